@@ -1,0 +1,38 @@
+//! The answers.
+
+mod explanation;
+mod opaque;
+mod problem;
+mod verification;
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub use explanation::*;
+pub use opaque::*;
+pub use problem::*;
+pub use verification::*;
+
+/// A range of bytes in the text of a file, as it was given. For code made by a macro, the place in a real file
+/// that it came from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Span {
+    pub path: PathBuf,
+    pub range: Range<usize>,
+}
+
+/// Prose, and the place it is about.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Remark {
+    pub text: String,
+    pub span: Option<Span>,
+}
+
+/// A name as it is written in code (no backticks), and where it is defined.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Link {
+    pub name: String,
+    pub span: Span,
+}

@@ -1,0 +1,49 @@
+//! What is wrong, and how to mend it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Remark, Solver, Span};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    pub span: Span,
+    /// `Error` for what the active solver rejects.
+    pub severity: Severity,
+    /// rustc's code where it has one, else `None` or a name of ours.
+    pub code: Option<String>,
+    /// The solvers that have this problem, of those that were run. Empty when it is not a solver's: a limit, a
+    /// choice of rules. A hidden type that differs between them is `[Next]`.
+    pub solvers: Vec<Solver>,
+    /// The old solver accepts this code, and the next one rejects it or gives it another hidden type.
+    pub breaks_under_next: bool,
+    /// One line that stands alone, and says so if only one solver has the problem.
+    pub message: String,
+    /// A few words to put under `span`.
+    pub label: Option<String>,
+    /// Related places, and notes that have no place.
+    pub notes: Vec<Remark>,
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fix {
+    /// An imperative: "add `+ use<>`".
+    pub title: String,
+    /// They do not overlap, and all refer to the text before any is applied.
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    pub span: Span,
+    /// Lines end as the file's do.
+    pub text: String,
+}

@@ -1,0 +1,51 @@
+//! Our answers beside rustc's.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Solver, Span};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Verification {
+    /// The compiler that was asked: "rustc 1.95.0".
+    pub rustc: String,
+    /// Hidden types under the active solver.
+    pub opaques: Vec<ComparedOpaque>,
+    /// One for each solver that was run, old first.
+    pub verdicts: Vec<ComparedVerdict>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ComparedOpaque {
+    /// The same as [`Opaque::span`](crate::Opaque::span).
+    pub span: Span,
+    pub owner: String,
+    pub ours: Option<String>,
+    pub rustc: Option<String>,
+    /// One type spelled two ways agrees.
+    pub agreement: Agreement,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ComparedVerdict {
+    pub solver: Solver,
+    pub ours: Vec<Rejection>,
+    pub rustc: Vec<Rejection>,
+    pub agreement: Agreement,
+}
+
+/// An error, from either side.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rejection {
+    pub code: Option<String>,
+    pub message: String,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Agreement {
+    Same,
+    Different,
+    /// One side has no answer, or rustc's errors are not about opaque types.
+    Unknown,
+}
