@@ -1,0 +1,183 @@
+//! What the engine answers with.
+
+use opaque_solver::{DefId, Gap, Node, Predicate, Proof, Site, Symbol, Ty};
+use rustc_hash::FxHashMap;
+
+/// What is behind an opaque: the design notes' `type_of`.
+#[derive(Clone, Debug)]
+pub struct HiddenType {
+    /// In terms of the opaque's parameters. Where it is unknown, in whole or part, [`Ty::gap`] says why.
+    pub ty: Ty,
+    pub uses: Vec<DefiningUse>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DefiningUse {
+    pub opaque: DefId,
+    pub site: Site,
+}
+
+/// A body after the first pass. Lifetimes in its types are erased.
+#[derive(Clone, Debug, Default)]
+pub struct CheckedBody {
+    /// The type of each expression, before any coercion, and of each pattern. A binding has its local's type.
+    pub types: FxHashMap<Node, Ty>,
+    pub defining_uses: Vec<DefiningUse>,
+    /// For each closure and async block. A coroutine of an `async fn` captures its parameters.
+    pub captures: FxHashMap<Node, Vec<Capture>>,
+    /// What was not understood, in the order met. Empty when the body is understood in full.
+    pub gaps: Vec<Gap>,
+    /// The auto traits that this body needs of an opaque from elsewhere, and that its bounds do not promise.
+    pub leaks_relied_on: Vec<ReliedOnLeak>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Capture {
+    /// The place, such as `self.names`.
+    pub name: String,
+    pub mode: CaptureMode,
+    /// The type of the place itself.
+    pub ty: Ty,
+    /// A use of the place inside the closure.
+    pub site: Site,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CaptureMode {
+    ByRef,
+    ByMutRef,
+    ByValue,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ReliedOnLeak {
+    pub opaque: DefId,
+    pub auto_trait: DefId,
+    pub site: Site,
+}
+
+/// An error that involves an opaque type.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub site: Site,
+    /// The opaque responsible.
+    pub opaque: DefId,
+    pub kind: ProblemKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ProblemKind {
+    /// E0282: a type is needed here, and is not known. `ty` holds the variables.
+    UnknownType { ty: Ty },
+    /// E0283 for a trait goal, E0284 for any other.
+    AmbiguousGoal { goal: Predicate },
+    /// An auto trait asked inside the defining scope, or of a hidden type that waits on this body.
+    AutoTraitCycle { goal: Predicate, in_defining_scope: bool },
+    /// `goal` was asked, and `leaf` is the part that fails.
+    UnmetBound { goal: Predicate, leaf: Predicate },
+    /// An auto trait fails inside an opaque or a future. `path` leads to the culprit.
+    AutoTraitFails { goal: Predicate, auto_trait: DefId, path: Vec<LeakStep> },
+    /// E0308. `outside_defining_scope`: the types would agree if this item could define the opaque.
+    Mismatch { expected: Ty, found: Ty, outside_defining_scope: bool },
+    /// An operation that the opaque's bounds do not offer.
+    Unsupported { operation: Operation, ty: Ty },
+    /// Two defining uses disagree.
+    ConflictingUses { ty: Ty, previous: Ty, previous_site: Site },
+    /// Two uses that differ only in lifetimes would give different hidden types.
+    ConflictingLifetimes { previous_site: Site },
+    /// The old solver does not relate two opaques of one defining scope.
+    HiddenTypeIsSiblingOpaque { other: DefId },
+    /// No item defines the alias.
+    Unconstrained,
+    /// An item must define the opaque, and does not.
+    ItemDoesNotConstrain,
+    /// E0792: a defining use has an argument that is no generic parameter.
+    ArgumentIsNoParameter { argument: Ty },
+    /// A defining use has the same parameter for two arguments.
+    RepeatedArgument { argument: Ty },
+    /// The hidden type names a type parameter that the opaque does not have.
+    ForeignParameter { param: Ty },
+    /// E0700: the hidden type borrows for a lifetime that the opaque does not capture.
+    UncapturedLifetime { hidden: Ty, lifetime: Option<Ty> },
+    /// The hidden type cannot live as long as the opaque's bounds say.
+    LifetimeTooShort { lifetime: Ty, must_outlive: Ty },
+    /// E0720: the hidden type contains the opaque itself.
+    Recursive,
+    /// E0733: a future contains itself, with no indirection.
+    RecursiveFuture,
+    /// E0275.
+    Overflow { goal: Predicate },
+    /// E0119: two impls may overlap through the opaque.
+    OverlappingImpls { other: DefId },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// E0599
+    Method(Symbol),
+    /// E0609
+    Field(Symbol),
+    /// E0618
+    Call,
+    /// E0608
+    Index,
+    /// E0614
+    Deref,
+    /// E0600
+    Unary,
+    /// E0369
+    Binary,
+    /// E0368
+    CompoundAssign,
+    /// E0605
+    Cast,
+    /// E0529
+    SlicePattern,
+}
+
+/// Whether an auto trait holds for an opaque, as its callers see it.
+#[derive(Clone, Debug)]
+pub enum Leak {
+    /// The bounds say so.
+    Promised,
+    Yes,
+    /// It holds when these do. Each bounds a parameter, or an associated type of one.
+    When(Vec<Predicate>),
+    /// From the opaque down to the type that lacks the trait.
+    No(Vec<LeakStep>),
+    Unknown(Gap),
+}
+
+/// One step from a type into the part of it that lacks an auto trait.
+#[derive(Clone, Debug)]
+pub struct LeakStep {
+    pub ty: Ty,
+    /// The trait that `ty` lacks. It may change on the way, as `&T: Send` needs `T: Sync`.
+    pub lacks: DefId,
+    pub via: Via,
+}
+
+#[derive(Clone, Debug)]
+pub enum Via {
+    /// The hidden type of this opaque.
+    HiddenType(DefId),
+    Field(DefId),
+    Captured {
+        name: String,
+        site: Site,
+    },
+    /// A local (or without a name, a temporary) that lives across an `.await`.
+    HeldAcrossAwait {
+        name: Option<Symbol>,
+        site: Site,
+        await_site: Site,
+    },
+    /// An element, a pointee, or what an impl's where-clause asks for.
+    Part,
+}
+
+/// The goals of one body that involve an opaque, in the order they were settled.
+#[derive(Clone, Debug, Default)]
+pub struct Explanation {
+    pub steps: Vec<(Site, Proof)>,
+}

@@ -1,0 +1,43 @@
+//! What checking bodies needs of a program, beyond what the solver needs.
+
+use std::sync::Arc;
+
+use opaque_solver::{CrateId, DefId, Gap, Head, ImplScope, Program, RuleSet};
+
+use crate::body::{Body, ScopeId};
+
+pub trait SourceProgram: Program {
+    /// Of a function, constant or static. `None` when it has none.
+    fn body(&self, owner: DefId) -> Option<Arc<Body>>;
+
+    fn impl_scope(&self, def: DefId) -> ImplScope;
+
+    /// The inherent impls for a type, those of the standard library on primitives and `dyn` types included.
+    fn inherent_impls(&self, scope: ImplScope, head: Head) -> Arc<[DefId]>;
+
+    /// The traits whose methods can be called here: imported, in the prelude, or being defined or implemented.
+    fn traits_in_scope(&self, scope: ScopeId) -> Arc<[DefId]>;
+
+    /// For a field, or a member of an inherent impl.
+    fn is_visible(&self, def: DefId, from: ScopeId) -> bool;
+
+    /// Whether a member is an unstable part of the standard library that the crate has not enabled.
+    fn is_unstable(&self, member: DefId, from: CrateId) -> bool;
+
+    /// As a year.
+    fn edition(&self, krate: CrateId) -> u16;
+
+    /// The opaques written in an item's signature, nested ones too, in source order, an `async fn`'s future first.
+    fn declared_opaques(&self, def: DefId) -> Arc<[DefId]>;
+
+    /// The free aliases' opaques that a body may define. By today's rules, those in the aliases that its
+    /// `#[define_opaque]` names; by those of 2023, those declared in its module or block, or one around it.
+    fn definable_aliases(&self, owner: DefId, rules: RuleSet) -> Arc<[DefId]>;
+
+    /// The inverse of `definable_aliases`, in source order.
+    fn alias_definers(&self, opaque: DefId, rules: RuleSet) -> Arc<[DefId]>;
+
+    /// Why impls may be missing from what a crate sees: an item macro or derive that did not expand, a dependency
+    /// that did not load, or the embedded standard library lacking them. An unmet bound is then no sure error.
+    fn missing_impls(&self, krate: CrateId) -> Option<Gap>;
+}
