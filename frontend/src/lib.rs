@@ -1,0 +1,8 @@
+//! Loads Cargo workspaces and lowers them on demand. This is the only crate that names `ra_ap_*`.
+//!
+//! rust-analyzer parses, expands macros and resolves names. Types, lifetimes and bounds are lowered here, from the
+//! syntax it has resolved, and none comes from its inference.
+
+mod api;
+
+pub use api::*;
