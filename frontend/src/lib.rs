@@ -6,3 +6,9 @@
 mod api;
 
 pub use api::*;
+mod load;
+
+pub use load::{
+    Cancel, Cancelled, Checkup, Edition, Health, Inputs, Invocation, LoadError, LoadNotice, LoadOptions, OnProgress,
+    Project, Refusal, Targets, doctor,
+};

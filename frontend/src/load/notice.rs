@@ -1,0 +1,41 @@
+//! Trouble with the project or the tools, rather than with the code.
+
+use std::fmt;
+
+use super::Cancelled;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LoadNotice {
+    /// The project could not be loaded, so finding no problem in it proves nothing.
+    pub is_error: bool,
+    pub message: String,
+    /// What the user can do about it.
+    pub mend: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LoadError {
+    Cancelled,
+    /// There is nothing to analyse: the path is missing, say, or names a file that is not UTF-8.
+    Refused(LoadNotice),
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cancelled => Cancelled.fmt(f),
+            Self::Refused(notice) => f.write_str(&notice.message),
+        }
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+/// Why a file is not analysed. The database holds it as empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    /// Names the file, and the limit if it is past one.
+    pub message: String,
+    /// Where the limit was passed, or 0.
+    pub offset: usize,
+}
