@@ -1,1 +1,42 @@
-fn main() {}
+//! Development tasks: `cargo xtask --help` lists them.
+
+mod fixtures;
+mod generated;
+mod process;
+mod product;
+mod rustc;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+/// Development tasks. Those that run opaque-lsp take its path from OPAQUE_LSP, or else use the release build.
+#[derive(Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask")]
+enum Task {
+    Fixtures(fixtures::Task),
+    Generated(generated::Task),
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Fixtures(task) => task.run(),
+        Task::Generated(task) => task.run(),
+    }
+}
+
+fn project_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the project")
+}
+
+fn target_folder() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| project_root().join("target"), PathBuf::from)
+}
+
+/// Holds what is slow to fetch or to compute, outside the checkout so that Cargo finds no workspace above it.
+fn cache_folder() -> Result<PathBuf> {
+    let folder = dirs::cache_dir().context("this user has no cache folder")?.join("opaque-lsp-score");
+    std::fs::create_dir_all(&folder)?;
+    Ok(folder)
+}

@@ -1,0 +1,164 @@
+//! One solver's answers about one program, and when two sets of them agree.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use crate::normal_form::{Lifetimes, normal_form};
+
+/// What one solver says about one program.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Answers {
+    pub hidden_types: Vec<HiddenType>,
+    pub errors: Vec<Error>,
+}
+
+/// The hidden type of the opaque whose `impl` keyword stands at `line` and `column`, both counted from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HiddenType {
+    pub line: usize,
+    pub column: usize,
+    pub ty: String,
+}
+
+/// An error. Its line and message are for the reader: only the code is compared.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    pub line: usize,
+    pub code: Option<String>,
+    pub message: String,
+}
+
+impl Answers {
+    /// Every way in which `found` departs from these, the expected answers.
+    ///
+    /// Both must accept the program, or both reject it. If any expected error has a code, one of the found errors
+    /// must be of the same family. Hidden types that are not expected are ignored.
+    pub fn differences(&self, found: &Answers) -> Vec<Difference> {
+        let expected_families = self.error_families();
+        let same_verdict = self.errors.is_empty() == found.errors.is_empty();
+        let same_family = expected_families.is_empty() || !expected_families.is_disjoint(&found.error_families());
+        if !(same_verdict && same_family) {
+            return vec![Difference::Verdict { expected: self.errors.clone(), found: found.errors.clone() }];
+        }
+        self.hidden_types
+            .iter()
+            .filter_map(|expected| {
+                let found = found.hidden_type_at(expected.line, expected.column);
+                (Agreement::of(&expected.ty, found) != Agreement::Exact)
+                    .then(|| Difference::HiddenType { expected: expected.clone(), found: found.map(str::to_owned) })
+            })
+            .collect()
+    }
+
+    fn hidden_type_at(&self, line: usize, column: usize) -> Option<&str> {
+        self.hidden_types.iter().find(|hidden| (hidden.line, hidden.column) == (line, column)).map(|hidden| &*hidden.ty)
+    }
+
+    /// Which of its three ambiguity codes rustc picks depends on the order it meets goals in, so they are one family.
+    fn error_families(&self) -> BTreeSet<&str> {
+        let codes = self.errors.iter().filter_map(|error| error.code.as_deref());
+        codes.map(|code| if matches!(code, "E0282" | "E0283" | "E0284") { "ambiguity" } else { code }).collect()
+    }
+}
+
+/// How close a hidden type comes to the expected one, however each is spelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Agreement {
+    Exact,
+    LifetimesDiffer,
+    Wrong,
+    Unknown,
+}
+
+impl Agreement {
+    pub fn of(expected: &str, found: Option<&str>) -> Agreement {
+        let Some(found) = found else { return Agreement::Unknown };
+        let same = |lifetimes| match (normal_form(expected, lifetimes), normal_form(found, lifetimes)) {
+            (Some(expected), Some(found)) => expected == found,
+            _ => expected == found,
+        };
+        match (same(Lifetimes::Erase), same(Lifetimes::Keep)) {
+            (true, true) => Agreement::Exact,
+            (true, false) => Agreement::LifetimesDiffer,
+            (false, _) => Agreement::Wrong,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Difference {
+    Verdict { expected: Vec<Error>, found: Vec<Error> },
+    HiddenType { expected: HiddenType, found: Option<String> },
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Difference::Verdict { expected, found } => {
+                write!(f, "verdict\n  expected: {}\n  found:    {}", verdict(expected), verdict(found))
+            }
+            Difference::HiddenType { expected: HiddenType { line, column, ty }, found } => {
+                let found = found.as_deref().unwrap_or("unknown");
+                write!(f, "hidden type at {line}:{column}\n  expected: {ty}\n  found:    {found}")
+            }
+        }
+    }
+}
+
+fn verdict(errors: &[Error]) -> String {
+    if errors.is_empty() {
+        return "accepted".to_owned();
+    }
+    let describe = |Error { line, code, message }: &Error| {
+        format!("{} on line {line}: {message}", code.as_deref().unwrap_or("error"))
+    };
+    errors.iter().map(describe).collect::<Vec<_>>().join("\n            ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rejected(codes: &[Option<&str>]) -> Answers {
+        let error = |code: &Option<&str>| Error { line: 1, code: code.map(str::to_owned), message: String::new() };
+        Answers { hidden_types: Vec::new(), errors: codes.iter().map(error).collect() }
+    }
+
+    fn accepted(column: usize, ty: &str) -> Answers {
+        Answers { hidden_types: vec![HiddenType { line: 1, column, ty: ty.to_owned() }], errors: Vec::new() }
+    }
+
+    fn agree(expected: Answers, found: Answers) -> bool {
+        expected.differences(&found).is_empty()
+    }
+
+    #[test]
+    fn verdicts_must_match() {
+        assert!(!agree(Answers::default(), rejected(&[None])));
+        assert!(!agree(rejected(&[None]), Answers::default()));
+    }
+
+    #[test]
+    fn one_shared_family_is_enough() {
+        assert!(agree(rejected(&[Some("E0282")]), rejected(&[Some("E0284")])));
+        assert!(agree(rejected(&[Some("E0277"), Some("E0308")]), rejected(&[Some("E0308")])));
+        assert!(agree(rejected(&[None]), rejected(&[Some("unconstrained")])));
+        assert!(!agree(rejected(&[Some("E0277")]), rejected(&[Some("E0308"), None])));
+    }
+
+    #[test]
+    fn hidden_types_must_match_in_place_and_lifetimes() {
+        assert!(agree(accepted(9, "std::slice::Iter<'a, u8>"), accepted(9, "Iter<'a, u8>")));
+        assert!(!agree(accepted(9, "Iter<'a, u8>"), accepted(9, "Iter<'b, u8>")));
+        assert!(!agree(accepted(9, "u8"), accepted(10, "u8")));
+    }
+
+    #[test]
+    fn agreement_has_four_grades() {
+        assert_eq!(Agreement::of("&'a u8", Some("&'a u8")), Agreement::Exact);
+        assert_eq!(Agreement::of("&'a u8", Some("&u8")), Agreement::LifetimesDiffer);
+        assert_eq!(Agreement::of("&'a u8", Some("&'a mut u8")), Agreement::Wrong);
+        assert_eq!(Agreement::of("Vec<", Some("Box<")), Agreement::Wrong);
+        assert_eq!(Agreement::of("&'a u8", None), Agreement::Unknown);
+    }
+}

@@ -1,0 +1,13 @@
+//! The programs of `test-fixtures/programs`, what rustc says about each, and how to compare other answers with that.
+//!
+//! This crate runs neither rustc nor the engine. `cargo xtask fixtures` holds the expectations to rustc, and the
+//! engine's tests hold the engine to the expectations.
+
+mod answers;
+mod fixture;
+mod generate;
+mod normal_form;
+
+pub use answers::{Agreement, Answers, Difference, Error, HiddenType};
+pub use fixture::{Fixture, Rules, Solver};
+pub use generate::generated_program;

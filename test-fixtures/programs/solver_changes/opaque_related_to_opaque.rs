@@ -1,0 +1,19 @@
+//@ edition: 2021
+// One alias is returned as another in a function that defines both.
+#![feature(type_alias_impl_trait)]
+
+pub struct Blank;
+
+pub type Request = impl Sized;
+//                 ^ hidden[next]: Blank
+pub type Reply = impl Sized;
+//               ^ hidden[next]: Blank
+
+#[define_opaque(Request, Reply)]
+pub fn echo(request: Request, mute: bool) -> Reply {
+    if mute {
+        return Blank;
+    }
+    request
+    //~ error[old]: opaque type's hidden type cannot be another opaque type from the same scope
+}

@@ -1,0 +1,19 @@
+//@ edition: 2021
+// One impl applies to the opaque and two to its hidden type, so revealing it loses the trait's parameter.
+#![feature(type_alias_impl_trait)]
+
+pub trait Measure<Unit> {}
+impl<T> Measure<bool> for T {}
+impl Measure<char> for u8 {}
+
+fn weigh<T: Measure<Unit>, Unit>(_parcel: T) {}
+
+pub type Parcel = impl Sized;
+//                ^ hidden[old]: u8
+
+#[define_opaque(Parcel)]
+pub fn post(parcel: Parcel) {
+    let _: u8 = parcel;
+    weigh(parcel);
+    //~ error[next] E0283: type annotations needed
+}
