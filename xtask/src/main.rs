@@ -1,10 +1,17 @@
 //! Development tasks: `cargo xtask --help` lists them.
 
+mod auto_traits;
+mod bench;
+mod conformance;
+mod dist;
 mod fixtures;
+mod functions;
 mod generated;
 mod process;
 mod product;
+mod published;
 mod rustc;
+mod table;
 
 use std::path::{Path, PathBuf};
 
@@ -17,12 +24,20 @@ use clap::Parser;
 enum Task {
     Fixtures(fixtures::Task),
     Generated(generated::Task),
+    Conformance(conformance::Task),
+    AutoTraits(auto_traits::Task),
+    Bench(bench::Task),
+    Dist(dist::Task),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Fixtures(task) => task.run(),
         Task::Generated(task) => task.run(),
+        Task::Conformance(task) => task.run(),
+        Task::AutoTraits(task) => task.run(),
+        Task::Bench(task) => task.run(),
+        Task::Dist(task) => task.run(),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Runs the `opaque-lsp` binary and reads its JSON.
 
+use std::collections::HashMap;
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -18,22 +20,45 @@ pub struct Product {
 
 #[derive(Deserialize)]
 pub struct Opaque {
+    pub file: String,
     pub line: usize,
     pub column: usize,
+    /// The function or alias it is written in.
+    pub owner: String,
     pub hidden: Option<String>,
+    /// Why `hidden` is null.
+    pub unknown: Option<Remark>,
+    pub body_understood: Option<bool>,
+    pub auto_traits: HashMap<String, AutoTrait>,
+}
+
+#[derive(Deserialize)]
+pub struct Remark {
+    pub message: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "holds", rename_all = "lowercase")]
+pub enum AutoTrait {
+    Yes,
+    When { when: Vec<String> },
+    No,
+    Unknown,
 }
 
 #[derive(Deserialize)]
 pub struct Diagnostic {
+    pub file: String,
     pub line: usize,
     pub severity: String,
     pub code: Option<String>,
+    pub solvers: Vec<String>,
     pub message: String,
 }
 
 impl Product {
     pub fn find() -> Result<Product> {
-        let release_build = || target_folder().join("release").join(binary_name());
+        let release_build = || target_folder().join("release").join(format!("opaque-lsp{EXE_SUFFIX}"));
         let path = std::path::absolute(std::env::var_os("OPAQUE_LSP").map_or_else(release_build, PathBuf::from))?;
         ensure!(path.is_file(), "there is no {}: run `cargo build --release`, or set OPAQUE_LSP", path.display());
         Ok(Product { path })
@@ -73,12 +98,14 @@ impl Product {
     }
 }
 
+impl Opaque {
+    pub fn is_at(&self, file: &str, line: usize, column: usize) -> bool {
+        (self.line, self.column) == (line, column) && self.file == file
+    }
+}
+
 impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == "error"
     }
-}
-
-pub fn binary_name() -> String {
-    format!("opaque-lsp{}", std::env::consts::EXE_SUFFIX)
 }

@@ -42,7 +42,7 @@ pub struct Finding {
     pub in_macro: bool,
     pub code: Option<String>,
     /// An error's message, or a hidden type.
-    #[serde(alias = "message", alias = "hidden")]
+    #[serde(rename = "hidden", alias = "message")]
     pub text: String,
 }
 
@@ -73,6 +73,15 @@ impl Rustc {
         })
     }
 
+    /// Judges a package's library, with its default features.
+    pub fn judge_package(&self, folder: &Path, solver: Solver) -> Result<Judgement> {
+        self.judge(solver, |flags| package_errors(folder, flags))
+    }
+
+    pub fn errors_in_package(&self, folder: &Path, solver: Solver) -> Result<Vec<Finding>> {
+        package_errors(folder, &self.flags(solver))
+    }
+
     fn judge(&self, solver: Solver, errors_with: impl Fn(&[&str]) -> Result<Vec<Finding>>) -> Result<Judgement> {
         let flags = self.flags(solver);
         let errors = errors_with(&flags)?;
@@ -93,7 +102,7 @@ impl Rustc {
 }
 
 impl Judgement {
-    /// The opaques that stand at an `impl` keyword in a file: neither made by a macro nor an `async fn`'s future.
+    /// The opaques that stand at an `impl` keyword in a file, which may be in a macro's definition.
     pub fn written_opaques(&self) -> impl Iterator<Item = &Finding> {
         self.opaques.iter().filter(|opaque| !opaque.in_macro && !opaque.is_async_fn())
     }
@@ -109,9 +118,34 @@ impl Judgement {
 }
 
 impl Finding {
+    pub fn place(&self) -> String {
+        format!("{}:{}:{}", self.file, self.line, self.column)
+    }
+
     pub fn is_async_fn(&self) -> bool {
         self.text.starts_with("{async fn body")
     }
+}
+
+fn package_errors(folder: &Path, flags: &[&str]) -> Result<Vec<Finding>> {
+    #[derive(Deserialize)]
+    struct CompilerMessage {
+        message: Diagnostic,
+    }
+
+    let output = Command::new("cargo")
+        .args(["rustc", "--lib", "--profile=check", "--message-format=json", "--"])
+        .args(flags)
+        .current_dir(folder)
+        .env("CARGO_TARGET_DIR", cache_folder()?.join("target"))
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("RUSTC_ICE", "0")
+        .captured()?;
+    errors_among(json_lines(&output.stdout).map(|record: CompilerMessage| record.message), &output)
+}
+
+pub fn host_triple() -> Result<String> {
+    Ok(Command::new("rustc").args(["--print", "host-tuple"]).stdout_text()?.trim_end().to_owned())
 }
 
 /// The compiler itself, since going through rustup's proxy doubles the time for a small program.
@@ -128,11 +162,10 @@ fn rustc_of_2023() -> Result<PathBuf> {
     let path = prefix.join("bin").join("rustc");
     if !path.exists() {
         eprintln!("installing rustc 1.72 into {}", prefix.display());
-        let host = Command::new("rustc").args(["--print", "host-tuple"]).stdout_text()?;
         Command::new("micromamba")
             .args(["create", "--yes", "--no-deps", "--channel=conda-forge", "--prefix"])
             .arg(prefix)
-            .args(["rust=1.72.0", &format!("rust-std-{}=1.72.0", host.trim_end())])
+            .args(["rust=1.72.0", &format!("rust-std-{}=1.72.0", host_triple()?)])
             .stdout_text()
             .context("the 2023 rules need rustc 1.72: set RUSTC_2023 to one, or install micromamba")?;
     }
@@ -175,7 +208,7 @@ fn json_lines<T: for<'de> Deserialize<'de>>(output: &[u8]) -> impl Iterator<Item
 fn errors_among(diagnostics: impl Iterator<Item = Diagnostic>, run: &Output) -> Result<Vec<Finding>> {
     let errors: Vec<_> = diagnostics.filter(|diagnostic| diagnostic.level == "error").filter_map(located).collect();
     let stderr = String::from_utf8_lossy(&run.stderr);
-    ensure!(!stderr.contains("internal compiler error") && !stderr.contains("panicked"), "rustc crashed");
+    ensure!(!stderr.contains("internal compiler error") && !stderr.contains("unexpectedly panicked"), "rustc crashed");
     ensure!(run.status.success() || !errors.is_empty(), "rustc failed:\n{stderr}");
     Ok(errors)
 }

@@ -61,8 +61,8 @@ impl Answers {
     }
 }
 
-/// How close a hidden type comes to the expected one, however each is spelled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How close a hidden type comes to the expected one, however each is spelled. The closest comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Agreement {
     Exact,
     LifetimesDiffer,

@@ -121,6 +121,10 @@ impl<'text> Parser<'text> {
             return Some(format!("{name}{}", self.signature()?));
         }
         let arguments = self.arguments()?;
+        if self.eat("::") {
+            // So far this was the path of a method, in whose body the type is declared.
+            return self.rest.pop().and_then(|name| self.path(name));
+        }
         Some(if arguments.is_empty() { name.to_owned() } else { format!("{name}<{}>", arguments.join(",")) })
     }
 
@@ -197,6 +201,7 @@ mod tests {
     fn paths_are_dropped() {
         check("std::vec::Vec<(u8, [größe::Maß; 3], *const i8)>", "Vec<(u8,[Maß;3],*const i8)>");
         check("<T as std::iter::IntoIterator>::IntoIter", "<T as IntoIterator>::IntoIter");
+        check("stack::Stack<T>::show::Shown<T>", "Shown<T>");
         check("Tag<'x', -1, true>", "Tag<'x',-1,true>");
     }
 

@@ -1,0 +1,169 @@
+//! Just enough of an editor to drive a language server, with one file open.
+
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use lsp_server::{Message, Notification, Request, Response};
+use serde_json::{Value, json};
+
+use super::file_uri;
+use super::usage::Process;
+
+/// Long enough for a first run, which builds the project's procedural macros.
+const PATIENCE: Duration = Duration::from_secs(600);
+const RETRY_PAUSE: Duration = Duration::from_millis(10);
+
+pub struct Server {
+    pub program: PathBuf,
+    pub settings: Value,
+}
+
+/// Dropping a client ends its server.
+pub struct Client {
+    server: Child,
+    input: Input,
+    responses: Receiver<Response>,
+    last_request: i32,
+    document: String,
+}
+
+/// Lines and UTF-16 columns, counted from 0.
+#[derive(Clone, Copy, serde::Serialize)]
+pub struct Position {
+    pub line: usize,
+    pub character: usize,
+}
+
+#[derive(Clone)]
+struct Input(Arc<Mutex<ChildStdin>>);
+
+impl Client {
+    pub fn start(server: &Server, root: &Path, file: &Path) -> Result<Client> {
+        let mut child = Command::new(&server.program)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .with_context(|| format!("could not run `{}`", server.program.display()))?;
+        let input = Input(Arc::new(Mutex::new(child.stdin.take().expect("it was piped"))));
+        let responses = listen(BufReader::new(child.stdout.take().expect("it was piped")), input.clone());
+        let mut client = Client { server: child, input, responses, last_request: 0, document: file_uri(file)? };
+
+        let initialization = json!({
+            "processId": std::process::id(),
+            "rootUri": file_uri(root)?,
+            "capabilities": { "textDocument": { "hover": { "contentFormat": ["markdown"] } } },
+            "initializationOptions": server.settings,
+        });
+        client.request("initialize", initialization)?.result.context("the server refused to start")?;
+        client.notify("initialized", json!({}))?;
+        let text = std::fs::read_to_string(file)?;
+        let document = json!({ "uri": client.document, "languageId": "rust", "version": 0, "text": text });
+        client.notify("textDocument/didOpen", json!({ "textDocument": document }))?;
+        Ok(client)
+    }
+
+    pub fn process(&self) -> Process {
+        Process(self.server.id())
+    }
+
+    pub fn replace(&self, version: u32, start: Position, end: Position, text: &str) -> Result<()> {
+        let change = json!({ "range": { "start": start, "end": end }, "text": text });
+        let document = json!({ "uri": self.document, "version": version });
+        self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [change] }))
+    }
+
+    /// Hovers until the answer holds `expected`. A server that is still loading answers with nothing, or an error.
+    pub fn hover_until(&mut self, position: Position, expected: &str) -> Result<()> {
+        let deadline = Instant::now() + PATIENCE;
+        let parameters = json!({ "textDocument": { "uri": self.document }, "position": position });
+        loop {
+            let hover = self.request("textDocument/hover", parameters.clone())?.result.unwrap_or_default();
+            if hover["contents"].to_string().contains(expected) {
+                return Ok(());
+            }
+            if Instant::now() > deadline {
+                bail!("no hover showed `{expected}`; the last was {hover}");
+            }
+            std::thread::sleep(RETRY_PAUSE);
+        }
+    }
+
+    pub fn count_lenses(&mut self) -> Result<usize> {
+        let lenses = self.request("textDocument/codeLens", json!({ "textDocument": { "uri": self.document } }))?;
+        Ok(lenses.result.as_ref().and_then(Value::as_array).map_or(0, Vec::len))
+    }
+
+    /// Lets the server finish what it does on the way out, such as saving its answers.
+    pub fn stop(mut self) -> Result<()> {
+        self.request("shutdown", Value::Null)?;
+        self.notify("exit", Value::Null)?;
+        // The channel closes when the server's output does.
+        let _ = self.responses.recv_timeout(Duration::from_secs(5));
+        Ok(())
+    }
+
+    fn request(&mut self, method: &str, parameters: Value) -> Result<Response> {
+        self.last_request += 1;
+        self.input.send(Request::new(self.last_request.into(), method.to_owned(), parameters))?;
+        self.responses.recv_timeout(PATIENCE).with_context(|| format!("the server did not answer `{method}`"))
+    }
+
+    fn notify(&self, method: &str, parameters: Value) -> Result<()> {
+        self.input.send(Notification::new(method.to_owned(), parameters))
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
+
+impl Input {
+    fn send(&self, message: impl Into<Message>) -> Result<()> {
+        let mut pipe = self.0.lock().expect("writing does not panic");
+        message.into().write(&mut *pipe).context("the server stopped reading")
+    }
+}
+
+/// Passes on responses, grants the server's own requests and drops its notifications, so that it never waits for us.
+fn listen(mut output: impl std::io::BufRead + Send + 'static, input: Input) -> Receiver<Response> {
+    let (sender, responses) = mpsc::channel();
+    std::thread::spawn(move || -> Result<()> {
+        while let Some(message) = Message::read(&mut output)? {
+            match message {
+                Message::Response(response) => sender.send(response)?,
+                Message::Request(request) => input.send(Response::new_ok(request.id, Value::Null))?,
+                Message::Notification(_) => {}
+            }
+        }
+        Ok(())
+    });
+    responses
+}
+
+impl Position {
+    pub fn at(text: &str, offset: usize) -> Position {
+        let before = &text[..offset];
+        let on_the_line = before.rsplit('\n').next().unwrap_or_default();
+        Position { line: before.matches('\n').count(), character: on_the_line.encode_utf16().count() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_count_utf16_units() {
+        let text = "a\r\n🦀b";
+        let position = Position::at(text, text.find('b').unwrap());
+        assert_eq!((position.line, position.character), (1, 2));
+    }
+}
