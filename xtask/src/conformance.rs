@@ -3,7 +3,8 @@
 use std::ops::AddAssign;
 
 use anyhow::{Result, ensure};
-use opaque_fixtures::{Agreement, Rules, Solver};
+use opaque_fixtures::{Rules, Solver};
+use opaque_spelling::Agreement;
 
 use crate::product::{Diagnostic, Opaque, Product};
 use crate::published::{Crate, Selection};

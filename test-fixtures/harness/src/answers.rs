@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::normal_form::{Lifetimes, normal_form};
+use opaque_spelling::Agreement;
 
 /// What one solver says about one program.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,30 +58,6 @@ impl Answers {
     fn error_families(&self) -> BTreeSet<&str> {
         let codes = self.errors.iter().filter_map(|error| error.code.as_deref());
         codes.map(|code| if matches!(code, "E0282" | "E0283" | "E0284") { "ambiguity" } else { code }).collect()
-    }
-}
-
-/// How close a hidden type comes to the expected one, however each is spelled. The closest comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Agreement {
-    Exact,
-    LifetimesDiffer,
-    Wrong,
-    Unknown,
-}
-
-impl Agreement {
-    pub fn of(expected: &str, found: Option<&str>) -> Agreement {
-        let Some(found) = found else { return Agreement::Unknown };
-        let same = |lifetimes| match (normal_form(expected, lifetimes), normal_form(found, lifetimes)) {
-            (Some(expected), Some(found)) => expected == found,
-            _ => expected == found,
-        };
-        match (same(Lifetimes::Erase), same(Lifetimes::Keep)) {
-            (true, true) => Agreement::Exact,
-            (true, false) => Agreement::LifetimesDiffer,
-            (false, _) => Agreement::Wrong,
-        }
     }
 }
 
@@ -151,14 +127,5 @@ mod tests {
         assert!(agree(accepted(9, "std::slice::Iter<'a, u8>"), accepted(9, "Iter<'a, u8>")));
         assert!(!agree(accepted(9, "Iter<'a, u8>"), accepted(9, "Iter<'b, u8>")));
         assert!(!agree(accepted(9, "u8"), accepted(10, "u8")));
-    }
-
-    #[test]
-    fn agreement_has_four_grades() {
-        assert_eq!(Agreement::of("&'a u8", Some("&'a u8")), Agreement::Exact);
-        assert_eq!(Agreement::of("&'a u8", Some("&u8")), Agreement::LifetimesDiffer);
-        assert_eq!(Agreement::of("&'a u8", Some("&'a mut u8")), Agreement::Wrong);
-        assert_eq!(Agreement::of("Vec<", Some("Box<")), Agreement::Wrong);
-        assert_eq!(Agreement::of("&'a u8", None), Agreement::Unknown);
     }
 }

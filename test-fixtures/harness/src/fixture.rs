@@ -9,7 +9,6 @@ use regex_lite::{Captures, Regex};
 use walkdir::WalkDir;
 
 use crate::answers::{Answers, Error, HiddenType};
-use crate::normal_form::pattern;
 
 static EXPECTATION_START: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*//(?:~|\s*\^)"));
 static HIDDEN_TYPE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\s*//\s*\^) hidden(?:\[(old|next)\])?: (.+)$"));
@@ -116,6 +115,10 @@ impl Fixture {
     fn code_lines(&self) -> impl Iterator<Item = &str> {
         self.text.lines().filter(|line| !EXPECTATION_START.is_match(line))
     }
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("patterns are constants")
 }
 
 fn programs_folder() -> PathBuf {

@@ -6,8 +6,7 @@
 mod answers;
 mod fixture;
 mod generate;
-mod normal_form;
 
-pub use answers::{Agreement, Answers, Difference, Error, HiddenType};
+pub use answers::{Answers, Difference, Error, HiddenType};
 pub use fixture::{Fixture, Rules, Solver};
 pub use generate::generated_program;

@@ -13,7 +13,7 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^(?:(?:r#)?{WO
 static PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\{([a-z ]+)@.*?(\d+):\d+"));
 const WORD: &str = r"[\w\x{80}-\x{10FFFF}]+";
 
-pub(crate) fn pattern(source: &str) -> Regex {
+fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("patterns are constants")
 }
 
