@@ -1,0 +1,230 @@
+//! Expressions and statements.
+
+use std::mem;
+
+use opaque_solver::{IntTy, Kind, Mutability, Region, Ty};
+use opaque_typeck::body::{Arm, BinaryOp, Expr, ExprId, Literal, Statement};
+use ra_ap_hir_def::BlockId;
+use ra_ap_hir_def::hir::{self, ArithOp, AsmOptions, CmpOp, LabelId, RecordSpread, UnaryOp};
+use ra_ap_hir_def::nameres::block_def_map;
+
+use super::{BodyLowering, JumpTarget, unknown};
+use crate::types::{float, mutability, signed, symbol, unsigned};
+
+impl BodyLowering<'_> {
+    /// `lowered` is the id that the result will have.
+    pub(super) fn lower_expr(&mut self, id: hir::ExprId, lowered: ExprId) -> Expr {
+        if let Some(special) = self.macro_expr(id) {
+            return special;
+        }
+        match &self.source[id] {
+            hir::Expr::Missing => unknown("an expression is missing", Vec::new()),
+            hir::Expr::Underscore => unknown("`_` is no expression", Vec::new()),
+            hir::Expr::Literal(written) => Expr::Literal(literal(written)),
+            hir::Expr::Path(path) => self.value_path(path, self.source.expr_path_hygiene(id)),
+            hir::Expr::Call { callee, args } => Expr::Call { callee: self.expr(*callee), args: self.exprs(args) },
+            hir::Expr::MethodCall { receiver, method_name, args, generic_args } => {
+                let (receiver, args) = (self.expr(*receiver), self.exprs(args));
+                Expr::MethodCall { receiver, method: self.member_name(method_name, generic_args.as_deref()), args }
+            }
+            hir::Expr::Field { expr, name } if name.is_missing() => {
+                unknown("a field's name is missing", vec![self.expr(*expr)])
+            }
+            hir::Expr::Field { expr, name } => {
+                Expr::Field { base: self.expr(*expr), name: symbol(name), scope: self.scope }
+            }
+            &hir::Expr::Index { base, index } => Expr::Index { base: self.expr(base), index: self.expr(index) },
+            &hir::Expr::UnaryOp { expr, op: UnaryOp::Deref } => Expr::Deref(self.expr(expr)),
+            &hir::Expr::UnaryOp { expr, op: UnaryOp::Not } => Expr::Not(self.expr(expr)),
+            &hir::Expr::UnaryOp { expr, op: UnaryOp::Neg } => Expr::Neg(self.expr(expr)),
+            &hir::Expr::BinaryOp { lhs, rhs, op } => binary(op, self.expr(lhs), self.expr(rhs)),
+            &hir::Expr::Assignment { target, value } => match self.source[target] {
+                hir::Pat::Expr(place) => Expr::Assign { target: self.expr(place), value: self.expr(value) },
+                _ => Expr::Destructure { target: self.pat(target), value: self.expr(value) },
+            },
+            &hir::Expr::Ref { expr, rawness, mutability: written } => {
+                Expr::Borrow { is_raw: rawness.is_raw(), mutability: mutability(written), place: self.expr(expr) }
+            }
+            &hir::Expr::Cast { expr, type_ref } => Expr::Cast { value: self.expr(expr), ty: self.types.ty(type_ref) },
+            hir::Expr::Tuple { exprs } => Expr::Tuple(self.exprs(exprs)),
+            hir::Expr::Array(hir::Array::ElementList { elements }) => Expr::Array(self.exprs(elements)),
+            &hir::Expr::Array(hir::Array::Repeat { initializer, repeat }) => {
+                Expr::Repeat { value: self.expr(initializer), length: self.types.constant(repeat) }
+            }
+            hir::Expr::RecordLit { path, fields, spread } => Expr::Struct {
+                path: self.variant_path(path),
+                fields: fields.iter().map(|field| (symbol(&field.name), self.expr(field.expr))).collect(),
+                base: if let RecordSpread::Expr(base) = *spread { Some(self.expr(base)) } else { None },
+            },
+            hir::Expr::Block { id: block, statements, tail, label } => {
+                let target = JumpTarget { expr: lowered, label: *label, is_loop: false };
+                self.with_jump_target(target, |this| this.block(*block, statements, *tail))
+            }
+            hir::Expr::Unsafe { id: block, statements, tail } => self.block(*block, statements, *tail),
+            &hir::Expr::Const(block) => Expr::Block { statements: Vec::new(), tail: Some(self.expr(block)) },
+            &hir::Expr::If { condition, then_branch, else_branch } => Expr::If {
+                condition: self.expr(condition),
+                then: self.expr(then_branch),
+                otherwise: self.optional(else_branch),
+            },
+            &hir::Expr::Let { pat, expr } => Expr::Let { value: self.expr(expr), pat: self.pat(pat) },
+            hir::Expr::Match { expr, arms } => {
+                Expr::Match { scrutinee: self.expr(*expr), arms: arms.iter().map(|arm| self.arm(arm)).collect() }
+            }
+            &hir::Expr::Loop { body, label, .. } => {
+                let target = JumpTarget { expr: lowered, label, is_loop: true };
+                Expr::Loop(self.with_jump_target(target, |this| this.expr(body)))
+            }
+            &hir::Expr::Break { expr, label } => match (self.jump_target(label), self.optional(expr)) {
+                (Some(target), value) => Expr::Break { target, value },
+                (None, value) => unknown("`break` is outside any loop", value.into_iter().collect()),
+            },
+            &hir::Expr::Continue { label } => match self.jump_target(label) {
+                Some(target) => Expr::Continue { target },
+                None => unknown("`continue` is outside any loop", Vec::new()),
+            },
+            &hir::Expr::Return { expr } => Expr::Return(self.optional(expr)),
+            &hir::Expr::Become { expr } => Expr::Return(Some(self.expr(expr))),
+            &hir::Expr::Await { expr } => Expr::Await(self.expr(expr)),
+            hir::Expr::Closure { .. } => {
+                let outer = mem::take(&mut self.jump_targets);
+                let closure = self.closure(id);
+                self.jump_targets = outer;
+                closure
+            }
+            hir::Expr::Yield { .. } => unknown("`yield` is not supported", self.operands(id)),
+            hir::Expr::Yeet { .. } => unknown("`do yeet` is not supported", self.operands(id)),
+            hir::Expr::OffsetOf(_) => Expr::Typed { ty: Kind::Int(IntTy::Usize).into(), operands: Vec::new() },
+            hir::Expr::InlineAsm(asm) => {
+                let diverges = asm.options.contains(AsmOptions::NORETURN) || asm.kind == hir::InlineAsmKind::NakedAsm;
+                Expr::Typed { ty: if diverges { Kind::Never } else { Kind::Tuple }.into(), operands: self.operands(id) }
+            }
+            hir::Expr::IncludeBytes => {
+                let length = self.types.unknown("the length of `include_bytes!` is not known");
+                let bytes = Ty::new(Kind::Array, [Kind::Int(IntTy::U8).into(), length]);
+                Expr::Typed {
+                    ty: Ty::reference(Region::Static.into(), bytes, Mutability::Shared),
+                    operands: Vec::new(),
+                }
+            }
+        }
+    }
+
+    pub(super) fn optional(&mut self, id: Option<hir::ExprId>) -> Option<ExprId> {
+        id.map(|id| self.expr(id))
+    }
+
+    fn operands(&mut self, id: hir::ExprId) -> Vec<ExprId> {
+        let mut children = Vec::new();
+        self.source.walk_child_exprs_without_pats(id, |child| children.push(child));
+        self.exprs(&children)
+    }
+
+    fn arm(&mut self, arm: &hir::MatchArm) -> Arm {
+        Arm { pat: self.pat(arm.pat), guard: self.optional(arm.guard), body: self.expr(arm.expr) }
+    }
+
+    fn block(&mut self, block: Option<BlockId>, written: &[hir::Statement], tail: Option<hir::ExprId>) -> Expr {
+        let outer_scope = self.scope;
+        if let Some(def_map) = block.map(|block| block_def_map(self.snapshot.db, block)) {
+            let items = &def_map[def_map.root].scope;
+            if items.entries().next().is_some() || items.use_decls().len() > 0 {
+                self.scope = self.snapshot.scope(def_map.root, self.types.site.owner);
+            }
+        }
+        let mut statements: Vec<_> = written.iter().filter_map(|statement| self.statement(statement)).collect();
+        if let Some(tail) = tail {
+            self.stay_in_scope_of(tail);
+        }
+        let mut tail = self.optional(tail);
+        if let Some(lost) = self.lost_statement_macros() {
+            match tail {
+                Some(_) => statements.push(Statement::Expr { expr: lost, has_semicolon: true }),
+                None => tail = Some(lost),
+            }
+        }
+        self.scope = outer_scope;
+        Expr::Block { statements, tail }
+    }
+
+    fn statement(&mut self, statement: &hir::Statement) -> Option<Statement> {
+        if let &(hir::Statement::Let { initializer: Some(expr), .. } | hir::Statement::Expr { expr, .. }) = statement {
+            self.stay_in_scope_of(expr);
+        }
+        match *statement {
+            hir::Statement::Let { pat, type_ref, initializer, else_branch } => {
+                let (value, otherwise) = (self.optional(initializer), self.optional(else_branch));
+                let pat = self.pat(pat);
+                let site = mem::replace(&mut self.types.site.node, pat.into());
+                let ty = type_ref.map(|ty| self.types.ty(ty));
+                self.types.site.node = site;
+                Some(Statement::Let { pat, ty, value, otherwise })
+            }
+            hir::Statement::Expr { expr, has_semi } => {
+                Some(Statement::Expr { expr: self.expr(expr), has_semicolon: has_semi })
+            }
+            hir::Statement::Item(_) => None,
+        }
+    }
+
+    /// Until the block ends, so that each statement need not enter the scopes of all those before it.
+    fn stay_in_scope_of(&mut self, expr: hir::ExprId) {
+        if !matches!(self.source[expr], hir::Expr::Block { .. } | hir::Expr::Unsafe { .. }) {
+            _ = self.types.resolver.update_to_inner_scope(self.snapshot.db, self.owner, expr);
+        }
+    }
+
+    fn with_jump_target<T>(&mut self, target: JumpTarget, lower: impl FnOnce(&mut Self) -> T) -> T {
+        self.jump_targets.push(target);
+        let lowered = lower(self);
+        self.jump_targets.pop();
+        lowered
+    }
+
+    fn jump_target(&self, label: Option<LabelId>) -> Option<ExprId> {
+        let is_meant = |target: &&JumpTarget| if label.is_some() { target.label == label } else { target.is_loop };
+        self.jump_targets.iter().rfind(is_meant).map(|target| target.expr)
+    }
+}
+
+pub(super) fn literal(written: &hir::Literal) -> Literal {
+    match written {
+        hir::Literal::String(_) => Literal::Str,
+        hir::Literal::ByteString(bytes) => Literal::ByteStr { length: bytes.len() },
+        hir::Literal::CString(_) => Literal::CStr,
+        hir::Literal::Char(_) => Literal::Char,
+        hir::Literal::Bool(_) => Literal::Bool,
+        hir::Literal::Int(_, suffix) => Literal::Int(suffix.map(signed)),
+        hir::Literal::Uint(_, suffix) => Literal::Int(suffix.map(unsigned)),
+        hir::Literal::Float(_, suffix) => Literal::Float(suffix.map(float)),
+    }
+}
+
+fn binary(op: Option<hir::BinaryOp>, left: ExprId, right: ExprId) -> Expr {
+    match op {
+        Some(hir::BinaryOp::LogicOp(_)) => Expr::Logical { left, right },
+        Some(hir::BinaryOp::ArithOp(op)) => Expr::Binary { op: arithmetic(op), left, right },
+        Some(hir::BinaryOp::CmpOp(CmpOp::Eq { .. })) => Expr::Binary { op: BinaryOp::Equality, left, right },
+        Some(hir::BinaryOp::CmpOp(CmpOp::Ord { .. })) => Expr::Binary { op: BinaryOp::Ordering, left, right },
+        Some(hir::BinaryOp::Assignment { op: Some(op) }) => {
+            Expr::CompoundAssign { op: arithmetic(op), target: left, value: right }
+        }
+        Some(hir::BinaryOp::Assignment { op: None }) => Expr::Assign { target: left, value: right },
+        None => unknown("an operator is missing", vec![left, right]),
+    }
+}
+
+fn arithmetic(op: ArithOp) -> BinaryOp {
+    match op {
+        ArithOp::Add => BinaryOp::Add,
+        ArithOp::Sub => BinaryOp::Sub,
+        ArithOp::Mul => BinaryOp::Mul,
+        ArithOp::Div => BinaryOp::Div,
+        ArithOp::Rem => BinaryOp::Rem,
+        ArithOp::BitAnd => BinaryOp::BitAnd,
+        ArithOp::BitOr => BinaryOp::BitOr,
+        ArithOp::BitXor => BinaryOp::BitXor,
+        ArithOp::Shl => BinaryOp::Shl,
+        ArithOp::Shr => BinaryOp::Shr,
+    }
+}

@@ -1,0 +1,229 @@
+//! Finds impls. A crate's impls are indexed by trait from their syntax alone; only for a trait that is asked about
+//! are headers lowered, to index by self type. The orphan rules say which crates need no look at all.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use opaque_solver::{CrateId, DefId, Gap, Head, ImplScope, Kind, Program, Site};
+use ra_ap_base_db::{CrateOrigin, LangCrateOrigin};
+use ra_ap_hir_def::attrs::AttrFlags;
+use ra_ap_hir_def::nameres::crate_def_map;
+use ra_ap_hir_def::nameres::diagnostics::DefDiagnosticKind;
+use ra_ap_hir_def::resolver::HasResolver;
+use ra_ap_hir_def::{ImplId, ModuleDefId};
+use ra_ap_hir_expand::mod_path::ModPath;
+use ra_ap_syntax::ast;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Snapshot;
+use crate::def::Def;
+
+/// Inherent impls stand under `None`.
+pub(crate) type ImplsByTrait = FxHashMap<Option<DefId>, Vec<Def>>;
+
+#[derive(Default)]
+pub(crate) struct ImplsByHead {
+    all: Vec<DefId>,
+    /// Blanket impls stand under [`Head::Unnameable`], and those of an unknown type under `None`.
+    by_head: FxHashMap<Option<Head>, Vec<DefId>>,
+}
+
+impl Snapshot<'_> {
+    /// Impls written in bodies are in the crate's index. Only those that a macro put there need a scope of their own.
+    pub(crate) fn find_impl_scope(&self, def: DefId) -> ImplScope {
+        let owner = self.outermost_body(def);
+        let has_impls = self.nested_items(owner).items.iter().any(|&item| self.is_impl(item));
+        ImplScope(self.tables.impl_scopes.number((self.crate_of(def), has_impls.then_some(owner))))
+    }
+
+    fn is_impl(&self, item: DefId) -> bool {
+        matches!(self.def(item), Def::Impl(_) | Def::Derive(_))
+    }
+
+    /// Without a trait, the inherent impls.
+    pub(crate) fn visible_impls(&self, scope: ImplScope, trait_def: Option<DefId>, head: Option<Head>) -> Arc<[DefId]> {
+        let (krate, owner) = self.tables.impl_scopes.value(scope.0);
+        self.crate_memos(krate).visible_impls.get_acyclic((scope, trait_def, head), Arc::default, || {
+            let crates = self.crates_that_may_implement(krate, trait_def, head);
+            let mut indices: Vec<_> = crates.into_iter().map(|krate| self.impls_by_head(krate, trait_def)).collect();
+
+            let local_to_bodies = head.and_then(named_by).into_iter().chain(trait_def);
+            for body in local_to_bodies.map(|item| self.outermost_body(item)).chain(owner) {
+                let nested = self.nested_items(body);
+                let impls = nested.items.iter().map(|&item| self.def(item));
+                let impls: Vec<_> = impls.filter(|&def| self.implemented_trait(def) == Some(trait_def)).collect();
+                indices.push(Rc::new(self.index_by_head(&impls)));
+            }
+
+            let mut seen = FxHashSet::default();
+            let found = indices.iter().flat_map(|index| index.matching(head, trait_def.is_some()));
+            found.filter(|&found| seen.insert(found)).collect()
+        })
+    }
+
+    fn crates_that_may_implement(&self, from: CrateId, trait_def: Option<DefId>, head: Option<Head>) -> Vec<CrateId> {
+        let named = head.and_then(named_by);
+        let home = named.map(|def| self.crate_of(def));
+        let linked = self.linked_crates(from);
+        let mut crates: Vec<_> = trait_def.map(|def| self.crate_of(def)).into_iter().chain(home).collect();
+        match trait_def {
+            None if home.is_some_and(|home| !self.is_std(home)) => {}
+            None => crates.extend(linked.iter().filter(|&&krate| self.is_std(krate))),
+            Some(trait_def) => {
+                let is_fundamental = matches!(head, None | Some(Head::Rigid(Kind::Ref(_))))
+                    || named.is_some_and(|def| self.is_fundamental(def));
+                let has_type_params = self.generics(trait_def).params.iter().skip(1).any(|it| !it.is_lifetime());
+                if is_fundamental || has_type_params {
+                    let needed = crates.clone();
+                    let sees_both = |&krate: &CrateId| needed.iter().all(|&needed| self.can_name(krate, needed));
+                    crates.extend(linked.iter().copied().filter(sees_both));
+                }
+            }
+        }
+        crates
+    }
+
+    fn is_fundamental(&self, id: DefId) -> bool {
+        matches!(self.def(id), Def::Adt(adt) if AttrFlags::query(self.db, adt.into()).contains(AttrFlags::FUNDAMENTAL))
+    }
+
+    fn can_name(&self, from: CrateId, krate: CrateId) -> bool {
+        self.linked_crates(from).contains(&krate)
+    }
+
+    /// A crate and those whose impls it sees. What a proc-macro crate depends on is not linked into its users, nor
+    /// are `test` and the crates that std is built from.
+    fn linked_crates(&self, krate: CrateId) -> Rc<[CrateId]> {
+        self.crate_memos(krate).linked_crates.get((), || {
+            let data = self.krate(krate).data(self.db);
+            let mut linked = vec![krate];
+            for dependency in &data.dependencies {
+                let dependency_data = dependency.crate_id.data(self.db);
+                let is_linked = match dependency_data.origin {
+                    CrateOrigin::Lang(LangCrateOrigin::Core | LangCrateOrigin::Alloc | LangCrateOrigin::Std) => true,
+                    CrateOrigin::Lang(_) => false,
+                    _ => !dependency_data.is_proc_macro && !self.is_std(krate),
+                };
+                if is_linked {
+                    linked.extend(self.linked_crates(self.crate_id(dependency.crate_id)).iter());
+                }
+            }
+            let mut seen = FxHashSet::default();
+            linked.into_iter().filter(|&krate| seen.insert(krate)).collect()
+        })
+    }
+
+    fn impls_by_head(&self, krate: CrateId, trait_def: Option<DefId>) -> Rc<ImplsByHead> {
+        self.crate_memos(krate).impls_by_head.get_acyclic(trait_def, Rc::default, || {
+            Rc::new(self.index_by_head(self.impls_by_trait(krate).get(&trait_def).map_or(&[], Vec::as_slice)))
+        })
+    }
+
+    fn index_by_head(&self, impls: &[Def]) -> ImplsByHead {
+        let mut index = ImplsByHead::default();
+        for &def in impls {
+            let self_ty = match def {
+                Def::Impl(impl_id) if self.is_reservation(impl_id) => continue,
+                Def::Impl(impl_id) => self.self_type(impl_id),
+                _ => self.adt_identity(self.id(def.generic_owner(self.db))),
+            };
+            index.all.push(self.id(def));
+            index.by_head.entry(Head::of(self_ty)).or_default().push(self.id(def));
+        }
+        index
+    }
+
+    fn is_reservation(&self, impl_id: ImplId) -> bool {
+        self.is_std(self.crate_of(self.id(impl_id)))
+            && AttrFlags::query(self.db, impl_id.into()).contains(AttrFlags::RUSTC_RESERVATION_IMPL)
+    }
+
+    fn impls_by_trait(&self, krate: CrateId) -> Rc<ImplsByTrait> {
+        self.crate_memos(krate).impls_by_trait.get((), || {
+            let in_modules = crate_def_map(self.db, self.krate(krate)).modules().flat_map(|(_, module)| {
+                module.scope.impls().map(Def::Impl).chain(module.scope.builtin_derive_impls().map(Def::Derive))
+            });
+            let in_bodies = self.escaping_items(krate);
+            let mut index = ImplsByTrait::default();
+            for def in in_modules.chain(in_bodies.iter().map(|&item| self.def(item))) {
+                self.unwind_if_cancelled();
+                if let Some(trait_def) = self.implemented_trait(def) {
+                    index.entry(trait_def).or_default().push(def);
+                }
+            }
+            Rc::new(index)
+        })
+    }
+
+    /// `Some(None)` for an inherent impl. `None` for any other item, or if the trait does not resolve.
+    fn implemented_trait(&self, def: Def) -> Option<Option<DefId>> {
+        let loc = match def {
+            Def::Impl(impl_id) => impl_id.loc(self.db),
+            Def::Derive(derive) => return self.derived_trait(derive).map(Some),
+            _ => return None,
+        };
+        let path = match loc.id.to_node(self.db).trait_() {
+            Some(ast::Type::PathType(written)) => written.path()?,
+            Some(_) => return None,
+            None => return Some(None),
+        };
+        let mut context = |range| loc.id.file_id.span_map(self.db).span_for_range(range).ctx;
+        let path = ModPath::from_src(self.db, path, &mut context)?;
+        match loc.container.resolver(self.db).resolve_module_path_in_items(self.db, &path).take_types()? {
+            ModuleDefId::TraitId(trait_id) => Some(Some(self.id(trait_id))),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn why_impls_are_missing(&self, krate: CrateId) -> Option<Gap> {
+        let unloaded = self.project.missing_impls(self.krate(krate)).map(|reason| Gap::new(&reason, None));
+        let linked = self.linked_crates(krate);
+        let unexpanded = || linked.iter().filter(|&&it| !self.is_std(it)).find_map(|&it| self.unexpanded_items(it));
+        let embedded = self.project.has_embedded_std();
+        unloaded
+            .or_else(unexpanded)
+            .or_else(|| embedded.then(|| Gap::new("the embedded standard library lacks some impls", None)))
+    }
+
+    fn unexpanded_items(&self, krate: CrateId) -> Option<Gap> {
+        self.crate_memos(krate).missing_impls.get((), || {
+            let def_map = crate_def_map(self.db, self.krate(krate));
+            let unresolved = def_map.diagnostics().iter().find_map(|diagnostic| match &diagnostic.kind {
+                DefDiagnosticKind::UnresolvedMacroCall { path, .. } | DefDiagnosticKind::MacroError { path, .. } => {
+                    Some(format!("the macro `{}` did not expand", path.display_verbatim(self.db)))
+                }
+                DefDiagnosticKind::UnresolvedModule { .. } => Some("a module's file is missing".to_owned()),
+                _ => None,
+            });
+            if let Some(reason) = unresolved {
+                return Some(Gap::new(&format!("{reason} in `{}`", self.crate_name(krate)), None));
+            }
+            // A published crate is known to compile, and checking its expansions would mean keeping them all.
+            let modules = def_map.modules().filter(|_| self.is_local(krate)).map(|(_, module)| &module.scope);
+            modules.into_iter().find_map(|scope| {
+                if scope.all_macro_calls().any(|call| call.parse_macro_expansion(self.db).err.is_some()) {
+                    return Some(Gap::new(&format!("a macro failed in `{}`", self.crate_name(krate)), None));
+                }
+                let broken = scope.trait_impls().find(|&it| self.implemented_trait(Def::Impl(it)).is_none())?;
+                Some(Gap::new("the trait of an impl is not resolved", Site::item(self.id(broken))))
+            })
+        })
+    }
+}
+
+impl ImplsByHead {
+    fn matching(&self, head: Option<Head>, with_blanket: bool) -> Vec<DefId> {
+        let Some(head) = head else { return self.all.clone() };
+        let heads = [Some(head), Some(Head::Unnameable), None];
+        let heads = &heads[..if with_blanket { 3 } else { 1 }];
+        heads.iter().filter_map(|head| self.by_head.get(head)).flatten().copied().collect()
+    }
+}
+
+fn named_by(head: Head) -> Option<DefId> {
+    match head {
+        Head::Rigid(Kind::Adt(def) | Kind::Foreign(def)) => Some(def),
+        Head::Dyn(principal) => principal,
+        _ => None,
+    }
+}

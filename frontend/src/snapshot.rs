@@ -1,0 +1,199 @@
+//! The program at one moment, and the memoized entry to each piece of lowering.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use opaque_solver::{
+    Adt, Args, CrateId, DefId, Gap, Generics, Head, ImplHeader, ImplScope, Item, Lang, Member, Opaque, Predicate,
+    Program, RuleSet, Signature, Site, TraitFlags, Ty, Variance,
+};
+use opaque_typeck::SourceProgram;
+use opaque_typeck::body::{Body, ScopeId};
+use ra_ap_base_db::Crate;
+use ra_ap_span::Edition;
+
+use crate::def::Def;
+use crate::load::Database;
+use crate::tables::Memos;
+use crate::{Cancelled, Project, Tables};
+
+/// A project as it is now.
+#[derive(Clone, Copy)]
+pub struct Snapshot<'a> {
+    pub(crate) db: &'a Database,
+    pub(crate) project: &'a Project,
+    pub(crate) tables: &'a Tables,
+}
+
+impl Tables {
+    /// Asks about a project, which must not have changed since [`Tables::catch_up`].
+    pub fn query<T>(&self, project: &Project, ask: impl FnOnce(&Snapshot<'_>) -> T) -> Result<T, Cancelled> {
+        project.query(|db| ask(&Snapshot { db, project, tables: self }))
+    }
+}
+
+impl Snapshot<'_> {
+    pub fn program(&self) -> &dyn SourceProgram {
+        self
+    }
+
+    pub(crate) fn id(&self, def: impl Into<Def>) -> DefId {
+        let def = def.into();
+        DefId(self.tables.defs.find(&def).unwrap_or_else(|| {
+            let krate = self.crate_id(def.module(self.db).krate(self.db));
+            self.tables.def_crates.borrow_mut().push(krate);
+            self.tables.defs.number(def)
+        }))
+    }
+
+    pub(crate) fn def(&self, id: DefId) -> Def {
+        self.tables.defs.value(id.0)
+    }
+
+    pub(crate) fn crate_id(&self, krate: Crate) -> CrateId {
+        CrateId(self.tables.crates.number(krate))
+    }
+
+    pub(crate) fn krate(&self, id: CrateId) -> Crate {
+        self.tables.crates.value(id.0)
+    }
+
+    pub(crate) fn crate_of(&self, def: DefId) -> CrateId {
+        self.tables.def_crates.borrow()[def.0 as usize]
+    }
+
+    pub(crate) fn crate_memos(&self, krate: CrateId) -> Rc<Memos> {
+        self.tables.memos.borrow_mut().entry(krate).or_default().clone()
+    }
+
+    pub(crate) fn memos(&self, def: DefId) -> Rc<Memos> {
+        self.crate_memos(self.crate_of(def))
+    }
+
+    /// Stands for an item that cannot be lowered without its own result.
+    fn cycle(&self, def: DefId) -> Ty {
+        Gap::new("a type is defined in terms of itself", Site::item(def)).into()
+    }
+}
+
+impl Program for Snapshot<'_> {
+    fn item(&self, def: DefId) -> Item {
+        self.memos(def).items.get(def, || self.lower_item(def))
+    }
+
+    fn generics(&self, def: DefId) -> Arc<Generics> {
+        self.params(def).generics.clone()
+    }
+
+    fn predicates(&self, def: DefId) -> Arc<[Predicate]> {
+        self.memos(def).predicates.get(def, || self.lower_predicates(def))
+    }
+
+    fn super_predicates(&self, def: DefId) -> Arc<[Predicate]> {
+        self.memos(def).super_predicates.get_acyclic(def, Arc::default, || self.lower_super_predicates(def))
+    }
+
+    fn item_bounds(&self, alias: DefId) -> Arc<[Predicate]> {
+        self.memos(alias).item_bounds.get(alias, || self.lower_item_bounds(alias))
+    }
+
+    fn members(&self, container: DefId) -> Arc<[Member]> {
+        self.memos(container).members.get(container, || self.lower_members(container))
+    }
+
+    fn trait_flags(&self, def: DefId) -> TraitFlags {
+        self.memos(def).trait_flags.get(def, || self.lower_trait_flags(def))
+    }
+
+    fn impl_header(&self, def: DefId) -> ImplHeader {
+        let on_cycle = || ImplHeader { trait_def: None, args: Args::new(&[self.cycle(def)]), is_negative: false };
+        self.memos(def).impl_headers.get_acyclic(def, on_cycle, || self.lower_impl_header(def))
+    }
+
+    fn trait_impls(&self, scope: ImplScope, trait_def: DefId, head: Option<Head>) -> Arc<[DefId]> {
+        self.visible_impls(scope, Some(trait_def), head)
+    }
+
+    fn adt(&self, def: DefId) -> Arc<Adt> {
+        self.memos(def).adts.get(def, || Arc::new(self.lower_adt(def)))
+    }
+
+    fn variances(&self, adt: DefId) -> Arc<[Variance]> {
+        self.memos(adt).variances.get(adt, || self.infer_variances(adt))
+    }
+
+    fn signature(&self, def: DefId) -> Signature {
+        self.memos(def).signatures.get(def, || self.lower_signature(def))
+    }
+
+    fn declared_type(&self, def: DefId) -> Option<Ty> {
+        self.memos(def).declared_types.get_acyclic(def, || Some(self.cycle(def)), || self.lower_declared_type(def))
+    }
+
+    fn opaque(&self, def: DefId) -> Opaque {
+        self.memos(def).opaques.get(def, || self.lower_opaque(def))
+    }
+
+    fn lang_item(&self, item: Lang) -> Option<DefId> {
+        self.tables.lang_items.get(item, || self.find_lang_item(item))
+    }
+
+    fn unwind_if_cancelled(&self) {
+        salsa::Database::unwind_if_revision_cancelled(self.db);
+    }
+}
+
+impl SourceProgram for Snapshot<'_> {
+    fn body(&self, owner: DefId) -> Option<Arc<Body>> {
+        Some(self.lowered_body(owner)?.body.clone())
+    }
+
+    fn impl_scope(&self, def: DefId) -> ImplScope {
+        self.find_impl_scope(def)
+    }
+
+    fn inherent_impls(&self, scope: ImplScope, head: Head) -> Arc<[DefId]> {
+        self.visible_impls(scope, None, Some(head))
+    }
+
+    fn traits_in_scope(&self, scope: ScopeId) -> Arc<[DefId]> {
+        self.tables.scopes.value(scope.0).traits
+    }
+
+    fn is_visible(&self, def: DefId, from: ScopeId) -> bool {
+        self.is_visible_from(def, self.tables.scopes.value(from.0).module)
+    }
+
+    fn is_unstable(&self, member: DefId, from: CrateId) -> bool {
+        self.needs_feature(member, from)
+    }
+
+    fn edition(&self, krate: CrateId) -> u16 {
+        year(self.krate(krate).data(self.db).edition)
+    }
+
+    fn declared_opaques(&self, def: DefId) -> Arc<[DefId]> {
+        self.memos(def).declared_opaques.get(def, || self.find_declared_opaques(def))
+    }
+
+    fn definable_aliases(&self, owner: DefId, rules: RuleSet) -> Arc<[DefId]> {
+        self.memos(owner).definable_aliases.get((owner, rules), || self.find_definable_aliases(owner, rules))
+    }
+
+    fn alias_definers(&self, opaque: DefId, rules: RuleSet) -> Arc<[DefId]> {
+        self.memos(opaque).alias_definers.get((opaque, rules), || self.find_alias_definers(opaque, rules))
+    }
+
+    fn missing_impls(&self, krate: CrateId) -> Option<Gap> {
+        self.why_impls_are_missing(krate)
+    }
+}
+
+pub(crate) fn year(edition: Edition) -> u16 {
+    match edition {
+        Edition::Edition2015 => 2015,
+        Edition::Edition2018 => 2018,
+        Edition::Edition2021 => 2021,
+        Edition::Edition2024 => 2024,
+    }
+}

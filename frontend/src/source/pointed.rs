@@ -1,0 +1,144 @@
+//! What stands at an offset in a file.
+
+use std::path::Path;
+
+use opaque_solver::{DefId, Node, Program, Site};
+use opaque_typeck::SourceProgram;
+use opaque_typeck::body::{Body, Expr, ExprId};
+use ra_ap_hir_def::expr_store::{self, ExpressionStore, ExpressionStoreSourceMap};
+use ra_ap_hir_def::hir::generics::GenericParams;
+use ra_ap_hir_def::resolver::TypeNs;
+use ra_ap_hir_def::type_ref::TypeRef;
+use ra_ap_hir_expand::InFile;
+use ra_ap_syntax::{AstNode, SyntaxNodePtr, TextSize, ast};
+
+use super::locate::focus_of;
+use crate::body::Origin;
+use crate::def::Def;
+use crate::types::{Elision, Lowering, Place};
+use crate::{Location, Pointed, Snapshot, Target};
+
+/// A place in a file. It also touches what ends there, as a cursor does.
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    path: &'a Path,
+    offset: usize,
+}
+
+impl Cursor<'_> {
+    fn touches(self, location: &Location) -> bool {
+        let range = location.range.start..=location.range.end;
+        !location.is_macro_call && range.contains(&self.offset) && location.path == self.path
+    }
+
+    /// Rules out most syntax without building its node.
+    fn may_touch(self, syntax: InFile<SyntaxNodePtr>) -> bool {
+        syntax.file_id.is_macro() || syntax.value.text_range().contains_inclusive(TextSize::new(self.offset as u32))
+    }
+}
+
+impl<'a> Snapshot<'a> {
+    /// The innermost item around an offset.
+    pub fn item_at(&self, path: &Path, offset: usize) -> Option<DefId> {
+        let cursor = Cursor { path, offset };
+        let items = self.items_at(cursor);
+        let is_exact = |item: &&DefId| self.item_range_with_attributes(**item).is_some_and(|it| cursor.touches(&it));
+        items.iter().rfind(is_exact).or(items.last()).copied()
+    }
+
+    pub fn pointed_at(&self, path: &Path, offset: usize) -> Option<Pointed> {
+        let cursor = Cursor { path, offset };
+        self.items_at(cursor).into_iter().rev().find_map(|item| {
+            self.pointed_name(item, cursor)
+                .or_else(|| self.pointed_opaque(item, cursor))
+                .or_else(|| self.pointed_node(item, cursor))
+                .or_else(|| self.pointed_alias(item, cursor))
+        })
+    }
+
+    fn items_at(&self, cursor: Cursor<'_>) -> Vec<DefId> {
+        match (self.home_of(cursor.path), TextSize::try_from(cursor.offset)) {
+            (Some((krate, file)), Ok(offset)) => self.items_around(krate, file, offset),
+            _ => Vec::new(),
+        }
+    }
+
+    fn pointed_name(&self, item: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
+        let name_of = |def| self.locate(Site::item(def)).filter(|name| cursor.touches(name));
+        match self.def(item) {
+            Def::Adt(_) => self.adt(item).variants.iter().flat_map(|variant| &variant.fields).find_map(|field| {
+                Some(Pointed { location: name_of(field.def)?, target: Target::Type { owner: item, ty: field.ty } })
+            }),
+            Def::Alias(_) | Def::Const(_) | Def::Static(_) => {
+                let location = name_of(item)?;
+                let target = match &*self.declared_opaques(item) {
+                    [] => Target::Type { owner: item, ty: self.declared_type(item)? },
+                    opaques => Target::Opaques(opaques.to_vec()),
+                };
+                Some(Pointed { target, location })
+            }
+            _ => None,
+        }
+    }
+
+    fn pointed_opaque(&self, item: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
+        self.declared_opaques(item).iter().rev().find_map(|&opaque| {
+            let location = Some(self.opaque_syntax(opaque)?.whole).filter(|whole| cursor.touches(whole))?;
+            Some(Pointed { target: Target::Opaques(vec![opaque]), location })
+        })
+    }
+
+    fn pointed_node(&self, owner: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
+        let lowered = self.lowered_body(owner)?;
+        let (_, source_map) = expr_store::Body::with_source_map(self.db, self.def(owner).as_body_owner()?);
+        let may_touch = |&(node, origin): &(Node, Origin)| match origin {
+            Origin::Written(id) if is_name(&lowered.body, node) => source_map
+                .expr_or_pat_syntax(id)
+                .is_ok_and(|syntax| cursor.may_touch(syntax.map(|pointer| pointer.syntax_node_ptr()))),
+            _ => matches!(origin, Origin::SelfParam),
+        };
+        lowered.nodes().filter(may_touch).find_map(|(node, origin)| {
+            let location = self.location(focus_of(self.origin_syntax(owner, origin)?.as_ref())?);
+            cursor.touches(&location).then_some(Pointed { target: Target::Node(Site { owner, node }), location })
+        })
+    }
+
+    /// A path that names a type alias or an associated type, since only those can stand for an opaque.
+    fn pointed_alias(&self, item: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
+        self.stores(self.def(item)).into_iter().find_map(|(store, source_map, place)| {
+            store.types.iter().find_map(|(id, written)| {
+                let TypeRef::Path(path) = written else { return None };
+                let syntax = source_map.type_syntax(id).ok();
+                let syntax = syntax.filter(|it| cursor.may_touch(it.map(|pointer| pointer.syntax_node_ptr())))?;
+                let ast::Type::PathType(node) = syntax.to_node(self.db) else { return None };
+                let name = node.path()?.segment()?.name_ref()?;
+                let location = self.node_location(syntax.with_value(name.syntax())).filter(|it| cursor.touches(it))?;
+
+                let mut lowering = Lowering::new(self, self.def(item).generic_owner(self.db), store, place);
+                lowering.elision = Elision::Inferred;
+                let (named, unresolved, _) = lowering.resolver.resolve_path_in_type_ns(self.db, path)?;
+                let is_alias = matches!(named, TypeNs::TypeAliasId(_)) || unresolved.is_some();
+                is_alias.then(|| Pointed { target: Target::Type { owner: item, ty: lowering.ty(id) }, location })
+            })
+        })
+    }
+
+    fn stores(&self, def: Def) -> Vec<(&'a ExpressionStore, &'a ExpressionStoreSourceMap, Place)> {
+        let (_, store, source_map) = GenericParams::with_source_map(self.db, def.generic_owner(self.db));
+        let mut stores = vec![(store, source_map, Place::Signature)];
+        if let Some((body, source_map)) = def.as_body_owner().map(|it| expr_store::Body::with_source_map(self.db, it)) {
+            stores.push((&body.store, &source_map.store, Place::Body));
+        }
+        for variant in if let Def::Adt(adt) = def { self.variants_of(adt) } else { Vec::new() } {
+            let (fields, source_map) = variant.fields_with_source_map(self.db);
+            stores.push((&fields.store, source_map, Place::Fields));
+        }
+        stores
+    }
+}
+
+fn is_name(body: &Body, node: Node) -> bool {
+    let Node::Expr(index) = node else { return true };
+    use Expr::{Await, Call, Field, Local, MethodCall, Path};
+    matches!(body[ExprId(index)], Local(_) | Path(_) | Call { .. } | MethodCall { .. } | Field { .. } | Await(_))
+}

@@ -1,0 +1,107 @@
+//! From syntax, perhaps made by a macro, to a range in a real file.
+
+use ra_ap_base_db::SourceDatabase;
+use ra_ap_hir_expand::{ErasedAstId, FileRange, HirFileId, InFile, MacroCallId, MacroCallKind, resolve_span};
+use ra_ap_span::FIXUP_ERASED_FILE_AST_ID_MARKER;
+use ra_ap_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize};
+
+use crate::{Location, Snapshot};
+
+/// The first and last token of a stretch of syntax.
+pub(super) type Tokens = InFile<(SyntaxToken, SyntaxToken)>;
+
+impl Snapshot<'_> {
+    pub(crate) fn syntax_of(&self, id: ErasedAstId) -> InFile<SyntaxNode> {
+        id.with_value(id.to_ptr(self.db).to_node(&id.file_id.parse_or_expand(self.db)))
+    }
+
+    /// The text of an item or, if a macro made it, the whole call. Needs no syntax tree.
+    pub(crate) fn written_range(&self, id: ErasedAstId) -> FileRange {
+        match id.file_id {
+            HirFileId::FileId(file_id) => FileRange { file_id, range: id.to_range(self.db) },
+            HirFileId::MacroFile(call) => {
+                let kind = &call.loc(self.db).kind;
+                self.written_range(InFile::new(kind.file_id(), kind.erased_ast_id()))
+            }
+        }
+    }
+
+    /// Where the user wrote these tokens, or else the call of the macro that did.
+    pub(super) fn location(&self, tokens: Tokens) -> Location {
+        let HirFileId::MacroFile(call) = tokens.file_id else {
+            return self.exact_location(&tokens, true).expect("tokens of a real file are where they are");
+        };
+        self.exact_location(&tokens, false)
+            .unwrap_or_else(|| Location { is_macro_call: true, ..self.call_location(call) })
+    }
+
+    fn call_location(&self, call: MacroCallId) -> Location {
+        let loc = call.loc(self.db);
+        let node = loc.to_node(self.db);
+        let tokens = match loc.kind {
+            MacroCallKind::FnLike { .. } => without_attributes(node.as_ref()),
+            _ => all_tokens(node.as_ref()),
+        };
+        match tokens {
+            Some(tokens) => self.location(tokens),
+            None => self.file_location(self.written_range(InFile::new(loc.kind.file_id(), loc.kind.erased_ast_id()))),
+        }
+    }
+
+    /// `None` if the tokens are not spelled out together in any file. `in_definitions` accepts a `macro_rules!` body.
+    pub(super) fn exact_location(&self, tokens: &Tokens, in_definitions: bool) -> Option<Location> {
+        let (first, last) = &tokens.value;
+        let (start, end) = match tokens.file_id {
+            HirFileId::FileId(file_id) => {
+                (FileRange { file_id, range: first.text_range() }, FileRange { file_id, range: last.text_range() })
+            }
+            HirFileId::MacroFile(call) => {
+                (self.spelled_at(call, first, in_definitions)?, self.spelled_at(call, last, in_definitions)?)
+            }
+        };
+        (start.file_id == end.file_id && start.range.start() <= end.range.start())
+            .then(|| self.file_location(FileRange { range: start.range.cover(end.range), ..start }))
+    }
+
+    fn spelled_at(&self, call: MacroCallId, token: &SyntaxToken, in_definitions: bool) -> Option<FileRange> {
+        let span = call.expansion_span_map(self.db).span_at(token.text_range().start());
+        if span.anchor.ast_id == FIXUP_ERASED_FILE_AST_ID_MARKER || !(in_definitions || span.ctx.is_root()) {
+            return None;
+        }
+        // A procedural macro may give a token of its own the span of any other.
+        let FileRange { file_id, range } = resolve_span(self.db, span);
+        let text = self.db.file_text(file_id.file_id(self.db)).text(self.db);
+        let length = TextSize::of(token.text());
+        let is_there = text.get(range.start().into()..)?.starts_with(token.text());
+        is_there.then(|| FileRange { file_id, range: TextRange::at(range.start(), length) })
+    }
+
+    fn file_location(&self, written: FileRange) -> Location {
+        let path = self.project.path(written.file_id.file_id(self.db));
+        Location { path, range: written.range.into(), is_macro_call: false }
+    }
+
+    pub(super) fn node_location(&self, node: InFile<&SyntaxNode>) -> Option<Location> {
+        Some(self.location(all_tokens(node)?))
+    }
+}
+
+pub(super) fn all_tokens(node: InFile<&SyntaxNode>) -> Option<Tokens> {
+    Some(node.with_value((node.value.first_token()?, last_token(node.value)?)))
+}
+
+pub(super) fn one_token(token: InFile<SyntaxToken>) -> Tokens {
+    token.map(|token| (token.clone(), token))
+}
+
+pub(super) fn without_attributes(node: InFile<&SyntaxNode>) -> Option<Tokens> {
+    let mut parts = node.value.children_with_tokens();
+    let first = parts.find(|part| !part.kind().is_trivia() && part.kind() != SyntaxKind::ATTR)?;
+    let first = first.as_token().cloned().or_else(|| first.as_node()?.first_token())?;
+    Some(node.with_value((first, last_token(node.value)?)))
+}
+
+/// In half-typed code a node may end with an empty one.
+fn last_token(node: &SyntaxNode) -> Option<SyntaxToken> {
+    node.last_token().or_else(|| node.descendants_with_tokens().filter_map(|part| part.into_token()).last())
+}

@@ -1,0 +1,152 @@
+//! Finds the trait that `T::Name`, `Self::Name` or `Trait<Name = ..>` means.
+//!
+//! Bounds may mention each other's associated types. So the search first follows names alone, and lowers only the
+//! arguments of the one bound that leads to `Name`.
+
+use std::rc::Rc;
+
+use opaque_solver::{Args, DefId, Kind, Predicate, PredicateKind, Program, Ty};
+use ra_ap_hir_def::TraitId;
+use ra_ap_hir_def::expr_store::path::PathSegment;
+use ra_ap_hir_def::hir::generics::{GenericParams, WherePredicate};
+use ra_ap_hir_def::type_ref::TypeBound;
+use ra_ap_hir_expand::name::Name;
+
+use super::{Lifetime, Lowering, Omitted};
+use crate::Snapshot;
+use crate::def::Def;
+
+/// An associated type, and the bound that gives the arguments of its trait.
+#[derive(Clone, Copy)]
+pub(crate) struct Associated {
+    pub def: DefId,
+    pub trait_ref: Predicate,
+}
+
+impl Associated {
+    fn through(self, subtrait_args: Args) -> Associated {
+        Associated { def: self.def, trait_ref: self.trait_ref.subst_merging_binders(subtrait_args) }
+    }
+}
+
+impl<'a> Lowering<'a> {
+    /// Follows each `::Name` after a type. `is_self` says that the type is written `Self`.
+    pub(super) fn members_of<'p>(
+        &mut self,
+        mut base: Ty,
+        mut is_self: bool,
+        members: impl Iterator<Item = PathSegment<'p>>,
+        omitted: Omitted,
+    ) -> Ty {
+        for member in members {
+            let in_impl = is_self.then(|| self.associated_in_impl(member.name)).flatten();
+            let found = in_impl.or_else(|| match base.kind() {
+                Kind::Param(param) => self.snapshot.associated_of_param(self.owner_id(), param.index, member.name),
+                _ => None,
+            });
+            base = match found {
+                Some(Associated { def, trait_ref }) => {
+                    self.projection(def, &trait_ref.args.open_binder(Ty::erased), member, omitted)
+                }
+                None if base.is_unknown() => base,
+                None => self.no_associated_type(member.name),
+            };
+            is_self = false;
+        }
+        base
+    }
+
+    fn associated_in_impl(&self, name: &Name) -> Option<Associated> {
+        let header = self.snapshot.impl_header(self.snapshot.id(self.resolver.impl_def()?));
+        self.snapshot.associated_of_bound(Predicate::implements(header.trait_def?, header.args), name)
+    }
+
+    pub(super) fn no_associated_type(&self, name: &Name) -> Ty {
+        self.unknown(&format!("the associated type `{}` is not resolved", name.as_str()))
+    }
+
+    /// The trait bounds that the owner itself puts on a parameter, each with the `for<..>` of its clause.
+    fn bounds_on(&self, param: u32) -> Vec<(&'a [Name], &'a TypeBound, TraitId)> {
+        let on_param = |clause: &'a WherePredicate| match clause {
+            WherePredicate::TypeBound { lifetimes, target, bound }
+                if self.params.subject(self.store, *target) == Some(param) =>
+            {
+                Some((lifetimes.as_deref().unwrap_or_default(), bound, self.trait_of(bound)?))
+            }
+            _ => None,
+        };
+        GenericParams::of(self.snapshot.db, self.owner).where_predicates().iter().filter_map(on_param).collect()
+    }
+
+    fn associated_in_bounds(&mut self, param: u32, name: &Name) -> Option<Associated> {
+        let snapshot = self.snapshot;
+        let self_ty = self.params.identity[param as usize];
+        self.bounds_on(param).into_iter().find_map(|(binder, bound, trait_id)| {
+            if !snapshot.reaches_associated(trait_id, name) {
+                return None;
+            }
+            let binder = binder.iter().cloned().map(Lifetime::Named);
+            snapshot.associated_of_bound(self.under_binder(binder, |this| this.trait_ref(self_ty, bound))?, name)
+        })
+    }
+}
+
+impl Snapshot<'_> {
+    /// An associated type of a bound's trait or of its supertraits, under the bound's binder.
+    pub(super) fn associated_of_bound(&self, bound: Predicate, name: &Name) -> Option<Associated> {
+        let PredicateKind::Trait(trait_def) = bound.kind else { return None };
+        Some(self.associated_of_trait(trait_def, name)?.through(bound.args))
+    }
+
+    /// In terms of the trait's own parameters.
+    fn associated_of_trait(&self, trait_def: DefId, name: &Name) -> Option<Associated> {
+        let Def::Trait(trait_id) = self.def(trait_def) else { return None };
+        let find = || match trait_id.trait_items(self.db).associated_type_by_name(name) {
+            Some(own) => {
+                let trait_ref = Predicate::implements(trait_def, self.params(trait_def).identity);
+                Some(Associated { def: self.id(own), trait_ref })
+            }
+            None => Lowering::signature(self, trait_id.into()).associated_in_bounds(0, name),
+        };
+        self.memos(trait_def).trait_associated.get_acyclic((trait_def, name.clone()), || None, find)
+    }
+
+    fn associated_of_param(&self, owner: DefId, param: u32, name: &Name) -> Option<Associated> {
+        let def = self.def(owner);
+        if let (Def::Trait(_), 0) = (def, param) {
+            return self.associated_of_trait(owner, name);
+        }
+        let find = || {
+            let is_inherited = (param as usize) < self.generics(owner).parent_count;
+            let container = def.container(self.db).filter(|_| is_inherited);
+            container
+                .and_then(|container| self.associated_of_param(self.id(container), param, name))
+                .or_else(|| Lowering::signature(self, def.generic_owner(self.db)).associated_in_bounds(param, name))
+        };
+        self.memos(owner).param_associated.get_acyclic((owner, param, name.clone()), || None, find)
+    }
+
+    fn reaches_associated(&self, start: TraitId, name: &Name) -> bool {
+        let mut reached = vec![start];
+        let mut visited = 0;
+        while let Some(&trait_id) = reached.get(visited) {
+            if trait_id.trait_items(self.db).associated_type_by_name(name).is_some() {
+                return true;
+            }
+            for &supertrait in self.supertraits(trait_id).iter() {
+                if !reached.contains(&supertrait) {
+                    reached.push(supertrait);
+                }
+            }
+            visited += 1;
+        }
+        false
+    }
+
+    fn supertraits(&self, trait_id: TraitId) -> Rc<[TraitId]> {
+        let id = self.id(trait_id);
+        self.memos(id).supertraits.get(id, || {
+            Lowering::signature(self, trait_id.into()).bounds_on(0).into_iter().map(|(_, _, found)| found).collect()
+        })
+    }
+}

@@ -1,0 +1,217 @@
+//! Constants in types: parameters, literals, and arithmetic on named constants.
+//!
+//! The few forms that types commonly hold are evaluated here, which is far quicker than starting rust-analyzer's
+//! interpreter. That is asked only for the value of a named constant that needs more.
+
+use opaque_solver::{DefId, Head, IntTy, Kind, MemberKind, Program, Scalar, Ty};
+use opaque_typeck::SourceProgram;
+use ra_ap_cfg::{CfgAtom, CfgExpr};
+use ra_ap_hir_def::expr_store::path::{GenericArg, Path};
+use ra_ap_hir_def::expr_store::{Body, HygieneId};
+use ra_ap_hir_def::hir::{ArithOp, BinaryOp, Expr, ExprId, Literal, UnaryOp};
+use ra_ap_hir_def::resolver::{ResolveValueResult, ValueNs};
+use ra_ap_hir_def::type_ref::{TypeRef, TypeRefId};
+use ra_ap_hir_def::{ConstId, HasModule};
+use ra_ap_hir_ty::db::HirDatabase;
+use ra_ap_hir_ty::next_solver::{DbInterner, GenericArgs};
+
+use super::{Lowering, Omitted, Place, symbol};
+use crate::Snapshot;
+use crate::def::Def;
+
+impl Lowering<'_> {
+    pub(crate) fn constant(&mut self, expr: ExprId) -> Ty {
+        match &self.store[expr] {
+            Expr::Underscore => self.hole(),
+            Expr::Path(path) => self.constant_path(path),
+            Expr::Block { statements, tail: Some(tail), .. } if statements.is_empty() => self.constant(*tail),
+            _ => {
+                let value = self.evaluate(expr);
+                self.scalar(value)
+            }
+        }
+    }
+
+    /// In `Buffer<N>` the parser cannot tell that `N` is no type.
+    pub(super) fn constant_written_as_type(&mut self, ty: TypeRefId) -> Ty {
+        match &self.store[ty] {
+            TypeRef::Placeholder => self.hole(),
+            TypeRef::Path(path) => self.constant_path(path),
+            _ => self.unknown("a type stands where a constant is needed"),
+        }
+    }
+
+    pub(super) fn names_a_constant(&self, ty: TypeRefId) -> bool {
+        let TypeRef::Path(path @ Path::BarePath(_)) = &self.store[ty] else { return false };
+        self.resolver.resolve_path_in_type_ns(self.snapshot.db, path).is_none() && self.value_at(path).is_some()
+    }
+
+    fn constant_path(&mut self, path: &Path) -> Ty {
+        match self.value_at(path) {
+            Some(ResolveValueResult::ValueNs(ValueNs::GenericParam(param))) => self.param(param.into()),
+            None if path.type_anchor().is_none() => self.unresolved(path),
+            _ => {
+                let value = self.evaluate_path(path);
+                self.scalar(value)
+            }
+        }
+    }
+
+    fn value_at(&self, path: &Path) -> Option<ResolveValueResult> {
+        if path.type_anchor().is_some() {
+            return None;
+        }
+        self.resolver.resolve_path_in_value_ns(self.snapshot.db, path, HygieneId::ROOT)
+    }
+
+    fn scalar(&self, value: Option<Scalar>) -> Ty {
+        value.map_or_else(|| self.unknown("a constant could not be evaluated"), |value| Kind::Const(value).into())
+    }
+
+    fn evaluate(&mut self, expr: ExprId) -> Option<Scalar> {
+        Some(match &self.store[expr] {
+            &Expr::Literal(Literal::Int(value, _)) => Scalar::Int(value),
+            &Expr::Literal(Literal::Uint(value, _)) => Scalar::Int(value as i128),
+            &Expr::Literal(Literal::Bool(value)) => Scalar::Bool(value),
+            &Expr::Literal(Literal::Char(value)) => Scalar::Char(value),
+            Expr::Path(path) => self.evaluate_path(path)?,
+            Expr::Block { statements, tail, .. } if statements.is_empty() => self.evaluate((*tail)?)?,
+            &Expr::Const(block) => self.evaluate(block)?,
+            &Expr::UnaryOp { expr, op } => match (op, self.evaluate(expr)?) {
+                (UnaryOp::Neg, Scalar::Int(value)) => Scalar::Int(value.checked_neg()?),
+                (UnaryOp::Not, Scalar::Bool(value)) => Scalar::Bool(!value),
+                _ => return None,
+            },
+            &Expr::BinaryOp { lhs, rhs, op: Some(BinaryOp::ArithOp(op)) } => {
+                let (Scalar::Int(left), Scalar::Int(right)) = (self.evaluate(lhs)?, self.evaluate(rhs)?) else {
+                    return None;
+                };
+                Scalar::Int(arithmetic(op, left, right)?)
+            }
+            &Expr::Cast { expr, type_ref } => {
+                let value = match self.evaluate(expr)? {
+                    Scalar::Int(value) => value,
+                    Scalar::Bool(value) => value.into(),
+                    Scalar::Char(value) => u32::from(value).into(),
+                };
+                let target = self.ty(type_ref);
+                Scalar::Int(self.wrapped(value, target)?)
+            }
+            Expr::Call { callee, args } if args.is_empty() => Scalar::Int(self.size_of_call(*callee)?),
+            _ => return None,
+        })
+    }
+
+    fn evaluate_path(&mut self, path: &Path) -> Option<Scalar> {
+        let snapshot = self.snapshot;
+        if let Some(ResolveValueResult::ValueNs(value)) = self.value_at(path) {
+            let ValueNs::ConstId(constant) = value else { return None };
+            return snapshot.const_value(constant);
+        }
+        let segments = path.segments();
+        let name = symbol(segments.last()?.name);
+        let self_ty = self.path_ty(path, segments.len() - 1, Omitted::InExpression);
+        let inherent = snapshot.inherent_impls(snapshot.impl_scope(self.owner_id()), Head::of(self_ty)?);
+        let enclosing = self.resolver.impl_def().map(|impl_id| snapshot.id(impl_id));
+        let member = inherent.iter().copied().chain(enclosing).find_map(|candidate| {
+            let members = snapshot.members(candidate);
+            let found = members.iter().find(|member| member.name == name && member.kind == MemberKind::Const)?;
+            (snapshot.impl_header(candidate).args[0] == self_ty).then_some(found.def)
+        })?;
+        let Def::Const(constant) = snapshot.def(member) else { return None };
+        snapshot.const_value(constant)
+    }
+
+    /// `size_of::<T>()` of a number, which std's own signatures use.
+    fn size_of_call(&mut self, callee: ExprId) -> Option<i128> {
+        let Expr::Path(path) = &self.store[callee] else { return None };
+        let ResolveValueResult::ValueNs(ValueNs::FunctionId(function)) = self.value_at(path)? else { return None };
+        let item = self.snapshot.item(self.snapshot.id(function));
+        if item.name.as_str() != "size_of" || !self.snapshot.is_std(item.krate) {
+            return None;
+        }
+        let &[GenericArg::Type(ty)] = &*path.segments().last()?.args_and_bindings?.args else { return None };
+        let ty = self.ty(ty);
+        Some(i128::from(self.bits(ty)? / 8))
+    }
+
+    fn bits(&self, number: Ty) -> Option<u32> {
+        use opaque_solver::FloatTy::*;
+        use opaque_solver::IntTy::*;
+        match number.kind() {
+            Kind::Int(I8 | U8) | Kind::Bool => Some(8),
+            Kind::Int(I16 | U16) | Kind::Float(F16) => Some(16),
+            Kind::Int(I32 | U32) | Kind::Float(F32) | Kind::Char => Some(32),
+            Kind::Int(I64 | U64) | Kind::Float(F64) => Some(64),
+            Kind::Int(I128 | U128) | Kind::Float(F128) => Some(128),
+            Kind::Int(Isize | Usize) => [64, 32, 16].into_iter().find(|&bits| {
+                let intern = ra_ap_intern::Symbol::intern;
+                let width = CfgAtom::KeyValue { key: intern("target_pointer_width"), value: intern(&bits.to_string()) };
+                let db = self.snapshot.db;
+                self.owner.krate(db).cfg_options(db).check(&CfgExpr::Atom(width)) == Some(true)
+            }),
+            _ => None,
+        }
+    }
+
+    /// The value after an `as` cast to an integer type.
+    fn wrapped(&self, value: i128, target: Ty) -> Option<i128> {
+        let Kind::Int(int) = target.kind() else { return None };
+        if (0..128).contains(&value) {
+            return Some(value);
+        }
+        let spare = 128 - self.bits(target)?;
+        Some(if is_signed(int) { value << spare >> spare } else { ((value as u128) << spare >> spare) as i128 })
+    }
+}
+
+impl Snapshot<'_> {
+    fn const_value(&self, constant: ConstId) -> Option<Scalar> {
+        let id = self.id(constant);
+        let evaluate = || {
+            if let Some(Def::Trait(_)) = Def::Const(constant).container(self.db) {
+                return None;
+            }
+            let body = Body::of(self.db, constant.into());
+            let mut lowering = Lowering::new(self, constant.into(), &body.store, Place::Body);
+            lowering.evaluate(body.root_expr()).or_else(|| self.interpret(id, constant))
+        };
+        self.memos(id).const_values.get_acyclic(id, || None, evaluate)
+    }
+
+    fn interpret(&self, id: DefId, constant: ConstId) -> Option<Scalar> {
+        if !self.generics(id).params.is_empty() {
+            return None;
+        }
+        let value = self.db.const_eval(constant, GenericArgs::empty(DbInterner::new_no_crate(self.db)), None).ok()?;
+        let bytes = &value.memory;
+        let spare = 16_usize.checked_sub(bytes.len()).filter(|&spare| spare < 16)? * 8;
+        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+        match self.declared_type(id)?.kind() {
+            Kind::Bool => Some(Scalar::Bool(bits != 0)),
+            Kind::Char => char::from_u32(bits as u32).map(Scalar::Char),
+            Kind::Int(int) if is_signed(int) => Some(Scalar::Int((bits as i128) << spare >> spare)),
+            Kind::Int(_) => Some(Scalar::Int(bits as i128)),
+            _ => None,
+        }
+    }
+}
+
+fn is_signed(int: IntTy) -> bool {
+    matches!(int, IntTy::I8 | IntTy::I16 | IntTy::I32 | IntTy::I64 | IntTy::I128 | IntTy::Isize)
+}
+
+fn arithmetic(op: ArithOp, left: i128, right: i128) -> Option<i128> {
+    match op {
+        ArithOp::Add => left.checked_add(right),
+        ArithOp::Sub => left.checked_sub(right),
+        ArithOp::Mul => left.checked_mul(right),
+        ArithOp::Div => left.checked_div(right),
+        ArithOp::Rem => left.checked_rem(right),
+        ArithOp::Shl => left.checked_mul(2_i128.checked_pow(right.try_into().ok()?)?),
+        ArithOp::Shr => left.checked_shr(right.try_into().ok()?),
+        ArithOp::BitAnd => Some(left & right),
+        ArithOp::BitOr => Some(left | right),
+        ArithOp::BitXor => Some(left ^ right),
+    }
+}
