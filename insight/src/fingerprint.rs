@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use opaque_frontend::Inputs;
 use serde::{Deserialize, Serialize};
 
 use crate::Options;
@@ -10,12 +11,19 @@ use crate::Options;
 /// and rustup's configuration, what build scripts read and wrote, the toolchain, std's sources, the environment
 /// variables that Cargo and macros read, and the [`Options`]. The caller adds the identity of its own binary.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fingerprint {}
+pub struct Fingerprint {
+    inputs: Inputs,
+    options: Options,
+}
 
 impl Fingerprint {
+    pub(crate) fn new(inputs: Inputs, options: Options) -> Self {
+        Self { inputs, options }
+    }
+
     /// Whether opening `path` with `options` now would give the answers of the workspace this was taken from.
     /// Takes milliseconds, and runs no project code.
-    pub fn is_current(&self, _path: &Path, _options: &Options) -> bool {
-        todo!()
+    pub fn is_current(&self, path: &Path, options: &Options) -> bool {
+        self.options == *options && self.inputs.are_current(path, &options.for_loading())
     }
 }

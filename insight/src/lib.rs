@@ -6,16 +6,32 @@
 //! - A place is a [`Span`]: an absolute path and a byte range in the text as it was given, BOM and CRLF included.
 //! - Prose is plain text in rustc's manner: lower case, no final full stop, code between backticks.
 
-mod cancel;
-mod doctor;
+mod analysis;
+mod cursor;
+mod describe;
+mod explain;
 mod fingerprint;
+mod fixes;
+mod lines;
 mod model;
+mod navigate;
 mod options;
+mod print;
+mod problems;
+mod session;
+mod terms;
+mod verify;
 mod workspace;
 
-pub use cancel::{Cancel, Cancelled};
-pub use doctor::{Checkup, Health, doctor};
+use std::path::Path;
+
 pub use fingerprint::Fingerprint;
 pub use model::*;
-pub use options::{Edition, Options, Rules, Solver, Targets};
-pub use workspace::{Notice, OnProgress, OpenError, Scope, Status, Workspace};
+pub use opaque_frontend::{Cancel, Cancelled, Checkup, Edition, Health, OnProgress, Targets};
+pub use options::{Options, Rules, Solver};
+pub use workspace::{Notice, OpenError, Scope, Status, Workspace};
+
+/// Examines the toolchain that `folder` selects, std's sources and the proc-macro server. Installs nothing.
+pub fn doctor(folder: &Path, options: &Options) -> Vec<Checkup> {
+    opaque_frontend::doctor(folder, &options.for_loading())
+}

@@ -23,11 +23,28 @@ pub struct Span {
     pub range: Range<usize>,
 }
 
+impl Span {
+    /// Whether the ranges overlap or meet, as a cursor meets the word that it stands at the end of.
+    pub(crate) fn touches(&self, range: &Range<usize>) -> bool {
+        self.range.start <= range.end && range.start <= self.range.end
+    }
+
+    pub(crate) fn order(&self) -> (PathBuf, usize) {
+        (self.path.clone(), self.range.start)
+    }
+}
+
 /// Prose, and the place it is about.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Remark {
     pub text: String,
     pub span: Option<Span>,
+}
+
+impl Remark {
+    pub(crate) fn new(text: impl Into<String>, span: Option<Span>) -> Self {
+        Self { text: text.into(), span }
+    }
 }
 
 /// A name as it is written in code (no backticks), and where it is defined.

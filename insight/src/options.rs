@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use opaque_frontend::{Edition, LoadOptions, Targets};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,19 +62,25 @@ impl Default for Options {
     }
 }
 
-/// The kinds of Cargo target to analyse. With none set: libraries and binaries, as for `cargo check`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Targets {
-    pub lib: bool,
-    pub bins: bool,
-    pub examples: bool,
-    /// Integration tests, and `cfg(test)` in the other targets.
-    pub tests: bool,
-    pub benches: bool,
-}
-
-impl Targets {
-    pub const ALL: Self = Self { lib: true, bins: true, examples: true, tests: true, benches: true };
+impl Options {
+    pub(crate) fn for_loading(&self) -> LoadOptions {
+        LoadOptions {
+            edition: self.edition,
+            features: self.features.clone(),
+            all_features: self.all_features,
+            no_default_features: self.no_default_features,
+            target: self.target.clone(),
+            packages: self.packages.clone(),
+            targets: self.targets,
+            build_scripts: self.build_scripts,
+            build_script_timeout: self.build_script_timeout,
+            proc_macros: self.proc_macros,
+            std_sources: self.std_sources.clone(),
+            install_std_sources: self.install_std_sources,
+            embedded_std: self.embedded_std,
+            cache_dir: self.cache_dir.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -81,6 +88,15 @@ impl Targets {
 pub enum Solver {
     Old,
     Next,
+}
+
+impl Solver {
+    pub(crate) fn other(self) -> Solver {
+        match self {
+            Self::Old => Self::Next,
+            Self::Next => Self::Old,
+        }
+    }
 }
 
 impl fmt::Display for Solver {
@@ -101,16 +117,4 @@ pub enum Rules {
     Current,
     #[serde(rename = "2023")]
     Of2023,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Edition {
-    #[serde(rename = "2015")]
-    E2015,
-    #[serde(rename = "2018")]
-    E2018,
-    #[serde(rename = "2021")]
-    E2021,
-    #[serde(rename = "2024")]
-    E2024,
 }

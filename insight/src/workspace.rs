@@ -5,11 +5,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use opaque_frontend::{LoadError, LoadNotice, Project};
 use serde::{Deserialize, Serialize};
 
+use crate::session::Session;
+use crate::verify::verify;
 use crate::{
-    Cancel, Cancelled, DefiningUse, Explanation, Fingerprint, Fix, Hover, InlayHint, Lens, Opaque, Options, Problem,
-    Severity, Solver, Span, Verification,
+    Cancel, Cancelled, DefiningUse, Explanation, Fingerprint, Fix, Hover, InlayHint, Lens, OnProgress, Opaque, Options,
+    Problem, Severity, Solver, Span, Verification,
 };
 
 /// A loaded Cargo workspace, or a set of files that no package includes.
@@ -19,15 +22,18 @@ use crate::{
 ///
 /// Paths are absolute, with symbolic links resolved, both ways. An unknown path or an offset outside the text gives
 /// an empty answer. A panic while analysing one body makes that body unknown; no method panics.
-pub struct Workspace {}
+pub struct Workspace {
+    session: Session,
+    progress: OnProgress,
+}
 
 impl Workspace {
     /// The stack that the owning thread needs, in bytes.
     pub const STACK_SIZE: usize = 256 << 20;
 
     /// The folder of the Cargo workspace that `path` lies in, if any. Reads manifests, and loads nothing.
-    pub fn root_of(_path: &Path) -> Option<PathBuf> {
-        todo!()
+    pub fn root_of(path: &Path) -> Option<PathBuf> {
+        Project::root_of(path)
     }
 
     /// Loads a source file, a package or a workspace (its folder or its `Cargo.toml`). Any other folder gives an
@@ -35,112 +41,116 @@ impl Workspace {
     ///
     /// Trouble that leaves something to work with, a broken manifest included, goes to [`Status::notices`].
     /// `progress` is also called by later reloads and by [`Self::verify`].
-    pub fn open(_path: &Path, _options: Options, _cancel: Cancel, _progress: OnProgress) -> Result<Self, OpenError> {
-        todo!()
+    pub fn open(path: &Path, options: Options, cancel: Cancel, progress: OnProgress) -> Result<Self, OpenError> {
+        let project = Project::open(path, options.for_loading(), cancel, progress.clone())?;
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let session = Session::new(project, options, folder);
+        Ok(Self { session, progress })
     }
 
     /// Overrides a file with an editor's text. The file need not exist. If no crate includes it, it is a crate of
     /// its own for as long as it is open. Cheap: it analyses nothing.
-    pub fn set_text(&mut self, _path: &Path, _text: &str) {
-        todo!()
+    pub fn set_text(&mut self, path: &Path, text: &str) {
+        self.session.project.set_text(path, text);
     }
 
     /// Goes back to what is on disk.
-    pub fn close(&mut self, _path: &Path) {
-        todo!()
+    pub fn close(&mut self, path: &Path) {
+        self.session.project.close(path);
     }
 
     /// Takes note of files or folders that were created, changed or deleted, and reloads if a manifest, a lock
     /// file, Cargo's configuration, a build script or a proc macro changed. Irrelevant paths are ignored.
     /// Texts given to [`Self::set_text`] stay.
-    pub fn files_changed(&mut self, _paths: &[PathBuf]) -> Result<(), Cancelled> {
-        todo!()
+    pub fn files_changed(&mut self, paths: &[PathBuf]) -> Result<(), Cancelled> {
+        self.session.project.files_changed(paths)
     }
 
     /// Changes the options, and reloads only if that is needed. Texts given to [`Self::set_text`] stay.
-    pub fn set_options(&mut self, _options: Options) -> Result<(), Cancelled> {
-        todo!()
+    pub fn set_options(&mut self, options: Options) -> Result<(), Cancelled> {
+        let for_loading = options.for_loading();
+        self.session.options = options;
+        self.session.project.set_options(for_loading)
     }
 
     /// What was loaded and what went wrong, as of now: a proc-macro server can die at any time. Cheap.
     pub fn status(&self) -> Status {
-        todo!()
+        let project = &self.session.project;
+        let notices = project.notices().into_iter().map(Notice::from).collect();
+        Status { solver: self.session.solver(), notices, folders: project.folders() }
     }
 
     /// The text that spans in `path` refer to, for any file that an answer names (std and dependencies too).
-    pub fn text(&self, _path: &Path) -> Option<Arc<str>> {
-        todo!()
+    pub fn text(&self, path: &Path) -> Option<Arc<str>> {
+        self.session.project.text(path)
     }
 
     /// The source files of [`Scope::Target`], sorted.
     pub fn files(&mut self) -> Result<Vec<PathBuf>, Cancelled> {
-        todo!()
+        self.session.project.files()
     }
 
     /// What the present answers depend on. `None` if they must not be saved: a text differs from its file, or
     /// loading failed in a way that may not happen again.
     pub fn fingerprint(&mut self) -> Option<Fingerprint> {
-        todo!()
+        Some(Fingerprint::new(self.session.project.inputs()?, self.session.options.clone()))
     }
 
     /// Every opaque type, under the active solver, in order of path and position.
-    pub fn reveal(&mut self, _scope: Scope<'_>) -> Result<Vec<Opaque>, Cancelled> {
-        todo!()
+    pub fn reveal(&mut self, scope: Scope<'_>) -> Result<Vec<Opaque>, Cancelled> {
+        self.session.ask_of(scope, |cx, files| cx.reveal(files))
     }
 
     /// Every problem that involves an opaque type, in order of path and position. A file past a limit, or not in
     /// UTF-8, has one problem that says so.
-    pub fn problems(&mut self, _scope: Scope<'_>) -> Result<Vec<Problem>, Cancelled> {
-        todo!()
+    pub fn problems(&mut self, scope: Scope<'_>) -> Result<Vec<Problem>, Cancelled> {
+        self.session.ask_of(scope, |cx, files| cx.problems(files))
     }
 
     /// The opaque written at `offset` (`impl Trait`, an alias's name, `async`), or the opaques in the type of the
     /// call, variable, field or parameter there.
-    pub fn hover(&mut self, _path: &Path, _offset: usize) -> Result<Option<Hover>, Cancelled> {
-        todo!()
+    pub fn hover(&mut self, path: &Path, offset: usize) -> Result<Option<Hover>, Cancelled> {
+        self.session.ask(path, |cx| cx.hover(path, offset))
     }
 
     /// One lens for each opaque, and one for each item that defines an alias.
-    pub fn lenses(&mut self, _path: &Path) -> Result<Vec<Lens>, Cancelled> {
-        todo!()
+    pub fn lenses(&mut self, path: &Path) -> Result<Vec<Lens>, Cancelled> {
+        self.session.ask(path, |cx| cx.lenses(path))
     }
 
     /// The defining uses of the opaques that [`Self::hover`] finds at `offset`.
-    pub fn defining_uses(&mut self, _path: &Path, _offset: usize) -> Result<Vec<DefiningUse>, Cancelled> {
-        todo!()
+    pub fn defining_uses(&mut self, path: &Path, offset: usize) -> Result<Vec<DefiningUse>, Cancelled> {
+        self.session.ask(path, |cx| cx.defining_uses_at(path, offset))
     }
 
     /// Where the hidden types of the opaques that [`Self::hover`] finds at `offset` are defined, outermost first.
-    pub fn hidden_type_definitions(&mut self, _path: &Path, _offset: usize) -> Result<Vec<Span>, Cancelled> {
-        todo!()
+    pub fn hidden_type_definitions(&mut self, path: &Path, offset: usize) -> Result<Vec<Span>, Cancelled> {
+        self.session.ask(path, |cx| cx.hidden_type_definitions(path, offset))
     }
 
     /// The known hidden types of the opaques written in `range`.
-    pub fn inlay_hints(&mut self, _path: &Path, _range: Range<usize>) -> Result<Vec<InlayHint>, Cancelled> {
-        todo!()
+    pub fn inlay_hints(&mut self, path: &Path, range: Range<usize>) -> Result<Vec<InlayHint>, Cancelled> {
+        self.session.ask(path, |cx| cx.inlay_hints(path, range))
     }
 
     /// The rewrites on offer for the opaques that touch `range`. Those that mend a problem are in
     /// [`Problem::fixes`] instead.
-    pub fn rewrites(&mut self, _path: &Path, _range: Range<usize>) -> Result<Vec<Fix>, Cancelled> {
-        todo!()
+    pub fn rewrites(&mut self, path: &Path, range: Range<usize>) -> Result<Vec<Fix>, Cancelled> {
+        self.session.ask(path, |cx| cx.rewrites(path, range))
     }
 
     /// How the solvers treated the problem or the opaque at `offset`, or else those of the item around it. Without
     /// [`Options::compare_solvers`], only the active solver.
-    pub fn explain(&mut self, _path: &Path, _offset: usize) -> Result<Option<Explanation>, Cancelled> {
-        todo!()
+    pub fn explain(&mut self, path: &Path, offset: usize) -> Result<Option<Explanation>, Cancelled> {
+        self.session.ask(path, |cx| cx.explain(path, offset))
     }
 
     /// Asks the project's rustc about the files as they are on disk. Slow. The workspace keeps nothing of it: no
     /// other method ever gives an answer of rustc's. The inner error says why rustc could not be asked.
-    pub fn verify(&mut self, _scope: Scope<'_>) -> Result<Result<Verification, Notice>, Cancelled> {
-        todo!()
+    pub fn verify(&mut self, scope: Scope<'_>) -> Result<Result<Verification, Notice>, Cancelled> {
+        verify(&mut self.session, scope, &self.progress)
     }
 }
-
-/// Told what long work has just begun: "reading Cargo metadata", "building serde_derive".
-pub type OnProgress = Arc<dyn Fn(&str) + Send + Sync>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Scope<'a> {
@@ -168,11 +178,26 @@ pub struct Notice {
     pub mend: Option<String>,
 }
 
+impl From<LoadNotice> for Notice {
+    fn from(LoadNotice { is_error, message, mend }: LoadNotice) -> Self {
+        Self { severity: if is_error { Severity::Error } else { Severity::Warning }, message, mend }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum OpenError {
     Cancelled,
     /// There is nothing to analyse: the path is missing, say, or names a file that is not UTF-8.
     Refused(Notice),
+}
+
+impl From<LoadError> for OpenError {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Cancelled => Self::Cancelled,
+            LoadError::Refused(notice) => Self::Refused(notice.into()),
+        }
+    }
 }
 
 impl fmt::Display for OpenError {

@@ -32,6 +32,8 @@ pub struct Opaque {
     /// Set when the other solver was run and differs: "the next solver infers `f64`".
     pub other_solver: Option<String>,
     pub defining_uses: Vec<DefiningUse>,
+    /// Whether nothing in the bodies that may define it is unknown. `None` when there is no such body.
+    pub is_body_understood: Option<bool>,
     /// The opaques nested in the hidden type, and in theirs, depth first.
     pub layers: Vec<Layer>,
     /// The closures and async blocks in the hidden type.

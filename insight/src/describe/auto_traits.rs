@@ -1,0 +1,109 @@
+//! `Send`, `Sync` and `Unpin` as they leak to callers, and the way to the culprit when they do not hold.
+
+use opaque_solver::{DefId, Kind, Lang, OpaqueOrigin, Site, Ty};
+use opaque_typeck::body::Expr;
+use opaque_typeck::{Leak, LeakStep, Via};
+
+use super::{Instance, Reliance};
+use crate::analysis::Analysis;
+use crate::terms::written_parts;
+use crate::{AutoTrait, Holds, Remark, Span};
+
+/// A longer way to a culprit is told by its two ends.
+const STEPS_AT_EACH_END: usize = 6;
+
+impl Analysis<'_> {
+    pub(super) fn auto_traits(&self, opaque: Instance, reliance: &Reliance) -> Vec<AutoTrait> {
+        let describe = |lang: Lang| {
+            let def = self.program.lang_item(lang)?;
+            let leak = self.engine(opaque.def).leak(opaque.ty, opaque.within, lang);
+            let is_promised = matches!(leak, Leak::Promised);
+            let holds = match leak {
+                Leak::Promised | Leak::Yes => Holds::Yes,
+                Leak::When(bounds) => {
+                    let mut bounds: Vec<String> = bounds.into_iter().map(|bound| self.goal(bound)).collect();
+                    bounds.sort();
+                    bounds.dedup();
+                    Holds::When(bounds)
+                }
+                Leak::No(path) => Holds::No(self.way_to_culprit(&path)),
+                Leak::Unknown(gap) => Holds::Unknown(gap.reason.to_string()),
+            };
+            let has_leaked = !is_promised && matches!(holds, Holds::Yes | Holds::When(_));
+            let relied_on_at = if has_leaked { reliance.on(self, opaque.def, def) } else { Vec::new() };
+            Some(AutoTrait { name: self.name(def), holds, is_promised, relied_on_at })
+        };
+        [Lang::Send, Lang::Sync, Lang::Unpin].into_iter().filter_map(describe).collect()
+    }
+
+    /// The steps that a user can act on. The private fields of other crates' types are passed over.
+    pub(crate) fn way_to_culprit(&self, path: &[LeakStep]) -> Vec<Remark> {
+        let mut remarks = Vec::new();
+        let mut last_told = 0;
+        let mut outer: Option<&LeakStep> = None;
+        for (index, step) in path.iter().enumerate() {
+            let told = self.tell(step, outer);
+            if !told.is_empty() || matches!(step.via, Via::HiddenType(_)) {
+                last_told = index;
+            }
+            remarks.extend(told);
+            outer = Some(step);
+        }
+        let Some(told) = path.get(last_told) else { return remarks };
+        let visible: Vec<Ty> = written_parts(told.ty).collect();
+        let culprit = path[last_told..].iter().rfind(|step| visible.contains(&step.ty)).unwrap_or(told);
+        // That no async code is `Unpin` is a rule of the language, with nothing to point at.
+        if !(remarks.is_empty() && culprit.ty == told.ty && matches!(culprit.ty.kind(), Kind::Coroutine(_))) {
+            let place = culprit.ty.def().and_then(|def| self.openable_span(def));
+            let verb = if culprit.ty.is_alias() { "is not known to be" } else { "is not" };
+            let text = format!("`{}` {verb} `{}`", self.phrase(culprit.ty), self.name(culprit.lacks));
+            remarks.push(Remark::new(text, place));
+        }
+        if remarks.len() > 2 * STEPS_AT_EACH_END + 1 {
+            let middle = STEPS_AT_EACH_END..remarks.len() - STEPS_AT_EACH_END;
+            let summary = Remark::new(format!("{} more steps", middle.len()), None);
+            remarks.splice(middle, [summary]);
+        }
+        remarks
+    }
+
+    fn tell(&self, step: &LeakStep, outer: Option<&LeakStep>) -> Vec<Remark> {
+        let at = |site: Site| self.source.focus(site).map(Span::from);
+        let ty = || self.phrase(step.ty);
+        match &step.via {
+            Via::HiddenType(opaque) => match outer {
+                Some(outer) if self.awaited(outer).is_none() => {
+                    vec![Remark::new(format!("it holds {}", self.title(*opaque)), self.item_span(*opaque))]
+                }
+                _ => Vec::new(),
+            },
+            Via::Field(field) if self.is_local(*field) => {
+                vec![Remark::new(
+                    format!("the field `{}` has type `{}`", self.name(*field), ty()),
+                    self.item_span(*field),
+                )]
+            }
+            Via::Field(_) | Via::Part => Vec::new(),
+            Via::Captured { name, site } => vec![Remark::new(format!("it captures `{name}: {}`", ty()), at(*site))],
+            Via::HeldAcrossAwait { name, site, await_site } => {
+                if let Some(callee) = self.awaited(step) {
+                    return vec![Remark::new(format!("it awaits `{}`", self.member_name(callee)), at(*site))];
+                }
+                let subject = name.map_or("a temporary".to_owned(), |name| format!("`{name}`"));
+                let it = name.map_or("the temporary".to_owned(), |name| format!("`{name}`"));
+                vec![
+                    Remark::new(format!("{subject} has type `{}`", ty()), at(*site)),
+                    Remark::new(format!("{it} lives across an `.await`"), at(*await_site)),
+                ]
+            }
+        }
+    }
+
+    /// The function whose result this step awaits on the spot.
+    fn awaited(&self, step: &LeakStep) -> Option<DefId> {
+        let Via::HeldAcrossAwait { name: None, site, await_site } = step.via else { return None };
+        let Some(Expr::Await(operand)) = self.expr(await_site) else { return None };
+        let opaque = self.as_opaque(step.ty).filter(|_| site == await_site || site.node == operand.into())?;
+        matches!(self.origin(opaque), OpaqueOrigin::AsyncFn | OpaqueOrigin::Return).then(|| self.owner(opaque))
+    }
+}

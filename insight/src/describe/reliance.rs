@@ -1,0 +1,80 @@
+//! Callers that need an auto trait which an opaque has, but does not promise.
+//!
+//! Only the bodies that mention the opaque's function or alias by name are checked for it.
+
+use std::path::{Path, PathBuf};
+
+use opaque_solver::{DefId, Site};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Span;
+use crate::analysis::Analysis;
+
+/// How many callers a hover checks.
+const NEAREST_CALLERS: usize = 12;
+
+#[derive(Default)]
+pub(crate) struct Reliance {
+    /// By opaque and auto trait.
+    sites: FxHashMap<(DefId, DefId), Vec<Site>>,
+}
+
+impl Reliance {
+    /// Of every caller in `files`.
+    pub(crate) fn in_files(cx: &Analysis<'_>, opaques: &[DefId], files: &[PathBuf]) -> Reliance {
+        let names: FxHashSet<&str> = opaques.iter().map(|&def| cx.program.item(cx.owner(def)).name.as_str()).collect();
+        let callers = files.iter().flat_map(|file| {
+            let text = cx.session.project.text(file).unwrap_or_default();
+            items_at(cx, file, words(&text).filter(|(_, word)| names.contains(word)).map(|(at, _)| at))
+        });
+        Reliance::of(cx, callers)
+    }
+
+    /// Of the first few callers in the crate of the file `here`, that file first.
+    pub(crate) fn near(cx: &Analysis<'_>, opaque: DefId, here: &Path) -> Reliance {
+        if !cx.is_local(opaque) {
+            return Reliance::default();
+        }
+        let name = cx.program.item(cx.owner(opaque)).name.as_str();
+        let krate = cx.source.crates_of_file(here).into_iter().take(1);
+        let others = krate.flat_map(|krate| cx.source.files_of_crate(krate)).filter(|file| file != here);
+        let callers = [here.to_owned()].into_iter().chain(others).flat_map(|file| {
+            let text = cx.session.project.text(&file).filter(|text| text.contains(name)).unwrap_or_default();
+            items_at(cx, &file, words(&text).filter(|&(_, word)| word == name).map(|(at, _)| at))
+        });
+        Reliance::of(cx, callers.take(NEAREST_CALLERS))
+    }
+
+    fn of(cx: &Analysis<'_>, callers: impl Iterator<Item = DefId>) -> Reliance {
+        let mut reliance = Reliance::default();
+        for caller in callers {
+            let checked = cx.guarded(|| cx.program.body(caller).map(|_| cx.engine(caller).checked_body(caller)));
+            for leak in checked.flatten().iter().flat_map(|checked| &checked.leaks_relied_on) {
+                reliance.sites.entry((leak.opaque, leak.auto_trait)).or_default().push(leak.site);
+            }
+        }
+        reliance
+    }
+
+    pub(crate) fn on(&self, cx: &Analysis<'_>, opaque: DefId, auto_trait: DefId) -> Vec<Span> {
+        let sites = self.sites.get(&(opaque, auto_trait)).into_iter().flatten();
+        let mut spans: Vec<Span> = sites.filter_map(|&site| cx.span(site)).collect();
+        spans.sort_by_cached_key(Span::order);
+        spans.dedup();
+        spans
+    }
+}
+
+fn items_at(cx: &Analysis<'_>, file: &Path, offsets: impl Iterator<Item = usize>) -> Vec<DefId> {
+    let mut items: Vec<DefId> = offsets.filter_map(|offset| cx.source.item_at(file, offset)).collect();
+    items.dedup();
+    items
+}
+
+/// Each identifier and its offset, less those that follow `fn` or stand in a line comment.
+fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+    code.flat_map(|line| line.split(|c: char| c != '_' && !c.is_alphanumeric()))
+        .map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+        .filter(|&(at, _)| !text[..at].ends_with("fn "))
+}

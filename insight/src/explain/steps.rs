@@ -1,0 +1,174 @@
+//! Proof trees in words, with the decisive steps marked and the routine ones folded.
+
+use opaque_solver::{CandidateProof, DefId, Doubt, PredicateKind, Proof, Site, Source, Ty, Verdict};
+use rustc_hash::FxHashSet;
+
+use crate::analysis::Analysis;
+use crate::{Outcome, Span, Step, StepKind};
+
+/// A goal and its candidates take two levels.
+const GOAL_DEPTH: usize = 22;
+/// Past this many steps, goals that hold are shown without their proofs.
+const STEPS: usize = 2000;
+
+pub(super) struct Steps<'a, 'db> {
+    cx: &'a Analysis<'db>,
+    opaque: DefId,
+    roots: Vec<Step>,
+    count: usize,
+    /// The definitions told so far. Only the first telling of each is decisive.
+    defined: FxHashSet<(Ty, Ty)>,
+}
+
+/// How a goal bears on the answer.
+#[derive(Clone, Copy)]
+struct Bearing {
+    depth: usize,
+    /// It lies on the way to an error, if it does not hold.
+    is_blamed: bool,
+    /// Every candidate above it was the one chosen, so what it defines stands.
+    is_in_effect: bool,
+}
+
+impl<'a, 'db> Steps<'a, 'db> {
+    pub(super) fn new(cx: &'a Analysis<'db>, opaque: DefId) -> Self {
+        Steps { cx, opaque, roots: Vec::new(), count: 0, defined: FxHashSet::default() }
+    }
+
+    pub(super) fn add_goal(&mut self, site: Site, proof: &Proof, is_at_a_problem: bool) {
+        let is_blamed = is_at_a_problem || proof.verdict != Verdict::Holds;
+        let mut step = self.goal(proof, Bearing { depth: 0, is_blamed, is_in_effect: true });
+        step.span = self.cx.span(site);
+        step.is_noise &= !is_at_a_problem;
+        if !self.roots.contains(&step) {
+            self.roots.push(step);
+        }
+    }
+
+    /// An error. It is decisive unless a goal above shows why.
+    pub(super) fn add_note(&mut self, text: String, outcome: Outcome, span: Option<Span>) {
+        let is_decisive = self.roots.iter().all(|root| root.outcome == Outcome::Holds);
+        self.roots.push(Step { is_decisive, ..step(StepKind::Note, text, outcome, span) });
+    }
+
+    pub(super) fn finish(self) -> Vec<Step> {
+        self.roots
+    }
+
+    fn goal(&mut self, proof: &Proof, bearing: Bearing) -> Step {
+        self.count += 1;
+        let outcome = outcome(proof.verdict);
+        let is_blamed = bearing.is_blamed && outcome != Outcome::Holds;
+        let mut children = Vec::new();
+        if bearing.depth == GOAL_DEPTH || self.count > if is_blamed { 2 * STEPS } else { STEPS } {
+            children.push(step(StepKind::Note, "the rest is past the limit of what is shown".into(), outcome, None));
+        } else {
+            for candidate in &proof.candidates {
+                let shares_blame = is_blamed && self::outcome(candidate.verdict) == outcome;
+                let is_in_effect = bearing.is_in_effect && candidate.chosen;
+                children.push(self.candidate(candidate, Bearing { is_blamed: shares_blame, is_in_effect, ..bearing }));
+            }
+        }
+        let is_decisive =
+            is_blamed && !children.iter().any(|child| child.outcome != Outcome::Holds && leads_to_decision(child));
+        if is_decisive {
+            children.iter_mut().for_each(|child| child.is_noise = false);
+            children.extend(self.why_not(proof).map(|why| step(StepKind::Note, why, outcome, None)));
+        }
+        let prefix = if proof.goal.kind == PredicateKind::AliasRelate { "AliasRelate " } else { "" };
+        let text = format!("{prefix}`{}`", self.cx.goal(proof.goal));
+        with_children(Step { is_decisive, ..step(StepKind::Goal, text, outcome, None) }, children)
+    }
+
+    fn candidate(&mut self, candidate: &CandidateProof, bearing: Bearing) -> Step {
+        self.count += 1;
+        let mut children = Vec::new();
+        for &(opaque, hidden) in &candidate.defines {
+            let is_news = bearing.is_in_effect && self.defined.insert((opaque, hidden));
+            let is_decisive = is_news && opaque.def() == Some(self.opaque) && !hidden.is_general_var();
+            let (opaque, hidden) = (self.cx.phrase(opaque), self.cx.phrase(hidden));
+            let text = match (hidden.as_str(), is_news) {
+                ("_", _) => format!("the hidden type of `{opaque}` is still to be inferred"),
+                (_, true) => format!("the hidden type of `{opaque}` is now `{hidden}`"),
+                (_, false) => format!("the hidden type of `{opaque}` is taken to be `{hidden}`"),
+            };
+            children.push(Step { is_decisive, ..step(StepKind::Note, text, Outcome::Holds, None) });
+        }
+        let inner = Bearing { depth: bearing.depth + 1, ..bearing };
+        children.extend(candidate.nested.iter().map(|nested| self.goal(nested, inner)));
+        let (text, source) = self.rule(candidate.source);
+        let span = source.and_then(|def| self.cx.openable_span(def));
+        with_children(step(StepKind::Candidate, text, outcome(candidate.verdict), span), children)
+    }
+
+    /// The rule that a candidate applies, and the item that it comes from.
+    fn rule(&self, source: Source) -> (String, Option<DefId>) {
+        let cx = self.cx;
+        let plain = |text: &str| (text.to_owned(), None);
+        match source {
+            Source::Impl(def) => (format!("`{}`", cx.impl_header(def)), Some(def)),
+            Source::WhereClause(clause) => (format!("the where-clause `{}`", cx.goal(clause)), None),
+            Source::AliasBound(bound) => (format!("the declared bound `{}`", cx.goal(bound)), bound.self_ty().def()),
+            Source::Object(bound) => (format!("the bound `{}` of the `dyn` type", cx.goal(bound)), None),
+            Source::Builtin => plain("the language's own impl"),
+            Source::AutoTraitParts => plain("an auto trait holds when it does for every part"),
+            Source::AutoTraitLeak(def) => {
+                (format!("the auto trait leaks from the hidden type of {}", cx.title(def)), Some(def))
+            }
+            Source::NormalizedSelfType => plain("normalize the self type, and try the candidates of the result"),
+            Source::BoundsOfUnknownHiddenType(def) => {
+                (format!("the bounds of {}, while its hidden type is unknown", cx.title(def)), Some(def))
+            }
+            Source::NormalizeLeft => plain("normalize the left side to the right"),
+            Source::NormalizeRight => plain("normalize the right side to the left"),
+            Source::EquateArguments => plain("equate the arguments of the two aliases"),
+            Source::NormalizeBoth => plain("normalize both sides, then compare them"),
+            Source::UnconstrainedTerm => plain("solve against an unconstrained term, then compare it"),
+            Source::DefineOpaque(def) => (format!("this is the defining scope of {}", cx.title(def)), Some(def)),
+            Source::RevealOpaque(def) => (format!("reveal the hidden type of {}", cx.title(def)), Some(def)),
+            Source::Rigid => plain("the alias is rigid here"),
+            Source::Equate => plain("equate the two types"),
+            Source::Unknowable => plain("another crate may add an impl"),
+        }
+    }
+
+    fn why_not(&self, proof: &Proof) -> Option<String> {
+        let applicable = proof.candidates.iter().filter(|candidate| candidate.verdict != Verdict::Fails).count();
+        Some(match proof.verdict {
+            Verdict::Holds => return None,
+            Verdict::Fails => "no candidate applies".into(),
+            Verdict::Ambiguous(Doubt::Inference) if applicable > 1 => {
+                format!("{applicable} candidates apply, and nothing chooses between them")
+            }
+            Verdict::Ambiguous(Doubt::Inference) => "too little is inferred to choose a candidate".into(),
+            Verdict::Ambiguous(Doubt::HiddenTypeUnknown(def)) => {
+                format!("the hidden type of {} is not known yet", self.cx.title(def))
+            }
+            Verdict::Ambiguous(Doubt::AutoTraitCycle(def)) => {
+                format!("the hidden type of {} cannot be asked for while it is being inferred", self.cx.title(def))
+            }
+            Verdict::Ambiguous(Doubt::Overflow) => "the goal recurses past the solver's limit".into(),
+        })
+    }
+}
+
+fn step(kind: StepKind, text: String, outcome: Outcome, span: Option<Span>) -> Step {
+    Step { kind, text, outcome, span, is_decisive: false, is_noise: false, children: Vec::new() }
+}
+
+/// A step is routine unless it is decisive, or leads to one that is.
+fn with_children(step: Step, children: Vec<Step>) -> Step {
+    Step { is_noise: !step.is_decisive && !children.iter().any(leads_to_decision), children, ..step }
+}
+
+fn leads_to_decision(step: &Step) -> bool {
+    step.is_decisive || (step.kind != StepKind::Note && !step.is_noise)
+}
+
+fn outcome(verdict: Verdict) -> Outcome {
+    match verdict {
+        Verdict::Holds => Outcome::Holds,
+        Verdict::Ambiguous(_) => Outcome::Ambiguous,
+        Verdict::Fails => Outcome::Fails,
+    }
+}

@@ -1,0 +1,35 @@
+//! Lines and columns, as rustc counts them.
+
+use std::sync::Arc;
+
+/// Where each line of a text starts.
+pub(crate) struct Lines {
+    text: Arc<str>,
+    starts: Vec<usize>,
+}
+
+impl Lines {
+    pub(crate) fn new(text: Arc<str>) -> Lines {
+        let first = text.len() - text.strip_prefix('\u{feff}').unwrap_or(&text).len();
+        let starts = [first].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Lines { text, starts }
+    }
+
+    /// The line and the column in characters, both from 1.
+    pub(crate) fn position(&self, offset: usize) -> (usize, usize) {
+        (self.line(offset) + 1, self.before(offset).chars().count() + 1)
+    }
+
+    /// What stands before `offset` on its line.
+    pub(crate) fn before(&self, offset: usize) -> &str {
+        self.text.get(self.starts[self.line(offset)]..offset).unwrap_or_default()
+    }
+
+    pub(crate) fn ending(&self) -> &'static str {
+        if self.starts.get(1).is_some_and(|&second| self.text[..second].ends_with("\r\n")) { "\r\n" } else { "\n" }
+    }
+
+    fn line(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset).saturating_sub(1)
+    }
+}

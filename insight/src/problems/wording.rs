@@ -1,0 +1,293 @@
+//! The words for each kind of problem, and rustc's code for it.
+
+use opaque_solver::{DefId, Flags, Kind, Lang, Node, OpaqueOrigin, Predicate, PredicateKind, RuleSet, Ty};
+use opaque_typeck::{LeakStep, Operation, Problem, ProblemKind, Via};
+
+use crate::analysis::Analysis;
+use crate::terms::{param_index, parts};
+use crate::{Remark, Span};
+
+const ANNOTATIONS_NEEDED: &str = "type annotations needed";
+
+#[derive(Default)]
+pub(crate) struct Wording {
+    pub(crate) code: Option<&'static str>,
+    /// What is wrong, close to rustc's words.
+    headline: String,
+    /// What the opaque has to do with it. Empty when the headline says so.
+    pub(super) cause: String,
+    pub(crate) needs_annotation: bool,
+    pub(super) label: Option<String>,
+    pub(super) notes: Vec<Remark>,
+}
+
+impl Wording {
+    fn new(code: impl Into<Option<&'static str>>, headline: impl Into<String>) -> Wording {
+        Wording { code: code.into(), headline: headline.into(), ..Wording::default() }
+    }
+
+    fn ambiguity(code: &'static str, cause: String) -> Wording {
+        Wording { needs_annotation: true, ..Wording::new(code, ANNOTATIONS_NEEDED).because(cause) }
+            .label(ANNOTATIONS_NEEDED)
+    }
+
+    fn because(self, cause: impl Into<String>) -> Wording {
+        Wording { cause: cause.into(), ..self }
+    }
+
+    fn label(self, label: impl Into<String>) -> Wording {
+        Wording { label: Some(label.into()), ..self }
+    }
+
+    fn note(mut self, text: impl Into<String>, span: Option<Span>) -> Wording {
+        self.notes.push(Remark::new(text, span));
+        self
+    }
+
+    pub(crate) fn message(&self) -> String {
+        if self.cause.is_empty() { self.headline.clone() } else { format!("{}: {}", self.headline, self.cause) }
+    }
+}
+
+impl Analysis<'_> {
+    pub(crate) fn problem_span(&self, problem: &Problem) -> Option<Span> {
+        match (&problem.kind, problem.site.node) {
+            (_, Node::Item) => self.item_span(problem.site.owner),
+            (ProblemKind::Unsupported { .. }, _) => self.source.focus(problem.site).map(Span::from),
+            _ => self.span(problem.site),
+        }
+    }
+
+    pub(crate) fn wording(&self, problem: &Problem, item: DefId) -> Wording {
+        let opaque = problem.opaque;
+        let who = self.title(opaque);
+        match &problem.kind {
+            ProblemKind::UnknownType { ty } if ty.is_general_var() || ty.def() == Some(opaque) => {
+                Wording::ambiguity("E0282", format!("the hidden type of {who} is not known here"))
+            }
+            ProblemKind::UnknownType { ty } => {
+                let cause =
+                    format!("cannot infer all of `{}`, which involves the hidden type of {who}", self.phrase(*ty));
+                Wording::ambiguity("E0282", cause)
+            }
+            ProblemKind::AmbiguousGoal { goal } => {
+                let code = if matches!(goal.kind, PredicateKind::Trait(_)) { "E0283" } else { "E0284" };
+                let cause = format!("cannot settle `{}`, which involves the hidden type of {who}", self.goal(*goal));
+                Wording::ambiguity(code, cause)
+            }
+            ProblemKind::AutoTraitCycle { goal, in_defining_scope } => {
+                self.auto_trait_cycle(opaque, *goal, *in_defining_scope)
+            }
+            ProblemKind::UnmetBound { goal, leaf } => self.unmet_bound(opaque, *goal, *leaf),
+            ProblemKind::AutoTraitFails { goal, auto_trait, path } => {
+                self.auto_trait_fails(opaque, *goal, *auto_trait, path)
+            }
+            ProblemKind::Mismatch { expected, found, outside_defining_scope } => {
+                self.mismatch(opaque, item, (*expected, *found), *outside_defining_scope)
+            }
+            ProblemKind::Unsupported { operation, ty } => self.unsupported(opaque, *operation, *ty),
+            ProblemKind::ConflictingUses { ty, previous, previous_site } => {
+                let (ty, previous) = self.contrast(*ty, *previous);
+                Wording::new(None, format!("conflicting hidden types for {who}"))
+                    .because(format!("`{ty}` here, but `{previous}` in another defining use"))
+                    .note(format!("it is defined as `{previous}` here"), self.span(*previous_site))
+            }
+            ProblemKind::ConflictingLifetimes { previous_site } => {
+                Wording::new(None, format!("conflicting defining uses of {who}"))
+                    .because("they differ only in lifetimes, and would give it different hidden types")
+                    .note("the other defining use", self.span(*previous_site))
+            }
+            ProblemKind::HiddenTypeIsSiblingOpaque { other } => {
+                Wording::new(None, format!("the hidden type of {who} cannot be {}", self.title(*other)))
+                    .because("this item defines both")
+                    .note("the other opaque type", self.item_span(*other))
+            }
+            ProblemKind::Unconstrained => Wording::new(None, "unconstrained opaque type")
+                .because(format!("nothing gives {who} a hidden type"))
+                .note(format!("its defining scope is {}", self.defining_scope(opaque)), None),
+            ProblemKind::ItemDoesNotConstrain => {
+                Wording::new(None, format!("`{}` does not constrain {who}", self.member_name(item)))
+                    .because("an item that may define it must give it a hidden type")
+            }
+            ProblemKind::ArgumentIsNoParameter { argument } => {
+                Wording::new("E0792", format!("expected a generic parameter, found `{}`", self.phrase(*argument)))
+                    .because(format!("a use that defines {who} must have generic parameters as its arguments"))
+            }
+            ProblemKind::RepeatedArgument { argument } => {
+                Wording::new(None, format!("`{}` is used for two arguments", self.phrase(*argument)))
+                    .because(format!("a use that defines {who} must have a different parameter for each"))
+            }
+            ProblemKind::ForeignParameter { param } => {
+                let param = self.phrase(*param);
+                Wording::new(
+                    None,
+                    format!("the hidden type of {who} uses `{param}`, which is not one of its parameters"),
+                )
+            }
+            ProblemKind::UncapturedLifetime { hidden, lifetime } => {
+                let index = lifetime.and_then(param_index);
+                let lifetime = index.map_or("a lifetime".to_owned(), |index| self.lifetime_in_prose(item, index));
+                Wording::new("E0700", format!("the hidden type of {who} uses {lifetime}, which it does not capture"))
+                    .label(format!("the hidden type is `{}`", self.phrase(*hidden)))
+            }
+            ProblemKind::LifetimeTooShort { lifetime, must_outlive } => {
+                self.too_short(opaque, item, *lifetime, *must_outlive)
+            }
+            ProblemKind::Recursive => Wording::new("E0720", "cannot resolve opaque type")
+                .because(format!("the hidden type of {who} contains itself")),
+            ProblemKind::RecursiveFuture => Wording::new("E0733", "recursion in async code needs boxing")
+                .because(format!("{who} would contain itself"))
+                .note("wrap the recursive call in `Box::pin`", None),
+            ProblemKind::Overflow { goal } => {
+                Wording::new("E0275", format!("overflow evaluating `{}`", self.goal(*goal)))
+                    .because(format!("the goal involves {who}, and goes past the solver's limit"))
+            }
+            ProblemKind::OverlappingImpls { other } => {
+                Wording::new("E0119", format!("conflicting implementations of `{}`", self.implemented(item)))
+                    .because(format!("{who} may hide any type, so the impls may overlap"))
+                    .note(format!("the other is `{}`", self.impl_header(*other)), self.openable_span(*other))
+            }
+        }
+    }
+
+    fn implemented(&self, impl_def: DefId) -> String {
+        let header = self.program.impl_header(impl_def);
+        header.trait_def.map_or_else(|| self.phrase(header.args[0]), |def| self.name(def))
+    }
+
+    fn auto_trait_cycle(&self, opaque: DefId, goal: Predicate, in_defining_scope: bool) -> Wording {
+        let code = match self.rule_set(opaque) {
+            RuleSet::Notes2023 => Some("E0391"),
+            RuleSet::Current => in_defining_scope.then_some("E0283"),
+        };
+        let auto_trait = self.bound(goal);
+        let cause = if in_defining_scope {
+            "that depends on its hidden type, and this code is inside its defining scope"
+        } else {
+            "that depends on its hidden type, which in turn depends on this body"
+        };
+        let promise = match self.origin(opaque) {
+            OpaqueOrigin::AsyncFn => format!("return `impl Future + {auto_trait}` from a plain `fn`"),
+            _ => format!("add `+ {auto_trait}` to its bounds"),
+        };
+        Wording::new(code, format!("cannot check whether {} is `{auto_trait}`", self.title(opaque)))
+            .because(cause)
+            .label(format!("`{auto_trait}` is required here"))
+            .note(format!("{promise}, or move this code to another function"), None)
+    }
+
+    fn unmet_bound(&self, opaque: DefId, goal: Predicate, leaf: Predicate) -> Wording {
+        let who = self.title(opaque);
+        let wording = match leaf.kind {
+            PredicateKind::Trait(_) => {
+                Wording::new("E0277", format!("the trait bound `{}` is not satisfied", self.goal(leaf)))
+            }
+            _ => Wording::new("E0271", format!("type mismatch resolving `{}`", self.goal(leaf))),
+        };
+        let is_asked_of_opaque = parts(&leaf.args, Flags::ALIAS).any(|part| part.def() == Some(opaque));
+        let is_its_bound = self.program.item_bounds(opaque).iter().any(|bound| bound.kind == goal.kind);
+        let wording = wording.because(match (is_asked_of_opaque, is_its_bound) {
+            (true, _) => format!("only the declared bounds of {who} are known here"),
+            (false, true) => format!("the hidden type of {who} must meet its bounds"),
+            (false, false) => format!("it involves the hidden type of {who}"),
+        });
+        let is_fallback = !is_asked_of_opaque && goal.self_ty() == Ty::unit();
+        match () {
+            _ if goal != leaf => wording.note(format!("it is needed for `{}`", self.goal(goal)), None),
+            _ if is_fallback => {
+                wording.note("a body that gives no value, or never returns, has the hidden type `()`", None)
+            }
+            _ => wording,
+        }
+    }
+
+    fn auto_trait_fails(&self, opaque: DefId, goal: Predicate, auto_trait: DefId, path: &[LeakStep]) -> Wording {
+        let holders = [goal.self_ty()].into_iter().chain(path.iter().map(|step| step.ty));
+        let is_in_coroutine = holders.zip(path).any(|(holder, step)| {
+            matches!(holder.kind(), Kind::Coroutine(_))
+                && matches!(step.via, Via::Captured { .. } | Via::HeldAcrossAwait { .. })
+        });
+        let has_no_code = is_in_coroutine && self.is_lang(auto_trait, &[Lang::Send, Lang::Sync]);
+        let (who, name) = (self.title(opaque), self.name(auto_trait));
+        let mut notes = self.way_to_culprit(path);
+        let wording = match self.as_opaque(goal.self_ty()) {
+            Some(_) if matches!(goal.self_ty().kind(), Kind::Projection(_)) && path.len() <= 1 => {
+                notes.clear();
+                Wording::new("E0277", format!("{who} is not known to be `{name}`"))
+                    .because("the trait does not promise it")
+            }
+            _ => {
+                let subject = match goal.self_ty().def() {
+                    Some(def) if def == opaque => who,
+                    _ if parts(&goal.args, Flags::ALIAS).any(|part| part.def() == Some(opaque)) => {
+                        format!("`{}`, which holds {who},", self.phrase(goal.self_ty()))
+                    }
+                    _ if path.iter().any(|step| matches!(step.via, Via::HiddenType(def) if def == opaque)) => {
+                        format!("`{}`, which holds {who},", self.phrase(goal.self_ty()))
+                    }
+                    _ => format!("the hidden type of {who}"),
+                };
+                let culprit = notes.last().map(|last| last.text.clone()).unwrap_or_default();
+                Wording::new((!has_no_code).then_some("E0277"), format!("{subject} is not `{name}`")).because(culprit)
+            }
+        };
+        if !wording.cause.is_empty() {
+            notes.pop();
+        }
+        Wording { notes, ..wording }.label(format!("`{name}` is required here"))
+    }
+
+    fn mismatch(&self, opaque: DefId, item: DefId, (expected, found): (Ty, Ty), is_outside_scope: bool) -> Wording {
+        let who = self.title(opaque);
+        let is_written = parts(&[expected, found], Flags::ALIAS).any(|part| part.def() == Some(opaque));
+        let (expected, found) = self.contrast(expected, found);
+        let types = format!("expected `{expected}`, found `{found}`");
+        let wording = Wording::new("E0308", "mismatched types").label(types.clone());
+        if is_outside_scope {
+            return wording
+                .because(format!(
+                    "`{}` is outside the defining scope of {who}, so `{found}` is not `{expected}` here",
+                    self.member_name(item)
+                ))
+                .note(format!("its defining scope is {}", self.defining_scope(opaque)), None);
+        }
+        if is_written && !self.engine(item).definable(item).contains(&opaque) {
+            return wording.because(format!("{types}; {who} is a type of its own, whatever it hides"));
+        }
+        wording.because(format!("{types}; {who} can have only one hidden type"))
+    }
+
+    fn unsupported(&self, opaque: DefId, operation: Operation, ty: Ty) -> Wording {
+        let ty = self.phrase(ty);
+        let (code, headline) = match operation {
+            Operation::Method(name) => ("E0599", format!("no method named `{name}` found for `{ty}`")),
+            Operation::Field(name) => ("E0609", format!("no field `{name}` on `{ty}`")),
+            Operation::Call => ("E0618", format!("cannot call a value of type `{ty}`")),
+            Operation::Index => ("E0608", format!("cannot index into a value of type `{ty}`")),
+            Operation::Deref => ("E0614", format!("cannot dereference a value of type `{ty}`")),
+            Operation::Unary => ("E0600", format!("cannot apply this unary operator to `{ty}`")),
+            Operation::Binary => ("E0369", format!("cannot apply this binary operator to `{ty}`")),
+            Operation::CompoundAssign => ("E0368", format!("cannot apply this assignment operator to `{ty}`")),
+            Operation::Cast => ("E0605", format!("cannot cast a value of type `{ty}`")),
+            Operation::SlicePattern => ("E0529", format!("expected an array or slice, found `{ty}`")),
+        };
+        Wording::new(code, headline)
+            .because(format!("only the declared bounds of {} are known here", self.title(opaque)))
+    }
+
+    fn too_short(&self, opaque: DefId, item: DefId, shorter: Ty, longer: Ty) -> Wording {
+        let in_prose = |ty: Ty| match param_index(ty) {
+            Some(index) if ty.is_region() => self.lifetime_in_prose(item, index),
+            _ => format!("`{}`", self.phrase(ty)),
+        };
+        let (code, headline) = match longer.kind() {
+            _ if shorter.is_region() => (None, "lifetime may not live long enough".to_owned()),
+            Kind::Region(opaque_solver::Region::Static) => {
+                (Some("E0310"), format!("{} may not live long enough", in_prose(shorter)))
+            }
+            _ => (Some("E0309"), format!("{} may not live long enough", in_prose(shorter))),
+        };
+        let cause = format!("{} needs {} to outlive {}", self.title(opaque), in_prose(shorter), in_prose(longer));
+        Wording::new(code, headline).because(cause)
+    }
+}

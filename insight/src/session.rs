@@ -1,0 +1,87 @@
+//! The state that outlives a question, and the steps that bring it up to date for the next one.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use opaque_frontend::{Change, Project, Tables};
+use opaque_typeck::Memory;
+
+use crate::analysis::Analysis;
+use crate::{Cancelled, Options, Scope, Solver};
+
+pub(crate) struct Session {
+    pub(crate) project: Project,
+    pub(crate) options: Options,
+    /// What was opened, or the folder of the file that was.
+    pub(crate) folder: PathBuf,
+    pub(crate) memory: Memory,
+    tables: Tables,
+}
+
+impl Session {
+    pub(crate) fn new(project: Project, options: Options, folder: &Path) -> Session {
+        let (tables, memory) = Default::default();
+        Session { project, options, folder: folder.to_owned(), memory, tables }
+    }
+
+    pub(crate) fn solver(&self) -> Solver {
+        self.options.solver.unwrap_or(match self.project.solver() {
+            opaque_solver::Solver::Old => Solver::Old,
+            opaque_solver::Solver::Next => Solver::Next,
+        })
+    }
+
+    /// The solvers to run, old first.
+    pub(crate) fn solvers(&self) -> Vec<Solver> {
+        if self.options.compare_solvers { vec![Solver::Old, Solver::Next] } else { vec![self.solver()] }
+    }
+
+    pub(crate) fn ask_of<T: Default>(
+        &mut self,
+        scope: Scope<'_>,
+        question: impl FnOnce(&Analysis<'_>, &[PathBuf]) -> T,
+    ) -> Result<T, Cancelled> {
+        match scope {
+            Scope::File(path) => self.ask(path, |cx| question(cx, &[path.to_owned()])),
+            Scope::Target => {
+                let files = self.project.files()?;
+                self.analyse(None, |cx| question(cx, &files))
+            }
+        }
+    }
+
+    pub(crate) fn ask<T: Default>(
+        &mut self,
+        path: &Path,
+        question: impl FnOnce(&Analysis<'_>) -> T,
+    ) -> Result<T, Cancelled> {
+        self.analyse(Some(path), question)
+    }
+
+    /// A panic that nothing closer to it has caught gives the empty answer.
+    fn analyse<T: Default>(
+        &mut self,
+        focus: Option<&Path>,
+        question: impl FnOnce(&Analysis<'_>) -> T,
+    ) -> Result<T, Cancelled> {
+        let answer = catch_unwind(AssertUnwindSafe(|| {
+            self.catch_up(focus)?;
+            self.tables.query(&self.project, |source| question(&Analysis::new(self, source)))
+        }));
+        answer.unwrap_or_else(|_| Ok(T::default()))
+    }
+
+    fn catch_up(&mut self, focus: Option<&Path>) -> Result<(), Cancelled> {
+        match self.tables.catch_up(&mut self.project, focus)? {
+            Change::Items => self.memory.forget_all(),
+            Change::Bodies(edited) if edited.is_empty() => {}
+            Change::Bodies(edited) => {
+                // The change is reported only once, so if this is cut short, nothing may be remembered.
+                let mut memory = std::mem::take(&mut self.memory);
+                self.tables.query(&self.project, |source| memory.forget_changed_bodies(source.program(), &edited))?;
+                self.memory = memory;
+            }
+        }
+        Ok(())
+    }
+}
