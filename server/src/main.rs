@@ -1,1 +1,31 @@
-fn main() {}
+//! The `opaque-lsp` binary: a language server and a command line, two views of `opaque-insight`.
+
+mod cli;
+mod lsp;
+mod paths;
+mod process;
+mod report;
+mod text;
+
+use clap::Parser;
+use tracing::level_filters::LevelFilter;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() {
+    let arguments = cli::Arguments::parse();
+    start_logging();
+    process::exit_on_signals();
+    let status = match arguments.command {
+        Some(command) => cli::run(command) as i32,
+        None => lsp::serve(),
+    };
+    process::exit(status)
+}
+
+/// What users must know reaches them as a notice, so the log is silent unless they ask for it.
+fn start_logging() {
+    let level = std::env::var("OPAQUE_LSP_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(LevelFilter::OFF);
+    tracing_subscriber::fmt().with_max_level(level).with_ansi(false).with_writer(std::io::stderr).init();
+}

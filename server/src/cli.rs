@@ -1,0 +1,237 @@
+//! The command line. Answers go to standard output; progress and trouble with the project go to standard error.
+
+mod arguments;
+mod human;
+mod progress;
+
+use std::io::{self, Write};
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+
+use opaque_insight::{Cancel, Cancelled, Health, Notice, OpenError, Options, Outcome, Scope, Severity, Workspace};
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::Position;
+
+pub use self::arguments::Arguments;
+use self::arguments::{Command, Common, Cursor, Format, Target};
+use self::progress::Progress;
+use crate::report::proofs::{self, Layout};
+use crate::report::{self, Places};
+use crate::text::{Sources, Text, Unit};
+use crate::{paths, process};
+
+#[derive(Clone, Copy)]
+pub enum Exit {
+    NoErrorFound = 0,
+    ErrorsFound = 1,
+    CouldNotRun = 2,
+}
+
+impl Exit {
+    fn errors_if(errors_found: bool) -> Self {
+        if errors_found { Self::ErrorsFound } else { Self::NoErrorFound }
+    }
+}
+
+pub fn run(command: Command) -> Exit {
+    let outcome = process::spawn_analysis(move || match command {
+        Command::Reveal { target } => reveal(&target),
+        Command::Check { target, deny_next } => check(&target, deny_next),
+        Command::Explain { cursor, full, common } => explain(&cursor, full, &common),
+        Command::Verify { target } => verify(&target),
+        Command::Doctor { target } => doctor(&target),
+    });
+    let Failure(notices) = match outcome.map(|thread| thread.join()) {
+        Ok(Ok(Ok(exit))) => return exit,
+        Ok(Ok(Err(failure))) => failure,
+        Ok(Err(_)) => Failure::new("opaque-lsp panicked".into(), Some("please report this, with the message above")),
+        Err(error) => Failure::new(format!("cannot start the analysis: {error}"), None),
+    };
+    show_notices(&notices);
+    Exit::CouldNotRun
+}
+
+fn reveal(target: &Target) -> Result<Exit, Failure> {
+    let options = Options { compare_solvers: false, ..target.common.options() };
+    let mut run = Run::open(&target.locate()?, &target.common, options)?;
+    let opaques = run.ask("inferring hidden types", |workspace| workspace.reveal(Scope::Target))?;
+    run.print(|places| human::opaques(&opaques, places), |places| report::json::opaques(&opaques, places))?;
+    Ok(Exit::NoErrorFound)
+}
+
+fn check(target: &Target, deny_next: bool) -> Result<Exit, Failure> {
+    let mut run = Run::open(&target.locate()?, &target.common, target.common.options())?;
+    let mut problems = run.ask("checking", |workspace| workspace.problems(Scope::Target))?;
+    for denied in problems.iter_mut().filter(|problem| deny_next && problem.breaks_under_next) {
+        denied.severity = Severity::Error;
+    }
+    run.print(|places| human::problems(&problems, places), |places| report::json::problems(&problems, places))?;
+    Ok(Exit::errors_if(problems.iter().any(|problem| problem.severity == Severity::Error)))
+}
+
+fn explain(cursor: &Cursor, unfold_noise: bool, common: &Common) -> Result<Exit, Failure> {
+    let mut run = Run::open(&cursor.file, common, common.options())?;
+    let path = paths::resolve(&cursor.file);
+    let text = Text::of_file(&run.workspace.text(&path).unwrap_or_default());
+    let position = Position::new(cursor.line.get() - 1, cursor.column.get() - 1);
+    let offset = text.offset(position, Unit::Char);
+    if text.position(offset, Unit::Char).line != position.line {
+        return Err(Failure::new(format!("`{}` has no line {}", cursor.file.display(), cursor.line), None));
+    }
+    let Some(explanation) = run.ask("solving", |workspace| workspace.explain(&path, offset))? else {
+        let mend = "point at an `impl Trait`, at a problem that `check` reports, or into a function that has either";
+        return Err(Failure::new(format!("there is nothing to explain at {cursor}"), Some(mend)));
+    };
+    let width = console::Term::stdout().size_checked().map_or(Layout::FOR_FILE.width, |(_, columns)| columns.into());
+    let layout = Layout { width, unfold_noise, is_colored: console::colors_enabled() };
+    run.print(
+        |places| proofs::render(&explanation, places, layout),
+        |places| report::json::explanation(&explanation, &|span| json!(places.of(span))),
+    )?;
+    let active = run.workspace.status().solver;
+    Ok(Exit::errors_if(
+        explanation.proofs.iter().any(|proof| proof.solver == active && proof.outcome != Outcome::Holds),
+    ))
+}
+
+fn verify(target: &Target) -> Result<Exit, Failure> {
+    let mut run = Run::open(&target.locate()?, &target.common, target.common.options())?;
+    let answers = run.ask("asking rustc", |workspace| workspace.verify(Scope::Target))??;
+    run.print(|places| human::verification(&answers, places), |places| report::json::verification(&answers, places))?;
+    Ok(Exit::errors_if(report::is_contradicted(&answers)))
+}
+
+fn doctor(target: &Target) -> Result<Exit, Failure> {
+    let folder = folder_of(&paths::resolve(target.path.as_deref().unwrap_or(Path::new("."))));
+    let checkups = opaque_insight::doctor(&folder, &target.common.options());
+    print(&match target.common.format {
+        Format::Human => human::checkups(&checkups),
+        Format::Json => format!("{:#}\n", report::json::checkups(&checkups)),
+    })?;
+    Ok(Exit::errors_if(checkups.iter().any(|checkup| checkup.health == Health::Error)))
+}
+
+/// A loaded workspace, and how to show its answers.
+struct Run {
+    /// Freeing it takes longer than most answers do, and the process is about to end.
+    workspace: ManuallyDrop<Workspace>,
+    progress: Progress,
+    format: Format,
+    /// The folder that the JSON's paths are relative to.
+    base: PathBuf,
+}
+
+impl Run {
+    fn open(path: &Path, common: &Common, options: Options) -> Result<Self, Failure> {
+        let progress = Progress::start(common.quiet);
+        let path = paths::resolve(path);
+        let workspace = Workspace::open(&path, options, Cancel::default(), progress.reporter())?;
+        let run =
+            Self { workspace: ManuallyDrop::new(workspace), progress, format: common.format, base: folder_of(&path) };
+        run.notices()?;
+        Ok(run)
+    }
+
+    fn ask<T>(
+        &mut self,
+        work: &str,
+        question: impl FnOnce(&mut Workspace) -> Result<T, Cancelled>,
+    ) -> Result<T, Failure> {
+        self.progress.reporter()(work);
+        let answer = question(&mut self.workspace)?;
+        self.progress.finish();
+        show_notices(&self.notices()?);
+        Ok(answer)
+    }
+
+    /// The project's notices, which are a failure if one says that it could not be loaded.
+    fn notices(&self) -> Result<Vec<Notice>, Failure> {
+        let notices = self.workspace.status().notices;
+        if notices.iter().any(|notice| notice.severity == Severity::Error) {
+            Err(Failure(notices))
+        } else {
+            Ok(notices)
+        }
+    }
+
+    fn print(
+        &self,
+        human: impl FnOnce(&Places<'_>) -> String,
+        json: impl FnOnce(&Places<'_>) -> Value,
+    ) -> Result<(), Failure> {
+        let places = |base| Places { sources: Sources::of(&self.workspace), base };
+        print(&match self.format {
+            // Terminals open paths from the current folder.
+            Format::Human => human(&places(paths::resolve(Path::new(".")))),
+            Format::Json => format!("{:#}\n", json(&places(self.base.clone()))),
+        })
+    }
+}
+
+impl Target {
+    /// The path to open. With none given it is the package around the current folder, as for Cargo.
+    fn locate(&self) -> Result<PathBuf, Failure> {
+        let is_package = |folder: &&Path| folder.join("Cargo.toml").is_file();
+        let (found, place) = match self.path.as_deref() {
+            Some(path) if !path.is_dir() => return Ok(path.to_owned()),
+            Some(folder) => (Some(folder).filter(is_package).map(Path::to_owned), format!("`{}`", folder.display())),
+            None => {
+                let found = paths::resolve(Path::new(".")).ancestors().find(is_package).map(Path::to_owned);
+                (found, "this folder or above it".to_owned())
+            }
+        };
+        let mend = "name a Rust file, or the folder of a package or a workspace";
+        found.ok_or_else(|| Failure::new(format!("there is no `Cargo.toml` in {place}"), Some(mend)))
+    }
+}
+
+/// Why a command could not run.
+struct Failure(Vec<Notice>);
+
+impl Failure {
+    fn new(message: String, mend: Option<&str>) -> Self {
+        Notice { severity: Severity::Error, message, mend: mend.map(str::to_owned) }.into()
+    }
+}
+
+impl From<Notice> for Failure {
+    fn from(notice: Notice) -> Self {
+        Self(vec![Notice { severity: Severity::Error, ..notice }])
+    }
+}
+
+impl From<Cancelled> for Failure {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::new(cancelled.to_string(), None)
+    }
+}
+
+impl From<OpenError> for Failure {
+    fn from(error: OpenError) -> Self {
+        match error {
+            OpenError::Cancelled => Cancelled.into(),
+            OpenError::Refused(notice) => notice.into(),
+        }
+    }
+}
+
+fn folder_of(path: &Path) -> PathBuf {
+    path.parent().filter(|_| !path.is_dir()).unwrap_or(path).to_owned()
+}
+
+fn show_notices(notices: &[Notice]) {
+    for notice in notices {
+        // There is nowhere left to say that standard error is closed.
+        let _ = writeln!(io::stderr(), "{}\n", human::notice(notice));
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn print(output: &str) -> Result<(), Failure> {
+    match io::stdout().write_all(output.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::new(format!("cannot write the output: {error}"), None))
+        }
+        _ => Ok(()),
+    }
+}

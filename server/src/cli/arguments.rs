@@ -1,0 +1,234 @@
+//! The commands and their flags.
+
+use std::fmt;
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use opaque_insight::{Edition, Options, Rules, Solver, Targets};
+use serde::de::DeserializeOwned;
+
+use crate::paths;
+
+/// Shows what is behind `impl Trait`. With no command, runs the language server.
+#[derive(Parser)]
+#[command(name = "opaque-lsp", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 no error found, 1 errors found, 2 could not run.")]
+pub struct Arguments {
+    /// Run the language server on standard input and output (the default)
+    #[arg(long)]
+    stdio: bool,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List every opaque type, with its hidden type
+    Reveal {
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Report the problems that involve opaque types, under both solvers
+    Check {
+        /// Make an error of anything that the next solver would reject or give another hidden type
+        #[arg(long, conflicts_with = "solver")]
+        deny_next: bool,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Show how each solver got to its answer
+    Explain {
+        /// An opaque type, a problem, or any place in the function that has one
+        #[arg(value_name = "FILE:LINE:COL")]
+        cursor: Cursor,
+        /// Show routine steps too
+        #[arg(long)]
+        full: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Show our answers beside those of the project's rustc
+    Verify {
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Examine the toolchain, std's sources and the proc-macro server, and say how to mend each
+    Doctor {
+        #[command(flatten)]
+        target: Target,
+    },
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// A Rust file, a package or a workspace [default: the package around the current folder]
+    pub path: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+const CARGO: &str = "Cargo selection";
+const LOADING: &str = "Loading";
+
+#[derive(Args)]
+pub struct Common {
+    /// Use this solver alone [default: the project's, compared with the other]
+    #[arg(long, value_parser = one_of::<Solver>(&["old", "next"]))]
+    solver: Option<Solver>,
+    /// Today's rules for opaque types, or those of June 2023
+    #[arg(long, default_value = "auto", value_parser = one_of::<Rules>(&["auto", "current", "2023"]))]
+    rules: Rules,
+    /// The edition of a file that no package includes [default: 2024]
+    #[arg(long, value_parser = one_of::<Edition>(&["2015", "2018", "2021", "2024"]))]
+    edition: Option<Edition>,
+    /// How to print the answers
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    pub format: Format,
+    /// Show no progress
+    #[arg(long, short)]
+    pub quiet: bool,
+
+    /// Only this package; may be repeated
+    #[arg(long, short, value_name = "NAME", help_heading = CARGO)]
+    package: Vec<String>,
+    /// Features to turn on, separated by commas or spaces
+    #[arg(long, short = 'F', help_heading = CARGO)]
+    features: Vec<String>,
+    /// Turn on all features
+    #[arg(long, help_heading = CARGO)]
+    all_features: bool,
+    /// Leave out the default features
+    #[arg(long, help_heading = CARGO)]
+    no_default_features: bool,
+    /// Analyse for this target triple
+    #[arg(long, value_name = "TRIPLE", help_heading = CARGO)]
+    target: Option<String>,
+    /// The library
+    #[arg(long, help_heading = CARGO)]
+    lib: bool,
+    /// All binaries
+    #[arg(long, help_heading = CARGO)]
+    bins: bool,
+    /// All examples
+    #[arg(long, help_heading = CARGO)]
+    examples: bool,
+    /// All tests, and `cfg(test)` code
+    #[arg(long, help_heading = CARGO)]
+    tests: bool,
+    /// All benchmarks
+    #[arg(long, help_heading = CARGO)]
+    benches: bool,
+    /// All of the above [default: libraries and binaries]
+    #[arg(long, help_heading = CARGO)]
+    all_targets: bool,
+
+    /// Do not run build scripts
+    #[arg(long, help_heading = LOADING)]
+    no_build_scripts: bool,
+    /// Stop build scripts after this long
+    #[arg(long, value_name = "SECONDS", help_heading = LOADING)]
+    #[arg(default_value_t = Options::default().build_script_timeout.as_secs())]
+    build_script_timeout: u64,
+    /// Do not build or run procedural macros
+    #[arg(long, help_heading = LOADING)]
+    no_proc_macros: bool,
+    /// The `library` folder of std's sources
+    #[arg(long, value_name = "FOLDER", help_heading = LOADING)]
+    std_path: Option<PathBuf>,
+    /// Do not install std's sources when the toolchain has none
+    #[arg(long, help_heading = LOADING)]
+    no_std_install: bool,
+    /// Use the small embedded std
+    #[arg(long, conflicts_with = "std_path", help_heading = LOADING)]
+    embedded_std: bool,
+}
+
+impl Common {
+    pub fn options(&self) -> Options {
+        let Self { lib, bins, examples, tests, benches, .. } = *self;
+        let features = self.features.iter().flat_map(|list| list.split([',', ' '])).filter(|name| !name.is_empty());
+        Options {
+            solver: self.solver,
+            compare_solvers: self.solver.is_none(),
+            rules: self.rules,
+            edition: self.edition,
+            features: features.map(str::to_owned).collect(),
+            all_features: self.all_features,
+            no_default_features: self.no_default_features,
+            target: self.target.clone(),
+            packages: self.package.clone(),
+            targets: if self.all_targets { Targets::ALL } else { Targets { lib, bins, examples, tests, benches } },
+            build_scripts: !self.no_build_scripts,
+            build_script_timeout: Duration::from_secs(self.build_script_timeout),
+            proc_macros: !self.no_proc_macros,
+            std_sources: self.std_path.as_deref().map(paths::resolve),
+            install_std_sources: !self.no_std_install,
+            embedded_std: self.embedded_std,
+            cache_dir: Some(paths::cache_dir()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
+/// Parses the names that a type has in JSON, so that flags and settings are spelled alike.
+fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cursor {
+    pub file: PathBuf,
+    pub line: NonZeroU32,
+    pub column: NonZeroU32,
+}
+
+impl FromStr for Cursor {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let (rest, column) = text.rsplit_once(':')?;
+            let (file, line) = rest.rsplit_once(':')?;
+            Some(Self { file: file.into(), line: line.parse().ok()?, column: column.parse().ok()? })
+        };
+        parse().ok_or("expected a place such as `src/lib.rs:7:40`, with line and column counted from 1")
+    }
+}
+
+impl fmt::Display for Cursor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file.display(), self.line, self.column)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cursor_may_have_colons_in_its_path() {
+        let cursor: Cursor = r"C:\my crate\lib.rs:7:40".parse().unwrap();
+        assert_eq!(
+            (cursor.file.to_str(), cursor.line.get(), cursor.column.get()),
+            (Some(r"C:\my crate\lib.rs"), 7, 40)
+        );
+    }
+
+    #[test]
+    fn a_cursor_needs_a_line_and_a_column_from_one() {
+        for text in ["lib.rs", "lib.rs:7", "lib.rs:0:1", "lib.rs:7:x"] {
+            assert!(text.parse::<Cursor>().is_err(), "{text}");
+        }
+    }
+}

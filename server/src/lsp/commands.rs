@@ -1,0 +1,180 @@
+//! The commands of `workspace/executeCommand`, using nothing but the standard protocol.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use opaque_insight::{Cancel, Cancelled, Notice, OpenError, Options, Scope, Verification, Workspace};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::sync::oneshot;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{Location, MessageType, Position, Range, ShowDocumentParams, Url};
+
+use super::document::{Document, detached_root};
+use super::feedback::Progress;
+use super::mailbox::Urgency;
+use super::session::Session;
+use super::worker::Analysis;
+use crate::report::proofs::{self, Layout};
+use crate::report::{self, Places};
+use crate::text::Sources;
+use crate::{paths, process};
+
+pub const SHOW_LOCATIONS: &str = "opaque-lsp.showLocations";
+pub const EXPLAIN: &str = "opaque-lsp.explain";
+pub const VERIFY: &str = "opaque-lsp.verify";
+const RELOAD: &str = "opaque-lsp.reload";
+pub const ALL: [&str; 4] = [SHOW_LOCATIONS, EXPLAIN, VERIFY, RELOAD];
+
+pub async fn execute(session: &Session, command: &str, arguments: Vec<Value>) -> Result<Option<Value>> {
+    match command {
+        SHOW_LOCATIONS => {
+            let (_, _, locations): (Url, Position, Vec<Location>) = parse(arguments)?;
+            show_locations(session, &locations);
+        }
+        EXPLAIN => {
+            let (uri, position) = parse(arguments)?;
+            explain(session, &uri, position).await?;
+        }
+        VERIFY => {
+            let (uri,) = parse(arguments)?;
+            match verify(session, &uri).await {
+                Ok(answers) => return Ok(Some(answers)),
+                Err(why) => session.feedback.message(MessageType::WARNING, format!("cannot ask rustc: {why}")),
+            }
+        }
+        RELOAD => session.reload(),
+        _ => return Err(Error::invalid_params(format!("unknown command `{command}`"))),
+    }
+    Ok(None)
+}
+
+fn parse<T: DeserializeOwned>(arguments: Vec<Value>) -> Result<T> {
+    serde_json::from_value(arguments.into()).map_err(|error| Error::invalid_params(error.to_string()))
+}
+
+fn show_locations(session: &Session, locations: &[Location]) {
+    let Some(first) = locations.first() else {
+        return session.feedback.message(MessageType::INFO, "this opaque type has no defining use".into());
+    };
+    let is_shown = show_document(session, &first.uri, Some(first.range));
+    let name = |location: &Location| {
+        let path = location.uri.to_file_path().unwrap_or_else(|()| location.uri.path().into());
+        format!("{}:{}", path.file_name().unwrap_or_default().display(), u64::from(location.range.start.line) + 1)
+    };
+    let rest: Vec<String> = locations.iter().skip(is_shown.into()).map(name).collect();
+    if !rest.is_empty() {
+        let opening = if is_shown { "also at" } else { "see" };
+        session.feedback.message(MessageType::INFO, format!("{opening} {}", rest.join(", ")));
+    }
+}
+
+async fn explain(session: &Session, uri: &Url, position: Position) -> Result<()> {
+    let Some((text, name)) = session.ask_at(uri, position, explanation_text).await? else {
+        session.feedback.message(MessageType::INFO, "there is no opaque type or problem to explain here".into());
+        return Ok(());
+    };
+    // Named for its contents, since an editor that still has an older one open might not read it again.
+    let path = paths::cache_dir().join("explanations").join(format!("{name}-{}.txt", &paths::digest(&text)[..6]));
+    let summary = text.lines().next().unwrap_or_default();
+    if let Err(error) = paths::write_atomically(&path, &text) {
+        session
+            .feedback
+            .message(MessageType::WARNING, format!("{summary} (cannot write `{}`: {error})", path.display()));
+    } else if !Url::from_file_path(&path).is_ok_and(|file| show_document(session, &file, None)) {
+        session.feedback.message(MessageType::INFO, format!("{summary} (the proof trees are in `{}`)", path.display()));
+    }
+    Ok(())
+}
+
+/// The explanation, and a name for its file.
+fn explanation_text(
+    analysis: &mut Analysis,
+    document: &Document,
+    offset: usize,
+) -> std::result::Result<Option<(String, String)>, Cancelled> {
+    let Some(explanation) = analysis.workspace.explain(&document.path, offset)? else { return Ok(None) };
+    let places = Places { sources: Sources::of(&analysis.workspace), base: base_of(document) };
+    let name =
+        format!("{}-{}", document.path.file_stem().unwrap_or_default().display(), places.of(&explanation.span).line);
+    Ok(Some((proofs::render(&explanation, &places, Layout::FOR_FILE), name)))
+}
+
+/// Whether the client can show documents.
+fn show_document(session: &Session, uri: &Url, selection: Option<Range>) -> bool {
+    if session.abilities.show_document {
+        let params = ShowDocumentParams { uri: uri.clone(), external: None, take_focus: Some(true), selection };
+        let client = session.client.clone();
+        tokio::spawn(async move { client.show_document(params).await });
+    }
+    session.abilities.show_document
+}
+
+async fn verify(session: &Session, uri: &Url) -> std::result::Result<Value, String> {
+    let document = session.document(uri).ok_or("the file is not open")?;
+    let is_read = |open: &Document| open.uri == *uri || (open.root == document.root && open.root != detached_root());
+    if let Some(unsaved) = session.open_documents().values().find(|open| is_read(open) && !open.is_saved()) {
+        let name =
+            if unsaved.is_file() { unsaved.path.file_name().unwrap_or_default() } else { unsaved.uri.path().as_ref() };
+        return Err(format!("it reads files from disk, so save `{}` first", name.display()));
+    }
+    let changes_before = session.change_count();
+    let (verification, json) = ask_rustc(session, &document).await?;
+    let mut summary = report::verification_summary(&verification);
+    let kind = if report::is_contradicted(&verification) { MessageType::WARNING } else { MessageType::INFO };
+    if session.change_count() == changes_before {
+        // An edit that comes first makes this question stale, and it is dropped.
+        let keep = move |analysis: &mut Analysis, document: &Document| {
+            analysis.verified.insert(document.path.clone(), verification.clone());
+            Ok(())
+        };
+        let _ = session.ask_of(document, Urgency::Awaited, keep).await;
+    } else {
+        summary += "; the code has changed since";
+    }
+    session.feedback.message(kind, summary);
+    Ok(json)
+}
+
+/// rustc can take minutes, so it is asked from a workspace of its own and hovers go on meanwhile.
+async fn ask_rustc(session: &Session, document: &Document) -> std::result::Result<(Verification, Value), String> {
+    let cancel = CancelOnDrop(Cancel::default());
+    let progress = Progress::begin(&session.client, &session.abilities, "Asking rustc");
+    let (path, base, options) = (document.path.clone(), base_of(document), session.settings().options.clone());
+    let (reply, answer) = oneshot::channel();
+    let switch = cancel.0.clone();
+    process::spawn_analysis(move || drop(reply.send(compare(&path, base, options, switch, progress))))
+        .map_err(|error| error.to_string())?;
+    answer.await.map_err(|_| "the analysis panicked; please report this".to_owned())?
+}
+
+fn compare(
+    path: &Path,
+    base: PathBuf,
+    options: Options,
+    cancel: Cancel,
+    progress: Progress,
+) -> std::result::Result<(Verification, Value), String> {
+    let opened = Workspace::open(path, options, cancel, Arc::new(move |work| progress.report(work)));
+    let mut workspace = opened.map_err(|error| match error {
+        OpenError::Refused(notice) => report::notice_text(&notice),
+        OpenError::Cancelled => error.to_string(),
+    })?;
+    let answer = workspace.verify(Scope::Target).map_err(|cancelled| cancelled.to_string())?;
+    let verification = answer.map_err(|notice: Notice| report::notice_text(&notice))?;
+    let json = report::json::verification(&verification, &Places { sources: Sources::of(&workspace), base });
+    Ok((verification, json))
+}
+
+/// Stops rustc when the client cancels the command.
+struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+fn base_of(document: &Document) -> PathBuf {
+    document.path.parent().unwrap_or(&document.root).to_owned()
+}

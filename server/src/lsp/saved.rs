@@ -1,0 +1,166 @@
+//! Hovers saved on disk, so that a project reopened unchanged answers before it has loaded.
+//!
+//! They are shown only if the same build of this program wrote them, the file is whole, the fingerprint of all
+//! inputs is current, and no open document differs from its file. Anything else is a miss, and is overwritten later.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use opaque_insight::{Cancelled, Fingerprint, Hover, Scope, Span, Workspace};
+use serde::{Deserialize, Serialize};
+use tower_lsp::lsp_types::Url;
+
+use super::document::{Document, detached_root};
+use super::settings::Settings;
+use crate::paths;
+use crate::text::Text;
+
+/// How many of the latest hovers are saved, besides those on the opaque types of open files.
+const REMEMBERED_HOVERS: usize = 64;
+
+/// The saved hover at `offset`, if it is sure to be what the analysis will say.
+pub fn hover(document: &Document, offset: usize, open: &HashMap<Url, Document>, settings: &Settings) -> Option<Hover> {
+    let mut saved = Saved::read(&document.root).filter(|_| settings.save_answers)?;
+    let file = saved.files.remove(&document.path)?;
+    let hover = file.hovers.get(*file.words.get(&document.text.word_at(offset)?.start)?)?;
+    let is_current = file.text_digest == paths::digest(&document.text.contents())
+        && open.values().filter(|open| open.is_file()).all(Document::is_saved)
+        && saved.fingerprint.is_current(&document.root, &settings.options);
+    is_current.then(|| hover.clone())
+}
+
+/// Keeps a project's saved hovers up to date. Only open files are visited: analysing the rest would cost time and
+/// memory all day, for a hover that may never be asked.
+pub struct Saver {
+    root: PathBuf,
+    remembered: VecDeque<(PathBuf, usize)>,
+    is_due: bool,
+}
+
+impl Saver {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), remembered: VecDeque::new(), is_due: false }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.is_due
+    }
+
+    pub fn inputs_changed(&mut self) {
+        self.is_due = true;
+    }
+
+    /// Notes a hover that the user asked for.
+    pub fn remember(&mut self, path: &Path, offset: usize) {
+        let place = (path.to_owned(), offset);
+        if !self.remembered.contains(&place) {
+            self.remembered.truncate(REMEMBERED_HOVERS - 1);
+            self.remembered.push_front(place);
+            self.is_due = true;
+        }
+    }
+
+    pub fn save<'a>(
+        &mut self,
+        workspace: &mut Workspace,
+        documents: impl Iterator<Item = &'a Document> + Clone,
+        settings: &Settings,
+    ) -> Result<(), Cancelled> {
+        let is_wanted = std::mem::take(&mut self.is_due) && settings.save_answers && self.root != detached_root();
+        if !is_wanted || !documents.clone().all(Document::is_saved) {
+            return Ok(());
+        }
+        let Some(fingerprint) = workspace.fingerprint() else { return Ok(()) };
+        let earlier = Saved::read(&self.root).filter(|earlier| earlier.fingerprint == fingerprint);
+        let mut saved = earlier.unwrap_or(Saved { fingerprint, files: BTreeMap::new() });
+        for document in documents {
+            let asked = self.remembered.iter().filter(|(path, _)| *path == document.path).map(|&(_, offset)| offset);
+            let file = saved.files.entry(document.path.clone()).or_default();
+            file.fill(workspace, document, asked).inspect_err(|Cancelled| self.is_due = true)?;
+        }
+        if let Err(error) = saved.write(&self.root) {
+            tracing::warn!("cannot save answers: {error}");
+        }
+        Ok(())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    fingerprint: Fingerprint,
+    files: BTreeMap<PathBuf, SavedFile>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct SavedFile {
+    /// Of the text that the offsets refer to. An editor may have left out the file's BOM.
+    text_digest: String,
+    hovers: Vec<Hover>,
+    /// From the offset where a word starts to its index in `hovers`.
+    words: BTreeMap<usize, usize>,
+}
+
+impl Saved {
+    fn read(root: &Path) -> Option<Self> {
+        let contents = fs::read_to_string(file_for(root)).ok()?;
+        let (seal, json) = contents.split_once('\n')?;
+        (seal == seal_of(json)?).then(|| serde_json::from_str(json).ok())?
+    }
+
+    fn write(&self, root: &Path) -> std::io::Result<()> {
+        let json = serde_json::to_string(self)?;
+        let seal = seal_of(&json).ok_or_else(|| std::io::Error::other("this program's own file cannot be read"))?;
+        paths::write_atomically(&file_for(root), &format!("{seal}\n{json}"))
+    }
+}
+
+impl SavedFile {
+    fn fill(
+        &mut self,
+        workspace: &mut Workspace,
+        document: &Document,
+        asked: impl Iterator<Item = usize>,
+    ) -> Result<(), Cancelled> {
+        let contents = document.text.contents();
+        let text_digest = paths::digest(&contents);
+        if self.text_digest != text_digest {
+            *self = Self { text_digest, ..Self::default() };
+        }
+        let opaques = workspace.reveal(Scope::File(&document.path))?;
+        let around_opaques = opaques.iter().flat_map(|opaque| word_starts(&opaque.span, &contents, &document.text));
+        for word in around_opaques.chain(asked.filter_map(|offset| Some(document.text.word_at(offset)?.start))) {
+            if !self.words.contains_key(&word)
+                && let Some(hover) = workspace.hover(&document.path, word)?
+            {
+                if self.hovers.last() != Some(&hover) {
+                    self.hovers.push(hover);
+                }
+                self.words.insert(word, self.hovers.len() - 1);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The words of an opaque, and those just before it on its line, where an alias has its name.
+fn word_starts<'a>(opaque: &Span, contents: &str, text: &'a Text) -> impl Iterator<Item = usize> + use<'a> {
+    const LOOK_BACK: usize = 80;
+    let line_start = contents.get(..opaque.range.start).and_then(|before| before.rfind('\n')).unwrap_or(0);
+    let offsets = line_start.max(opaque.range.start.saturating_sub(LOOK_BACK))..opaque.range.end;
+    offsets.filter(|&offset| text.word_at(offset).is_some_and(|word| word.start == offset))
+}
+
+fn file_for(root: &Path) -> PathBuf {
+    paths::cache_dir().join("answers").join(paths::digest(root))
+}
+
+/// Ties the contents to this build of the program, and shows damage.
+fn seal_of(json: &str) -> Option<String> {
+    static BUILD: LazyLock<Option<String>> = LazyLock::new(|| {
+        let program = fs::metadata(std::env::current_exe().ok()?).ok()?;
+        Some(paths::digest(&(env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok()?)))
+    });
+    Some(paths::digest(&(BUILD.as_ref()?, json)))
+}

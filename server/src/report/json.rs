@@ -1,0 +1,168 @@
+//! The JSON that users' scripts read. Its fields are promises, so they are spelled out here rather than derived
+//! from the types of `opaque-insight`.
+
+use opaque_insight::{
+    AutoTrait, Checkup, Explanation, Fix, Hidden, Holds, Opaque, Problem, Rejection, Remark, Span, Step, Verification,
+};
+use serde_json::{Value, json};
+
+use super::Places;
+
+pub fn opaques(opaques: &[Opaque], places: &Places<'_>) -> Value {
+    json!({ "opaques": array(opaques, |each| opaque(each, places)) })
+}
+
+pub fn problems(problems: &[Problem], places: &Places<'_>) -> Value {
+    let problem = |problem: &Problem| {
+        let fields = json!({
+            "severity": problem.severity,
+            "code": problem.code,
+            "solvers": problem.solvers,
+            "breaks_under_next": problem.breaks_under_next,
+            "message": problem.message,
+            "notes": array(&problem.notes, |note| remark(note, places)),
+            "fixes": array(&problem.fixes, |each| fix(each, places)),
+        });
+        placed(Some(&problem.span), places, fields)
+    };
+    json!({ "diagnostics": array(problems, problem) })
+}
+
+/// `locate` spells a place, which the command line and the protocol do differently.
+pub fn explanation(explanation: &Explanation, locate: &dyn Fn(&Span) -> Value) -> Value {
+    let proofs = array(&explanation.proofs, |proof| {
+        json!({
+            "solver": proof.solver,
+            "outcome": proof.outcome,
+            "verdict": proof.verdict,
+            "steps": steps(&proof.steps, locate),
+        })
+    });
+    json!({ "summary": explanation.summary, "location": locate(&explanation.span), "proofs": proofs })
+}
+
+pub fn verification(verification: &Verification, places: &Places<'_>) -> Value {
+    let opaques = array(&verification.opaques, |opaque| {
+        let fields =
+            json!({ "owner": opaque.owner, "ours": opaque.ours, "rustc": opaque.rustc, "agreement": opaque.agreement });
+        placed(Some(&opaque.span), places, fields)
+    });
+    let rejection = |error: &Rejection| {
+        placed(error.span.as_ref(), places, json!({ "code": error.code, "message": error.message }))
+    };
+    let verdicts = array(&verification.verdicts, |verdict| {
+        json!({
+            "solver": verdict.solver,
+            "ours": array(&verdict.ours, rejection),
+            "rustc": array(&verdict.rustc, rejection),
+            "agreement": verdict.agreement,
+        })
+    });
+    json!({ "rustc": verification.rustc, "opaques": opaques, "verdicts": verdicts })
+}
+
+pub fn checkups(checkups: &[Checkup]) -> Value {
+    let checks = array(
+        checkups,
+        |check| json!({ "subject": check.subject, "health": check.health, "finding": check.finding, "mend": check.mend }),
+    );
+    json!({ "checks": checks })
+}
+
+fn opaque(opaque: &Opaque, places: &Places<'_>) -> Value {
+    let unknown = match &opaque.hidden {
+        Hidden::Unknown(why) => Some(remark(why, places)),
+        Hidden::Known(_) | Hidden::PerImpl => None,
+    };
+    let layers = array(&opaque.layers, |layer| {
+        let fields = json!({ "depth": layer.depth, "owner": layer.owner.name, "hidden": exact(&layer.hidden) });
+        placed(Some(&layer.owner.span), places, fields)
+    });
+    let impls = array(&opaque.impls, |of_impl| {
+        let fields = json!({ "self_type": of_impl.self_type.name, "hidden": exact(&of_impl.hidden) });
+        placed(Some(&of_impl.self_type.span), places, fields)
+    });
+    let closures = array(&opaque.closures, |closure| {
+        let fields = json!({ "signature": closure.signature, "captures": closure.captures });
+        placed(Some(&closure.name.span), places, fields)
+    });
+    let auto_traits = opaque.auto_traits.iter().map(|each| (each.name.clone(), auto_trait(each, places)));
+    let fields = json!({
+        "kind": opaque.kind,
+        "owner": opaque.owner,
+        "declared": opaque.declared,
+        "hidden": exact(&opaque.hidden),
+        "unknown": unknown,
+        "body_understood": opaque.is_body_understood,
+        "solver": opaque.solver,
+        "defining_uses": array(&opaque.defining_uses, |site| placed(Some(&site.span), places, json!({ "item": site.item }))),
+        "layers": layers,
+        "impls": impls,
+        "closures": closures,
+        "captures": { "captured": opaque.captures.captured, "used": opaque.captures.used, "notes": opaque.captures.notes },
+        "auto_traits": Value::Object(auto_traits.collect()),
+    });
+    placed(Some(&opaque.span), places, fields)
+}
+
+fn exact(hidden: &Hidden) -> Option<&str> {
+    match hidden {
+        Hidden::Known(known) => Some(&known.exact),
+        Hidden::PerImpl | Hidden::Unknown(_) => None,
+    }
+}
+
+fn auto_trait(auto_trait: &AutoTrait, places: &Places<'_>) -> Value {
+    let (holds, when, because) = match &auto_trait.holds {
+        Holds::Yes => ("yes", &[][..], Vec::new()),
+        Holds::When(bounds) => ("when", &bounds[..], Vec::new()),
+        Holds::No(steps) => ("no", &[][..], steps.clone()),
+        Holds::Unknown(why) => ("unknown", &[][..], vec![Remark { text: why.clone(), span: None }]),
+    };
+    json!({
+        "holds": holds,
+        "when": when,
+        "because": array(&because, |step| remark(step, places)),
+        "promised": auto_trait.is_promised,
+        "relied_on_at": array(&auto_trait.relied_on_at, |span| json!(places.of(span))),
+    })
+}
+
+fn fix(fix: &Fix, places: &Places<'_>) -> Value {
+    let edits = array(&fix.edits, |edit| {
+        let end = places.of(&Span { path: edit.span.path.clone(), range: edit.span.range.end..edit.span.range.end });
+        placed(Some(&edit.span), places, json!({ "end_line": end.line, "end_column": end.column, "text": edit.text }))
+    });
+    json!({ "title": fix.title, "edits": edits })
+}
+
+fn steps(of_parent: &[Step], locate: &dyn Fn(&Span) -> Value) -> Value {
+    array(of_parent, |step| {
+        json!({
+            "kind": step.kind,
+            "text": step.text,
+            "outcome": step.outcome,
+            "location": step.span.as_ref().map(locate),
+            "decisive": step.is_decisive,
+            "noise": step.is_noise,
+            "children": steps(&step.children, locate),
+        })
+    })
+}
+
+fn remark(remark: &Remark, places: &Places<'_>) -> Value {
+    placed(remark.span.as_ref(), places, json!({ "message": remark.text }))
+}
+
+/// Adds `file`, `line` and `column` to an object, as nulls if there is no place.
+fn placed(span: Option<&Span>, places: &Places<'_>, mut object: Value) -> Value {
+    let place = json!(span.map(|span| places.of(span)));
+    for field in ["file", "line", "column"] {
+        object[field] = place[field].clone();
+    }
+    object
+}
+
+fn array<T>(items: &[T], convert: impl Fn(&T) -> Value) -> Value {
+    items.iter().map(convert).collect()
+}
