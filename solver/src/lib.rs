@@ -1,11 +1,20 @@
 //! Types, inference and trait solving. No IO: the program is seen only through [`Program`].
 
+mod context;
+mod elaborate;
+mod env;
+mod infer;
 mod program;
 mod proof;
 mod rules;
+mod solve;
 mod ty;
 
+pub use context::{Cache, Context, HiddenTypes};
+pub use env::{Env, Reveal};
+pub use infer::*;
 pub use program::*;
 pub use proof::*;
 pub use rules::*;
+pub use solve::{MAX_TYPE_SIZE, Mark, Outcome, Reach};
 pub use ty::*;

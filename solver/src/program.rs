@@ -329,7 +329,7 @@ lang_items! {
     Pointee = "pointee_trait", DynMetadata = "dyn_metadata", DiscriminantKind = "discriminant_kind",
     Fn = "fn", FnMut = "fn_mut", FnOnce = "fn_once",
     AsyncFn = "async_fn", AsyncFnMut = "async_fn_mut", AsyncFnOnce = "async_fn_once",
-    Future = "future_trait", IntoFutureMethod = "into_future",
+    Future = "future_trait", IntoFutureMethod = "into_future", FromResidualMethod = "from_residual",
     Deref = "deref", DerefMut = "deref_mut", Index = "index", IndexMut = "index_mut", Neg = "neg", Not = "not",
     Add = "add", Sub = "sub", Mul = "mul", Div = "div", Rem = "rem",
     BitAnd = "bitand", BitOr = "bitor", BitXor = "bitxor", Shl = "shl", Shr = "shr",

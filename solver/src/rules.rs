@@ -21,3 +21,77 @@ pub struct Rules {
     pub solver: Solver,
     pub set: RuleSet,
 }
+
+impl Rules {
+    fn is(self, solver: Solver, set: RuleSet) -> bool {
+        self == Rules { solver, set }
+    }
+
+    /// Relating a definable opaque emits a deferred `AliasRelate` goal, wherever it happens. Otherwise the opaque
+    /// is rigid unless the caller passes `DefineOpaqueTypes::Yes`.
+    pub fn defers_alias_relate(self) -> bool {
+        self.solver == Solver::Next
+    }
+
+    /// A definable opaque is never rigid: `AliasRelate` normalizes both sides, and a goal or an expression sees
+    /// only the hidden type, helped by the opaque's bounds while that is unknown.
+    pub fn always_normalizes_opaques(self) -> bool {
+        self.is(Solver::Next, RuleSet::Current)
+    }
+
+    /// An opaque self type has its own candidates, and those of the type that it normalizes to.
+    pub fn assembles_after_normalizing_self_ty(self) -> bool {
+        self.is(Solver::Next, RuleSet::Notes2023)
+    }
+
+    /// An opaque normalizes only when its arguments are unique generic parameters.
+    pub fn normalizes_only_unique_parameters(self) -> bool {
+        self.is(Solver::Next, RuleSet::Notes2023)
+    }
+
+    /// A use with other arguments is no error: it is checked against the definition.
+    pub fn allows_non_defining_uses(self) -> bool {
+        self.is(Solver::Next, RuleSet::Current)
+    }
+
+    /// A function's return type, and the value of a projection goal, have their definable opaques replaced by
+    /// variables at once.
+    pub fn replaces_opaques_eagerly(self) -> bool {
+        self.solver == Solver::Old
+    }
+
+    /// Relating an opaque with an alias's opaque of the same defining scope is a hard error.
+    pub fn rejects_sibling_opaques(self) -> bool {
+        self.solver == Solver::Old
+    }
+
+    /// Canonical queries run under `DefiningAnchor::Bubble`, and leave it to the caller to accept what they define.
+    pub fn queries_bubble(self) -> bool {
+        self.is(Solver::Old, RuleSet::Notes2023)
+    }
+
+    /// An auto trait asked of an opaque in its defining scope is ambiguous, rather than a cycle met later.
+    pub fn auto_trait_in_defining_scope_is_ambiguous(self) -> bool {
+        self.is(Solver::Old, RuleSet::Current)
+    }
+
+    /// Matching a method's receiver, or a closure's signature with a bound, may define an opaque.
+    pub fn matching_signatures_defines_opaques(self) -> bool {
+        self.set == RuleSet::Current
+    }
+
+    /// Defining uses that differ only in their lifetimes are kept apart, rather than rejected.
+    pub fn keeps_permuted_lifetimes_apart(self) -> bool {
+        self.is(Solver::Old, RuleSet::Notes2023)
+    }
+
+    /// An item that may define an alias's opaque must do so.
+    pub fn definers_must_constrain(self) -> bool {
+        self.set == RuleSet::Current
+    }
+
+    /// A returned opaque that only recursion defines is `()`.
+    pub fn undefined_return_opaque_is_unit(self) -> bool {
+        !self.always_normalizes_opaques()
+    }
+}

@@ -4,7 +4,7 @@
 //! edits, so checking a body again makes the same terms again.
 
 use std::fmt;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::ops::Deref;
 use std::sync::{Mutex, PoisonError};
 
@@ -22,7 +22,7 @@ pub struct Ty(&'static Term);
 #[derive(Clone, Copy)]
 pub struct Args(&'static List);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialOrd, Ord)]
 pub struct Symbol(&'static String);
 
 bitflags::bitflags! {
@@ -70,14 +70,14 @@ struct List {
 
 static EMPTY: List = List { items: &[], summary: Summary { flags: Flags::empty(), binders_needed: 0, size: 0 } };
 
-struct Interner<T: 'static>(Mutex<HashTable<(u64, &'static T)>>);
+pub(crate) struct Interner<T: 'static>(Mutex<HashTable<(u64, &'static T)>>);
 
 impl<T> Interner<T> {
-    const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Interner(Mutex::new(HashTable::new()))
     }
 
-    fn intern(&self, key: impl Hash, is_same: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> &'static T {
+    pub(crate) fn intern(&self, key: impl Hash, is_same: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> &'static T {
         let hash = FxBuildHasher.hash_one(key);
         let mut table = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = table.entry(hash, |&(other, value)| other == hash && is_same(value), |&(hash, _)| hash);
@@ -169,13 +169,14 @@ macro_rules! identified_by_address {
 
         impl Eq for $name {}
 
-        impl Hash for $name {
-            fn hash<H: Hasher>(&self, state: &mut H) {
+        impl std::hash::Hash for $name {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
                 std::ptr::hash(self.0, state);
             }
         }
     )*};
 }
+pub(crate) use identified_by_address;
 identified_by_address!(Ty, Args, Symbol);
 
 macro_rules! summarized {

@@ -7,6 +7,7 @@ mod intern;
 mod predicate;
 
 pub use intern::{Args, Flags, Symbol, Ty};
+pub(crate) use intern::{Interner, identified_by_address};
 pub use predicate::{Predicate, PredicateKind};
 
 use crate::{DefId, Site};
@@ -65,7 +66,7 @@ pub enum Kind {
 }
 
 /// Why something is unknown, and where.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Gap {
     /// Completes "unknown, because …".
     pub reason: Symbol,
@@ -248,6 +249,10 @@ impl Ty {
         matches!(self.kind(), Kind::Var(Sort::General, _))
     }
 
+    pub fn is_var(self) -> bool {
+        matches!(self.kind(), Kind::Var(..))
+    }
+
     pub fn is_unknown(self) -> bool {
         matches!(self.kind(), Kind::Unknown(_))
     }
@@ -280,6 +285,14 @@ impl Ty {
             }
             _ => None,
         }
+    }
+
+    /// The first opaque in here for which `wanted` holds.
+    pub fn find_opaque(self, wanted: impl Fn(DefId) -> bool) -> Option<DefId> {
+        self.find(Flags::OPAQUE, |ty| match ty.kind() {
+            Kind::Opaque(def) if wanted(def) => Some(def),
+            _ => None,
+        })
     }
 
     /// The first unknown part.

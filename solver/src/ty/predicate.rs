@@ -40,6 +40,15 @@ impl Predicate {
         Predicate::new(PredicateKind::Projection(associated_type), Args::from_iter(args.iter().copied().chain([value])))
     }
 
+    pub fn outlives(longer: Ty, shorter: Ty) -> Predicate {
+        Predicate::new(PredicateKind::Outlives, [longer, shorter])
+    }
+
+    /// All the arguments as one term, to search them.
+    pub fn as_tuple(self) -> Ty {
+        Ty::new(Kind::Tuple, self.args)
+    }
+
     pub fn self_ty(self) -> Ty {
         self.args[0]
     }

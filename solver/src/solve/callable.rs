@@ -1,0 +1,65 @@
+//! The `Fn` and `AsyncFn` families, for functions, fn pointers and closures.
+
+use super::assembly::{Goal, Tried};
+use crate::{Args, Certainty, ClosureKind, Doubt, FnHeader, InferCtxt, Kind, Lang, NoSolution, Predicate, Ty};
+
+impl Lang {
+    /// For a trait of the `Fn` or `AsyncFn` family: how it takes the callee, and whether it is async.
+    pub fn callable(self) -> Option<(ClosureKind, bool)> {
+        Some(match self {
+            Lang::Fn => (ClosureKind::Fn, false),
+            Lang::FnMut => (ClosureKind::FnMut, false),
+            Lang::FnOnce => (ClosureKind::FnOnce, false),
+            Lang::AsyncFn => (ClosureKind::Fn, true),
+            Lang::AsyncFnMut => (ClosureKind::FnMut, true),
+            Lang::AsyncFnOnce => (ClosureKind::FnOnce, true),
+            _ => return None,
+        })
+    }
+}
+
+impl InferCtxt<'_> {
+    /// The inputs and output of a call to a function, fn pointer or closure. An async closure's output is its future.
+    pub fn call_signature(&mut self, callee: Ty) -> Option<(FnHeader, Args)> {
+        let pointer = match callee.kind() {
+            Kind::FnDef(def) => self.cx.fn_item_signature(def, callee.args()),
+            Kind::FnPtr(_) => callee,
+            _ => self.shallow(callee.closure_parts()?.signature),
+        };
+        let Kind::FnPtr(header) = pointer.kind() else { return None };
+        let signature = self.open(pointer.args()).map(|ty| self.normalize(ty));
+        let (Kind::AsyncClosure(site), Some(parts)) = (callee.kind(), callee.closure_parts()) else {
+            return Some((header, signature));
+        };
+        let (inputs, output) = signature.split_output();
+        let held = Ty::tuple([parts.captures].into_iter().chain(inputs.iter().copied()));
+        let future = Ty::new(Kind::Coroutine(site), &*[&[output, held], parts.owner_args].concat());
+        Some((header, inputs.iter().copied().chain([future]).collect()))
+    }
+
+    pub(super) fn match_callable(&mut self, goal: Goal, lang: Lang) -> Tried {
+        let (wanted, is_async) = lang.callable().ok_or(NoSolution)?;
+        let callee = goal.self_ty();
+        let (header, signature) = self.call_signature(callee).ok_or(NoSolution)?;
+        if header != FnHeader::default() {
+            return Err(NoSolution);
+        }
+        let (inputs, mut output) = signature.split_output();
+        let define = self.cx.rules.matching_signatures_defines_opaques().into();
+        self.equate(*goal.trait_args().get(1).ok_or(NoSolution)?, Ty::tuple(inputs.iter().copied()), define)?;
+        if is_async {
+            self.add_goal(Predicate::implements(self.cx.program.lang_item(Lang::Future).ok_or(NoSolution)?, [output]));
+            // Of the family's associated types, `Output` is what the future gives, and the others are the future.
+            if goal.projection().map(|(def, ..)| def) == self.cx.associated_type(Lang::AsyncFnOnce, "Output") {
+                let future_output = self.cx.associated_type(Lang::Future, "Output").ok_or(NoSolution)?;
+                output = Ty::new(Kind::Projection(future_output), [output]);
+            }
+        }
+        self.project(goal, output)?;
+        match callee.closure_parts().map(|parts| self.shallow(parts.kind).kind()) {
+            Some(Kind::ClosureKind(actual)) if actual > wanted => Err(NoSolution),
+            Some(Kind::Var(..)) if wanted != ClosureKind::FnOnce => Ok(Doubt::Inference.into()),
+            _ => Ok(Certainty::Yes),
+        }
+    }
+}

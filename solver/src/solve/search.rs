@@ -1,0 +1,245 @@
+//! The goal cache, cycles and overflow.
+//!
+//! An answer is filed under its goal alone, with a note of the opaques that it reached, unless one of those is in
+//! the defining scope. Only then are the anchor and the hidden types part of its key. A lookup applies the same test
+//! to its own scope, so no answer crosses from one defining scope to another.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Answer;
+use crate::{Certainty, DefId, DefiningAnchor, Doubt, Gap, InferCtxt, Lang, Predicate, PredicateKind, Query, Response, Ty};
+
+/// How deep goals may nest.
+pub(crate) const MAX_DEPTH: usize = 512;
+
+/// How many goals one root goal may work out.
+const MAX_STEPS: usize = 100_000;
+
+/// Past this many answers, the cache starts afresh, so that memory stays flat over a long session.
+const MAX_CACHED: usize = 400_000;
+
+/// What working out an answer met, beyond signatures and impls.
+#[derive(Clone, Debug, Default)]
+pub struct Reach(Option<Arc<[Mark]>>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    /// It mattered whether this opaque is in the defining scope.
+    Consulted(DefId),
+    /// An auto trait was asked of this opaque's hidden type.
+    Leak { opaque: DefId, auto_trait: DefId },
+    /// An auto trait was asked of what a coroutine holds.
+    Coroutine,
+    /// A hidden type or a coroutine's contents was read.
+    ReadsBodies,
+    /// A goal was taken to hold because its self type is unknown.
+    Unknown(Gap),
+    /// A limit was hit, so the answer depends on how much was left.
+    Exhausted,
+}
+
+impl Reach {
+    pub fn marks(&self) -> &[Mark] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    fn new(mut marks: Vec<Mark>) -> Reach {
+        marks.sort_unstable();
+        marks.dedup();
+        Reach((!marks.is_empty()).then(|| marks.into()))
+    }
+
+    fn has(&self, mark: Mark) -> bool {
+        self.marks().binary_search(&mark).is_ok()
+    }
+}
+
+#[derive(Clone)]
+struct Entry {
+    answer: Answer,
+    reach: Reach,
+}
+
+#[derive(Default)]
+pub(crate) struct GoalCache {
+    of_signatures: FxHashMap<Query, Entry>,
+    of_bodies: FxHashMap<Query, Entry>,
+    is_disabled: bool,
+}
+
+impl GoalCache {
+    pub fn disabled() -> GoalCache {
+        GoalCache { is_disabled: true, ..GoalCache::default() }
+    }
+
+    pub fn forget_bodies(&mut self) {
+        self.of_bodies.clear();
+    }
+
+    fn get(&self, query: &Query) -> Option<Entry> {
+        self.of_signatures.get(query).or_else(|| self.of_bodies.get(query)).cloned()
+    }
+
+    fn insert(&mut self, query: Query, entry: Entry) {
+        let map = if entry.reach.has(Mark::ReadsBodies) { &mut self.of_bodies } else { &mut self.of_signatures };
+        if map.len() >= MAX_CACHED {
+            map.clear();
+        }
+        if !self.is_disabled && !entry.reach.has(Mark::Exhausted) {
+            map.insert(query, entry);
+        }
+    }
+}
+
+/// The goals being worked out below one root goal.
+#[derive(Default)]
+pub(crate) struct Search {
+    stack: Vec<Frame>,
+    /// Answers that lean on a guess about a goal still on the stack, oldest first.
+    provisional: Vec<Provisional>,
+    provisional_index: FxHashMap<Query, usize>,
+    steps: usize,
+}
+
+struct Frame {
+    query: Query,
+    is_coinductive: bool,
+    marks: Vec<Mark>,
+    /// The lowest frame that this one's answer leans on a guess about.
+    leans_on: usize,
+    /// Whether a cycle guessed that this goal holds, and whether one left it ambiguous.
+    guessed_true: bool,
+    guessed_ambiguous: bool,
+    provisional_before: usize,
+}
+
+struct Provisional {
+    query: Query,
+    /// The key without the defining scope, if the goal shares no variable with the storage.
+    shared_key: Option<Query>,
+    entry: Entry,
+    leans_on: usize,
+}
+
+impl Search {
+    fn lean_on(&mut self, depth: usize) {
+        if let Some(frame) = self.stack.last_mut() {
+            frame.leans_on = frame.leans_on.min(depth);
+        }
+    }
+
+    /// The answer to a goal met again, or to one past a limit.
+    fn shortcut(&mut self, query: &Query) -> Option<Entry> {
+        if let Some(&index) = self.provisional_index.get(query) {
+            self.lean_on(self.provisional[index].leans_on);
+            return Some(self.provisional[index].entry.clone());
+        }
+        let guess = |certainty, marks| Entry { answer: Ok(Response::unconstraining(certainty)), reach: Reach::new(marks) };
+        if let Some(head) = self.stack.iter().position(|frame| frame.query == *query) {
+            self.lean_on(head);
+            let holds = self.stack[head..].iter().any(|frame| frame.is_coinductive);
+            self.stack[head].guessed_true |= holds;
+            self.stack[head].guessed_ambiguous |= !holds;
+            return Some(guess(if holds { Certainty::Yes } else { Doubt::Overflow.into() }, Vec::new()));
+        }
+        self.steps = if self.stack.is_empty() { 0 } else { self.steps + 1 };
+        if self.stack.len() >= MAX_DEPTH {
+            // Siblings would each go this deep again, so the whole root goal gives up.
+            self.steps = MAX_STEPS;
+        }
+        (self.steps >= MAX_STEPS).then(|| guess(Doubt::Overflow.into(), vec![Mark::Exhausted]))
+    }
+
+    fn push(&mut self, query: Query, is_coinductive: bool) {
+        self.stack.push(Frame {
+            query,
+            is_coinductive,
+            marks: Vec::new(),
+            leans_on: self.stack.len(),
+            guessed_true: false,
+            guessed_ambiguous: false,
+            provisional_before: self.provisional.len(),
+        });
+    }
+
+    /// Ends the top frame. Returns its entry, and the answers that no longer lean on any guess.
+    fn pop(&mut self, answer: Answer, shared_key: Option<Query>) -> (Entry, Vec<Provisional>) {
+        let frame = self.stack.pop().expect("a frame was pushed");
+        let entry = Entry { answer, reach: Reach::new(frame.marks) };
+        let mut inner = self.provisional.split_off(frame.provisional_before);
+        for stale in &inner {
+            self.provisional_index.remove(&stale.query);
+        }
+        if frame.guessed_ambiguous || (frame.guessed_true && !answer.is_ok_and(Response::is_trivially_true)) {
+            inner.clear();
+        }
+        inner.push(Provisional { query: frame.query, shared_key, entry: entry.clone(), leans_on: frame.leans_on });
+        for member in &mut inner {
+            // Each member of a cycle reaches all that its head does.
+            member.entry.reach = entry.reach.clone();
+            member.leans_on = frame.leans_on;
+        }
+        if frame.leans_on == self.stack.len() {
+            return (entry, inner);
+        }
+        self.lean_on(frame.leans_on);
+        for member in inner {
+            self.provisional_index.insert(member.query, self.provisional.len());
+            self.provisional.push(member);
+        }
+        (entry, Vec::new())
+    }
+}
+
+impl InferCtxt<'_> {
+    pub(crate) fn mark(&self, mark: Mark) {
+        if let Some(frame) = self.search.borrow_mut().stack.last_mut() {
+            frame.marks.push(mark);
+        }
+    }
+
+    /// The answer to a resolved goal, and the variables that it speaks of.
+    pub(super) fn answer(&mut self, goal: Predicate) -> (Answer, Reach, Vec<Ty>) {
+        let (unscoped, mut numbering) = self.canonicalize(goal);
+        let shared_key = (!numbering.vars.iter().any(|&var| self.is_guided_by_bounds(var))).then_some(unscoped);
+        let shared = shared_key.and_then(|key| self.cx.cache.goals.borrow().get(&key));
+        let entry = shared.filter(|entry| !self.depends_on_scope(unscoped, &entry.reach)).unwrap_or_else(|| {
+            let goal_vars = numbering.vars.len();
+            let query = self.with_defining_scope(unscoped, &mut numbering);
+            let entry = self.look_up_or_compute(query, shared_key, &numbering.vars);
+            if shared_key.is_some() && !self.depends_on_scope(unscoped, &entry.reach) {
+                numbering.vars.truncate(goal_vars);
+            }
+            entry
+        });
+        if let Some(parent) = self.search.borrow_mut().stack.last_mut() {
+            parent.marks.extend(entry.reach.marks());
+        }
+        (entry.answer, entry.reach, numbering.vars)
+    }
+
+    fn depends_on_scope(&self, unscoped: Query, reach: &Reach) -> bool {
+        let is_in_scope = |mark: &Mark| matches!(*mark, Mark::Consulted(def) if self.anchors_or_stores(def));
+        unscoped.mode.anchor != DefiningAnchor::Bubble && reach.marks().iter().any(is_in_scope)
+    }
+
+    fn look_up_or_compute(&mut self, query: Query, shared_key: Option<Query>, vars: &[Ty]) -> Entry {
+        let cached = (Some(query) != shared_key).then(|| self.cx.cache.goals.borrow().get(&query)).flatten();
+        if let Some(entry) = cached.or_else(|| self.search.borrow_mut().shortcut(&query)) {
+            return entry;
+        }
+        self.cx.program.unwind_if_cancelled();
+        let is_coinductive = matches!(query.goal.kind, PredicateKind::Trait(def)
+            if self.cx.program.trait_flags(def).is_auto || self.cx.lang_of(def) == Some(Lang::Sized));
+        self.search.borrow_mut().push(query, is_coinductive);
+        let answer = self.enter(query, vars).compute(query.goal);
+        let (entry, settled) = self.search.borrow_mut().pop(answer, shared_key);
+        for member in settled {
+            let shared_key = member.shared_key.filter(|&key| !self.depends_on_scope(key, &member.entry.reach));
+            self.cx.cache.goals.borrow_mut().insert(shared_key.unwrap_or(member.query), member.entry);
+        }
+        entry
+    }
+}

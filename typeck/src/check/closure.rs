@@ -1,0 +1,114 @@
+//! Closures and async blocks. A closure takes its signature and kind from the bounds it is expected to meet.
+
+use opaque_solver::{Args, ClosureKind, FnHeader, Kind, Lang, OpaqueOrigin, Predicate, PredicateKind, Ty};
+
+use super::Checker;
+use super::expectation::Expect;
+use super::expr::Typed;
+use crate::body::{Closure, Expr, ExprId};
+use crate::tree::{ExprKind, ExprRef};
+
+impl Checker<'_> {
+    pub(super) fn check_closure(&mut self, closure: &Closure, expect: Expect, id: ExprId) -> Typed {
+        let expected = self.hint(expect, id);
+        let bounds = expected.map_or(Vec::new(), |ty| self.bounds_on(ty));
+        let deduced = match expected {
+            Some(ty) if matches!(ty.kind(), Kind::FnPtr(_)) => Some(Ty::new(Kind::FnPtr(FnHeader::default()), ty.args())),
+            _ => bounds.iter().find_map(|&bound| self.signature_from(bound, closure.is_async)),
+        };
+        let written = self.written_type(closure.signature, id);
+        let signature = deduced.filter(|it| it.args().len() == written.args().len()).map_or(written, |it| self.normalize(it, id));
+        let [opened, annotations] = [signature, written].map(|it| self.infcx.open(it.args()).map(|ty| self.normalize(ty, id)));
+        for (ty, annotation) in opened.into_iter().zip(annotations) {
+            self.unify(annotation, ty, id);
+        }
+        let (inputs, output) = opened.split_output();
+        if let Some(unknown) = expected.filter(|ty| ty.is_unknown()) {
+            self.poison(Ty::tuple(inputs.iter().copied()), unknown);
+        }
+        let params = closure.params.iter().zip(inputs).map(|(&pat, &ty)| self.check_pat(pat, ty)).collect();
+        let body = self.check_returning(closure.body, output);
+
+        let kind = bounds.iter().filter_map(|&bound| self.kind_from(bound)).min();
+        let kind = kind.map_or_else(|| self.infcx.fresh_ty(), |kind| Kind::ClosureKind(kind).into());
+        let head = if closure.is_async { Kind::AsyncClosure(self.site(id)) } else { Kind::Closure(self.site(id)) };
+        let args: Args = [kind, signature, self.infcx.fresh_ty()].into_iter().chain(self.owner_args).collect();
+        (ExprKind::Closure { is_move: closure.is_move, params, body, captured: Vec::new() }, Ty::new(head, args))
+    }
+
+    /// What a value of the expected type will have to implement.
+    fn bounds_on(&self, expected: Ty) -> Vec<Predicate> {
+        let cx = self.infcx.cx;
+        let of_opaque = |opaque: Ty| {
+            let bounds = cx.implied_bounds(opaque.kind());
+            let own = bounds.iter().filter(|bound| bound.self_ty().kind() == opaque.kind());
+            own.map(|bound| bound.subst(&opaque.args())).collect::<Vec<_>>()
+        };
+        match expected.kind() {
+            Kind::Dyn => cx.object_bounds(expected),
+            Kind::Opaque(_) => of_opaque(expected),
+            Kind::Var(..) => {
+                let pending = cx.elaborate(self.pending_on(expected).map(|goal| self.infcx.resolve_predicate(goal)));
+                let own = pending.into_iter().filter(|bound| bound.self_ty() == expected);
+                own.chain(self.infcx.opaques_hiding(expected).into_iter().flat_map(of_opaque)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn signature_from(&mut self, bound: Predicate, is_async: bool) -> Option<Ty> {
+        let cx = self.infcx.cx;
+        let (PredicateKind::Projection(def), &[self_ty, inputs, output]) = (bound.kind, bound.args.as_slice()) else { return None };
+        let inputs = Some(self.infcx.shallow(inputs)).filter(|inputs| inputs.kind() == Kind::Tuple)?;
+        let output = match (Some(def) == cx.associated_type(Lang::FnOnce, "Output"), is_async) {
+            (true, false) => output,
+            (true, true) => self.future_output(output).unwrap_or_else(|| self.infcx.fresh_ty()),
+            (false, true) if Some(def) == cx.associated_type(Lang::AsyncFnOnce, "Output") => output,
+            (false, _) => return None,
+        };
+        let signature = Ty::fn_ptr(FnHeader::default(), inputs.args(), output);
+        // A closure's type cannot be part of its own signature.
+        let is_cyclic = self_ty.is_var() && signature.find(opaque_solver::Flags::TYPE_VAR, |it| (it == self_ty).then_some(())).is_some();
+        (!is_cyclic).then_some(signature)
+    }
+
+    fn kind_from(&self, bound: Predicate) -> Option<ClosureKind> {
+        let PredicateKind::Trait(def) = bound.kind else { return None };
+        Some(self.infcx.cx.lang_of(def)?.callable()?.0)
+    }
+
+    /// What the bounds on `future` say that it resolves to.
+    fn future_output(&self, future: Ty) -> Option<Ty> {
+        let output = PredicateKind::Projection(self.infcx.cx.associated_type(Lang::Future, "Output")?);
+        let bounds = self.bounds_on(self.infcx.shallow(future));
+        bounds.into_iter().find(|bound| bound.kind == output).map(|bound| bound.args[1]).filter(|ty| ty.binders_needed() == 0)
+    }
+
+    /// The written return type, if `declared` is the future of this `async fn`.
+    pub(super) fn async_fn_output(&self, declared: Ty) -> Option<Ty> {
+        let Kind::Opaque(def) = declared.kind() else { return None };
+        let is_own = self.program.opaque(def).origin == OpaqueOrigin::AsyncFn && self.program.item(def).parent == Some(self.owner);
+        is_own.then(|| self.future_output(declared)).flatten()
+    }
+
+    /// The future of an `async fn` holds every parameter, used or not.
+    pub(super) fn check_async_fn(&mut self, inputs: Args, declared: Ty) -> ExprRef {
+        let root = self.body.root;
+        let output = self.async_fn_output(declared).map(|ty| self.normalize(ty, root));
+        let block = if let Expr::Async { body, .. } = self.body[root] { body } else { root };
+        let expected = self.open_return_type(declared);
+        let (kind, future) = self.check_async_block(true, block, output, root);
+        let held = self.normalize(Ty::new(Kind::Tuple, inputs), root);
+        self.unify(future.args()[1], held, root);
+        self.unify(future, expected, root);
+        self.types.insert(root.into(), future);
+        self.tree.add(kind, future, root)
+    }
+
+    pub(super) fn check_async_block(&mut self, is_move: bool, body: ExprId, output: Option<Ty>, id: ExprId) -> Typed {
+        let output = output.unwrap_or_else(|| self.infcx.fresh_ty());
+        let body = self.check_returning(body, output);
+        let args: Args = [output, self.infcx.fresh_ty()].into_iter().chain(self.owner_args).collect();
+        (ExprKind::Closure { is_move, params: Vec::new(), body, captured: Vec::new() }, Ty::new(Kind::Coroutine(self.site(id)), args))
+    }
+}

@@ -1,0 +1,104 @@
+//! The end of the first pass: fallback, captures, leftover ambiguity, writeback.
+
+use opaque_solver::{Doubt, Flags, FloatTy, IntTy, Kind, PredicateKind, Sort, Ty};
+
+use super::{Checker, FirstPass};
+use crate::tree::ExprKind;
+
+impl Checker<'_> {
+    pub(super) fn finish(mut self) -> FirstPass {
+        self.select();
+        self.apply_definitions_to_other_uses();
+        self.excuse_goals_with_unknowns();
+        self.fall_back();
+        for (value, target) in std::mem::take(&mut self.casts) {
+            self.finish_cast(value, target);
+        }
+        self.select();
+        self.infer_captures();
+        self.select();
+        self.apply_definitions_to_other_uses();
+        self.report_leftovers();
+        let (storage, definitions) = self.write_back_definitions();
+        self.write_back();
+        let Checker { tree, types, mut checked, defining_uses, problems, assumed, proofs, .. } = self;
+        (checked.types, checked.defining_uses) = (types, defining_uses);
+        FirstPass { tree, checked, problems, storage, definitions, assumed, proofs: proofs.unwrap_or_default() }
+    }
+
+    /// Gives literals, and expressions that never finish, their default types.
+    fn fall_back(&mut self) {
+        let never = if self.edition >= 2024 { Kind::Never.into() } else { Ty::unit() };
+        let mut defaults = Vec::new();
+        let types = self.tree.exprs.iter().map(|expr| expr.ty).chain(self.pending.iter().map(|it| it.goal.as_tuple()));
+        for ty in types {
+            self.infcx.resolve(ty).visit(Flags::TYPE_VAR, |part| match part.kind() {
+                Kind::Var(Sort::Int, _) => defaults.push((part, Kind::Int(IntTy::I32).into())),
+                Kind::Var(Sort::Float, _) => defaults.push((part, Kind::Float(FloatTy::F64).into())),
+                _ => {}
+            });
+        }
+        defaults.extend(self.diverging.iter().filter(|&&var| self.infcx.shallow(var).is_general_var()).map(|&var| (var, never)));
+        // In half-typed code, the missing part may be the one that decides.
+        let doubt = self.body.has_syntax_errors.then(|| self.gap("this function has a syntax error", self.body.root));
+        for (var, default) in defaults {
+            if self.infcx.shallow(var).is_var() {
+                self.try_unify(var, doubt.unwrap_or(default), self.body.root).ok();
+            }
+        }
+        self.select();
+    }
+
+    fn report_leftovers(&mut self) {
+        self.excuse_goals_with_unknowns();
+        // The most telling goal goes first, since reporting one makes the rest depend on an unknown.
+        let sized = self.lang(opaque_solver::Lang::Sized).map(PredicateKind::Trait);
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.sort_by_key(|it| (!matches!(it.doubt, Some(Doubt::AutoTraitCycle(_) | Doubt::Overflow)), it.bound_of.is_some(), Some(it.goal.kind) == sized));
+        let telling = pending.iter().take_while(|it| {
+            matches!(it.doubt, Some(Doubt::AutoTraitCycle(_) | Doubt::Overflow)) || (it.bound_of.is_none() && Some(it.goal.kind) != sized)
+        });
+        let (telling, vague) = pending.split_at(telling.count());
+        telling.iter().for_each(|obligation| self.report_ambiguous(obligation));
+        self.report_uninferred_hidden_types();
+        vague.iter().for_each(|obligation| self.report_ambiguous(obligation));
+        for index in 0..self.tree.exprs.len() {
+            let expr = &self.tree.exprs[index];
+            if self.infcx.resolve(expr.ty).has(Flags::TYPE_VAR) {
+                self.report_needs_type(expr.ty, expr.origin.into());
+            }
+        }
+    }
+
+    /// Leaves no variable in anything that outlives the inference context.
+    fn write_back(&mut self) {
+        let mut tree = std::mem::take(&mut self.tree);
+        let mut types = std::mem::take(&mut self.types);
+        let mut assumed = std::mem::take(&mut self.assumed);
+        let mut checked = std::mem::take(&mut self.checked);
+        let unknown = Ty::from(opaque_solver::Gap::new("type annotations are needed here", self.site(self.body.root)));
+        let close = |ty: Ty| ty.replace(Flags::TYPE_VAR, &mut |part| part.is_var().then_some(unknown));
+        let as_written = |ty: Ty| close(self.infcx.resolve(ty).erase_regions());
+        let finished = |ty: Ty| close(self.reveal_defined(ty, &mut Vec::new()).unwrap_or_else(|_| as_written(ty)));
+        for expr in &mut tree.exprs {
+            expr.ty = finished(expr.ty);
+            match &mut expr.kind {
+                ExprKind::Item(item) => item.args = item.args.map(finished),
+                ExprKind::Closure { captured, .. } => {
+                    captured.iter_mut().flat_map(|it| &mut it.place.steps).for_each(|step| step.1 = finished(step.1));
+                }
+                _ => {}
+            }
+        }
+        tree.pats.iter_mut().map(|pat| &mut pat.ty).chain(&mut tree.locals).for_each(|ty| *ty = finished(*ty));
+        let captures = checked.captures.values_mut().flatten().map(|capture| &mut capture.ty);
+        types.values_mut().chain(captures).for_each(|ty| *ty = as_written(*ty));
+        assumed.iter_mut().for_each(|it| it.goal = it.goal.map(finished));
+        for gap in tree.exprs.iter().map(|expr| expr.ty).chain(tree.locals.iter().copied()).filter_map(Ty::gap) {
+            if !checked.gaps.contains(&gap) {
+                checked.gaps.push(gap);
+            }
+        }
+        (self.tree, self.types, self.assumed, self.checked) = (tree, types, assumed, checked);
+    }
+}

@@ -1,0 +1,200 @@
+//! The first pass over a body, standing for rustc's HIR typeck. It infers types with lifetimes erased, and builds the
+//! typed tree. It reads signatures and never another body.
+
+mod call;
+mod captures;
+mod closure;
+mod coerce;
+mod control;
+mod expectation;
+mod expr;
+mod finish;
+mod merge;
+mod obligations;
+mod opaques;
+mod operator;
+mod pat;
+mod path;
+mod place;
+mod probe;
+mod report;
+
+use opaque_solver::{
+    Args, DefId, DefiningAnchor, Flags, Gap, InferCtxt, ItemKind, Kind, Lang, Mode, Node, OpaqueUse, Predicate, Proof, Site,
+    Sort, Ty,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::body::{Body, ExprId};
+use crate::tree::{ExprRef, Tree};
+use crate::{CheckedBody, DefiningUse, Engine, Problem, SourceProgram};
+use merge::Merge;
+use obligations::Obligation;
+pub(crate) use {captures::callee_usage, operator::is_scalar, report::failing_leaf};
+
+/// What the first pass leaves for the later ones. Nothing in it has a variable or a lifetime.
+pub(crate) struct FirstPass {
+    pub tree: Tree,
+    pub checked: CheckedBody,
+    pub problems: Vec<Problem>,
+    /// The opaque type storage.
+    pub storage: Vec<OpaqueUse>,
+    pub definitions: Vec<Definition>,
+    pub assumed: Vec<AssumedGoal>,
+    pub proofs: Vec<(Site, Proof)>,
+}
+
+/// The hidden type that one body gives an opaque, in terms of the opaque's parameters.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Definition {
+    pub opaque: DefId,
+    pub hidden: Ty,
+    pub site: Site,
+}
+
+/// A goal that held on the assumption that auto traits leak as it needs. A later pass proves it in full.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AssumedGoal {
+    pub goal: Predicate,
+    pub site: Site,
+    /// The opaque whose bound it is.
+    pub bound_of: Option<DefId>,
+    /// Whether rustc needs another hidden type for it before this body's types are known.
+    pub needs_hidden_type: bool,
+}
+
+struct Checker<'a> {
+    program: &'a dyn SourceProgram,
+    infcx: InferCtxt<'a>,
+    body: &'a Body,
+    owner: DefId,
+    edition: u16,
+    /// The owner's parameters, which each closure type carries.
+    owner_args: Args,
+    definable: Vec<DefId>,
+
+    tree: Tree,
+    types: FxHashMap<Node, Ty>,
+    pending: Vec<Obligation>,
+    /// The inference context's progress when no pending goal could last move.
+    settled_at: Option<usize>,
+    returns: Option<Merge>,
+    breakables: Vec<control::Breakable>,
+    /// Whether the code just checked never finishes.
+    diverges: bool,
+    /// The variables that `!` was coerced to.
+    diverging: Vec<Ty>,
+    /// The casts that wait for fallback.
+    casts: Vec<(ExprRef, Ty)>,
+
+    /// The opaque in the return type, and the expressions whose values are returned.
+    returned: Option<(DefId, FxHashSet<ExprId>)>,
+    /// A definable opaque that this body has had a value of. From then on, any type may be its hidden type.
+    used_opaque: Option<DefId>,
+    /// Where each entry of the opaque type storage was made.
+    storage_sites: Vec<Site>,
+    defining_uses: Vec<DefiningUse>,
+    assumed: Vec<AssumedGoal>,
+    checked: CheckedBody,
+    problems: Vec<Problem>,
+    /// `Some` when proof trees are wanted.
+    proofs: Option<Vec<(Site, Proof)>>,
+}
+
+pub(crate) fn check_body(engine: &Engine<'_>, owner: DefId, body: &Body, records_proofs: bool) -> FirstPass {
+    let program = engine.program;
+    let definable = engine.definable(owner);
+    let mut infcx = InferCtxt::new(engine.cx(), engine.env(owner), Mode::new(DefiningAnchor::bind(&definable)));
+    let locals = body.locals.iter().map(|_| infcx.fresh_ty()).collect();
+    let mut checker = Checker {
+        program,
+        infcx,
+        body,
+        owner,
+        edition: program.edition(program.item(owner).krate),
+        owner_args: program.generics(owner).identity().map(Ty::erase_regions),
+        definable,
+        tree: Tree { locals, ..Tree::default() },
+        types: FxHashMap::default(),
+        pending: Vec::new(),
+        settled_at: None,
+        returns: None,
+        breakables: Vec::new(),
+        diverges: false,
+        diverging: Vec::new(),
+        casts: Vec::new(),
+        returned: None,
+        used_opaque: None,
+        storage_sites: Vec::new(),
+        defining_uses: Vec::new(),
+        assumed: Vec::new(),
+        checked: CheckedBody::default(),
+        problems: Vec::new(),
+        proofs: records_proofs.then(Vec::new),
+    };
+    let (inputs, output) = engine.body_signature(owner);
+    checker.check_owner(inputs, output);
+    checker.finish()
+}
+
+impl Checker<'_> {
+    fn check_owner(&mut self, inputs: Args, output: Ty) {
+        let at = self.body.root;
+        for (index, &pat) in self.body.params.iter().enumerate() {
+            let ty = inputs.get(index).map_or_else(|| self.gap("a parameter has no type", at), |&ty| self.normalize(ty, at));
+            self.note_value(ty);
+            let pat = self.check_pat(pat, ty);
+            self.tree.params.push(pat);
+        }
+        let output = self.normalize(output, at);
+        self.tree.root = match self.program.item(self.owner).kind {
+            ItemKind::Fn if self.async_fn_output(output).is_some() => self.check_async_fn(inputs, output),
+            _ => {
+                self.note_returned(output, at);
+                self.check_returning(at, output)
+            }
+        };
+    }
+
+    fn site(&self, node: impl Into<Node>) -> Site {
+        Site { owner: self.owner, node: node.into() }
+    }
+
+    fn ty(&self, expr: ExprRef) -> Ty {
+        self.infcx.shallow(self.tree[expr].ty)
+    }
+
+    fn lang(&self, item: Lang) -> Option<DefId> {
+        self.program.lang_item(item)
+    }
+
+    /// Notes something that is not understood, and gives the type that says so.
+    fn gap(&mut self, reason: &str, at: impl Into<Node>) -> Ty {
+        let gap = Gap::new(reason, self.site(at));
+        self.checked.gaps.push(gap);
+        gap.into()
+    }
+
+    /// Spreads an unknown type to what is not yet inferred of `ty`.
+    fn poison(&mut self, ty: Ty, unknown: Ty) {
+        if let Some(gap) = unknown.gap() {
+            self.infcx.poison(ty, gap);
+        }
+    }
+
+    fn normalize(&mut self, ty: Ty, at: impl Into<Node>) -> Ty {
+        let normalized = self.infcx.normalize(ty.erase_regions());
+        self.collect_goals(self.site(at), None);
+        normalized
+    }
+
+    fn fill_holes(&mut self, written: Ty) -> Ty {
+        written.replace(Flags::HOLE, &mut |part| (part.kind() == Kind::Hole).then(|| self.infcx.fresh(Sort::General)))
+    }
+
+    /// A type as the user wrote it, made ready for inference.
+    fn written_type(&mut self, written: Ty, at: impl Into<Node>) -> Ty {
+        let ty = self.fill_holes(written);
+        self.normalize(ty, at)
+    }
+}
