@@ -14,10 +14,6 @@ use crate::lines::Lines;
 use crate::session::Session;
 use crate::{Link, Remark, Rules, Solver, Span};
 
-/// Completes "unknown, because …".
-pub(crate) const PANICKED: &str =
-    "opaque-lsp panicked here; please report it, with this code and the log from `OPAQUE_LSP_LOG=debug`";
-
 pub(crate) struct Analysis<'a> {
     pub(crate) program: &'a dyn SourceProgram,
     pub(crate) source: &'a Snapshot<'a>,

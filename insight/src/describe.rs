@@ -11,9 +11,10 @@ use opaque_solver::{DefId, Kind, OpaqueOrigin, Site, Ty};
 use opaque_typeck::CaptureMode;
 
 pub(crate) use self::reliance::Reliance;
-use crate::analysis::{Analysis, PANICKED};
+use crate::analysis::Analysis;
 use crate::terms::{anonymous_site, gap_in, written_parts};
 use crate::{Captures, Closure, DefiningUse, Hidden, ImplHidden, Link, Opaque, OpaqueKind, Remark, Span};
+use opaque_typeck::PANICKED;
 
 /// How many of a hidden type's closures are described.
 const CLOSURES: usize = 16;

@@ -9,10 +9,10 @@ mod wording;
 use std::path::{Path, PathBuf};
 
 use opaque_solver::{DefId, RuleSet};
-use opaque_typeck as typeck;
+use opaque_typeck::{self as typeck, PANICKED};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{Analysis, PANICKED};
+use crate::analysis::Analysis;
 use crate::{Problem, Remark, Rules, Severity, Solver, Span};
 
 /// A problem, and what to explain when asked about it.

@@ -1,74 +1,136 @@
 //! The questions that can be asked of a program, each answered on demand and remembered.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use opaque_solver::{DefId, Lang, Rules, Ty};
+use opaque_solver::{Args, Context, DefId, Env, Gap, HiddenTypes, ItemKind, Lang, Predicate, Rules, Site, Solver, Ty};
 
-use crate::{CheckedBody, Explanation, HiddenType, Leak, Problem, SourceProgram};
+use crate::body::Body;
+use crate::check::{Definition, FirstPass, check_body};
+use crate::memory::Answers;
+use crate::{CheckedBody, Explanation, HiddenType, Leak, Memory, Problem, SourceProgram};
 
-/// What has been worked out so far, under all rules. It outlives the snapshots of the program.
-#[derive(Default)]
-pub struct Memory {}
-
-impl Memory {
-    /// After an edit to anything but the inside of bodies.
-    pub fn forget_all(&mut self) {}
-
-    /// After an edit inside bodies: forgets those that differ in `program`, and whatever depends on them.
-    pub fn forget_changed_bodies(&mut self, _program: &dyn SourceProgram, _edited: &[DefId]) {}
-}
+/// Completes "unknown, because …".
+pub const PANICKED: &str =
+    "opaque-lsp panicked here; please report it, with this code and the log from `OPAQUE_LSP_LOG=debug`";
 
 /// A panic while checking a body makes that body unknown. Cancellation unwinds through, and leaves `Memory` sound.
+#[derive(Clone, Copy)]
 pub struct Engine<'p> {
-    _program: &'p dyn SourceProgram,
+    pub(crate) program: &'p dyn SourceProgram,
+    pub(crate) rules: Rules,
+    memory: &'p Memory,
+}
+
+/// The first pass's definitions, with their lifetimes.
+#[derive(Default)]
+pub(crate) struct SecondPass {
+    pub definitions: Vec<Definition>,
+    pub problems: Vec<Problem>,
 }
 
 impl<'p> Engine<'p> {
-    pub fn new(program: &'p dyn SourceProgram, _memory: &'p Memory, _rules: Rules) -> Self {
-        Engine { _program: program }
+    pub fn new(program: &'p dyn SourceProgram, memory: &'p Memory, rules: Rules) -> Self {
+        Engine { program, rules, memory }
     }
 
-    pub fn hidden_type(&self, _opaque: DefId) -> Arc<HiddenType> {
-        todo!()
+    pub fn hidden_type(&self, opaque: DefId) -> Arc<HiddenType> {
+        self.answers().of_many_bodies.hidden_types.get(opaque, || Arc::new(self.find_hidden_type(opaque)))
     }
 
-    /// The bodies that may define an opaque: its defining scope.
-    pub fn definers(&self, _opaque: DefId) -> Vec<DefId> {
-        todo!()
-    }
-
-    /// The opaques that a body may define: its `DefiningAnchor`.
-    pub fn definable(&self, _owner: DefId) -> Vec<DefId> {
-        todo!()
-    }
-
-    pub fn checked_body(&self, _owner: DefId) -> Arc<CheckedBody> {
-        todo!()
+    pub fn checked_body(&self, owner: DefId) -> Arc<CheckedBody> {
+        self.first_pass(owner).map(|first| Arc::clone(&first.checked)).unwrap_or_default()
     }
 
     /// The problems of any item: those in its body, those of the opaques that it declares, and an impl's overlaps.
-    pub fn problems(&self, _item: DefId) -> Vec<Problem> {
-        todo!()
-    }
-
-    /// Takes off one layer: the hidden type of an opaque for these arguments, normalized as seen from the item
-    /// `within`. A trait method's opaque gives what the impl returns, when the impl is known. Else `None`.
-    pub fn reveal(&self, _alias: Ty, _within: DefId) -> Option<Ty> {
-        todo!()
-    }
-
-    /// What each impl of a trait returns for an `impl Trait` of one of its methods: the impl, and a type in its terms.
-    pub fn implementations(&self, _opaque: DefId) -> Vec<(DefId, Ty)> {
-        todo!()
+    pub fn problems(&self, item: DefId) -> Vec<Problem> {
+        self.answers().of_many_bodies.problems.get(item, || self.find_problems(item))
     }
 
     /// Whether `ty`, usually an opaque, has an auto trait as seen from the item `within`.
     pub fn leak(&self, _ty: Ty, _within: DefId, _auto_trait: Lang) -> Leak {
-        todo!()
+        Leak::Unknown(Gap::new("auto traits are not followed", None))
     }
 
     /// Checks a body again, recording proof trees.
-    pub fn explain(&self, _owner: DefId) -> Explanation {
-        todo!()
+    pub fn explain(&self, owner: DefId) -> Explanation {
+        let steps = self.body(owner).and_then(|body| self.guarded(|| check_body(self, owner, &body, true).proofs));
+        Explanation { steps: steps.unwrap_or_default() }
+    }
+
+    pub(crate) fn answers(&self) -> &'p Answers {
+        self.memory.under(self.rules)
+    }
+
+    pub(crate) fn cx(&self) -> Context<'_> {
+        Context { program: self.program, hidden: self, cache: &self.answers().cache, rules: self.rules }
+    }
+
+    pub(crate) fn body(&self, owner: DefId) -> Option<Arc<Body>> {
+        self.memory.bodies.get(owner, || self.program.body(owner))
+    }
+
+    /// What an item may assume. A trait method's default body also knows that its `impl Trait`s are its own.
+    pub(crate) fn env(&self, item: DefId) -> Env {
+        self.answers().envs.get(item, || {
+            let program = self.program;
+            let in_trait = program.item(item).parent.is_some_and(|it| program.item(it).kind == ItemKind::Trait);
+            let mut clauses = program.predicates(item).to_vec();
+            if in_trait && program.item(item).kind == ItemKind::Fn && self.body(item).is_some() {
+                let args = program.generics(item).identity();
+                let is_own = |&opaque: &DefId| Predicate::projects_to(opaque, &args, program.opaque(opaque).identity);
+                clauses.extend(program.declared_opaques(item).iter().map(is_own));
+            }
+            Env::new(self.cx(), program.impl_scope(item), clauses)
+        })
+    }
+
+    /// The types of a body's parameters and of its value.
+    pub(crate) fn body_signature(&self, owner: DefId) -> (Args, Ty) {
+        if self.program.item(owner).kind != ItemKind::Fn {
+            let missing = || Gap::new("this item has no type", Site::item(owner)).into();
+            return (Args::EMPTY, self.program.declared_type(owner).unwrap_or_else(missing));
+        }
+        let signature = self.program.signature(owner);
+        (signature.inputs, self.cx().with_default_body_opaques(signature.output, Some(owner)))
+    }
+
+    /// `None` for an item with no body.
+    pub(crate) fn first_pass(&self, owner: DefId) -> Option<Arc<FirstPass>> {
+        if !matches!(self.program.item(owner).kind, ItemKind::Fn | ItemKind::Const | ItemKind::Static) {
+            return None;
+        }
+        // The solvers differ only inside a defining scope, so any other body is checked once for both.
+        if self.rules.solver == Solver::Next && self.definable(owner).is_empty() {
+            return Engine { rules: Rules { solver: Solver::Old, ..self.rules }, ..*self }.first_pass(owner);
+        }
+        self.answers().of_one_body.first_passes.get(owner, || {
+            let checked = self.guarded(|| self.body(owner).map(|body| check_body(self, owner, &body, false)));
+            checked.unwrap_or_else(|| Some(FirstPass::unknown(Gap::new(PANICKED, Site::item(owner))))).map(Arc::new)
+        })
+    }
+
+    pub(crate) fn second_pass(&self, owner: DefId) -> Arc<SecondPass> {
+        self.answers().of_one_body.second_passes.get(owner, || {
+            let definitions = self.first_pass(owner).map(|first| first.definitions.clone()).unwrap_or_default();
+            Arc::new(SecondPass { definitions, problems: Vec::new() })
+        })
+    }
+
+    /// `None` if `work` panics.
+    pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let answer = catch_unwind(AssertUnwindSafe(work));
+        self.program.unwind_if_cancelled();
+        answer.ok()
+    }
+}
+
+impl HiddenTypes for Engine<'_> {
+    fn type_of(&self, opaque: DefId) -> Ty {
+        self.hidden_type(opaque).ty
+    }
+
+    fn held_across_await(&self, coroutine: Site) -> Args {
+        [Ty::from(Gap::new("auto traits are not followed", coroutine))].into()
     }
 }

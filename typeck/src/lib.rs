@@ -2,9 +2,17 @@
 
 mod answers;
 pub mod body;
+mod check;
 mod engine;
+mod hidden;
+mod items;
+mod memory;
+mod remap;
+mod scope;
 mod source;
+mod tree;
 
 pub use answers::*;
-pub use engine::{Engine, Memory};
+pub use engine::{Engine, PANICKED};
+pub use memory::Memory;
 pub use source::SourceProgram;

@@ -9,7 +9,9 @@ use crate::ProblemKind;
 pub(crate) fn to_definition(program: &dyn Program, entry: OpaqueUse) -> Result<Ty, ProblemKind> {
     match first_bad_argument(entry.opaque) {
         Some(argument) if argument.has(Flags::UNKNOWN) => return Ok(argument),
-        Some(argument) if matches!(argument.kind(), Kind::Param(_)) => return Err(ProblemKind::RepeatedArgument { argument }),
+        Some(argument) if matches!(argument.kind(), Kind::Param(_)) => {
+            return Err(ProblemKind::RepeatedArgument { argument });
+        }
         Some(argument) => return Err(ProblemKind::ArgumentIsNoParameter { argument }),
         None => {}
     }
@@ -33,5 +35,7 @@ pub(crate) fn differ(a: Ty, b: Ty) -> bool {
     if a == b || a.is_unknown() || b.is_unknown() || (a.is_region() && b.is_region()) {
         return false;
     }
-    a.kind() != b.kind() || a.args().len() != b.args().len() || a.args().into_iter().zip(b.args()).any(|(a, b)| differ(a, b))
+    a.kind() != b.kind()
+        || a.args().len() != b.args().len()
+        || a.args().into_iter().zip(b.args()).any(|(a, b)| differ(a, b))
 }

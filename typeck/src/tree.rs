@@ -37,33 +37,90 @@ pub(crate) enum ExprKind {
     Item(ItemUse),
     Static(DefId),
     Local(LocalId),
-    Field { base: ExprRef, index: usize },
+    Field {
+        base: ExprRef,
+        index: usize,
+    },
     /// Of a reference, raw pointer or `Box`.
     Deref(ExprRef),
     /// Through `Deref` or `DerefMut`, as the use of the place decides.
     OverloadedDeref(ExprRef),
-    Index { base: ExprRef, index: ExprRef, is_overloaded: bool },
-    Borrow { mutability: Mutability, place: ExprRef },
-    Call { callee: ExprRef, args: Vec<ExprRef>, via: CallVia },
-    Operator { trait_def: DefId, form: OperatorForm, operands: Vec<ExprRef> },
-    Convert { how: Conversion, value: ExprRef },
+    Index {
+        base: ExprRef,
+        index: ExprRef,
+        is_overloaded: bool,
+    },
+    Borrow {
+        mutability: Mutability,
+        place: ExprRef,
+    },
+    Call {
+        callee: ExprRef,
+        args: Vec<ExprRef>,
+        via: CallVia,
+    },
+    Operator {
+        trait_def: DefId,
+        form: OperatorForm,
+        operands: Vec<ExprRef>,
+    },
+    Convert {
+        how: Conversion,
+        value: ExprRef,
+    },
     /// A value whose type the user wrote, with holes.
-    Ascribe { written: Ty, value: ExprRef },
-    Assign { target: ExprRef, value: ExprRef },
+    Ascribe {
+        written: Ty,
+        value: ExprRef,
+    },
+    Assign {
+        target: ExprRef,
+        value: ExprRef,
+    },
     /// A tuple, array, struct or variant. Each field has its index.
-    Aggregate { variant: usize, fields: Vec<(usize, ExprRef)>, base: Option<ExprRef> },
-    Block { statements: Vec<TypedStatement>, tail: Option<ExprRef> },
-    If { condition: ExprRef, then: ExprRef, otherwise: Option<ExprRef> },
-    Logical { left: ExprRef, right: ExprRef },
+    Aggregate {
+        variant: usize,
+        fields: Vec<(usize, ExprRef)>,
+        base: Option<ExprRef>,
+    },
+    Block {
+        statements: Vec<TypedStatement>,
+        tail: Option<ExprRef>,
+    },
+    If {
+        condition: ExprRef,
+        then: ExprRef,
+        otherwise: Option<ExprRef>,
+    },
+    Logical {
+        left: ExprRef,
+        right: ExprRef,
+    },
     /// `let` in a condition, or a destructuring assignment.
-    Let { pat: PatRef, value: ExprRef },
-    Match { scrutinee: ExprRef, arms: Vec<TypedArm> },
+    Let {
+        pat: PatRef,
+        value: ExprRef,
+    },
+    Match {
+        scrutinee: ExprRef,
+        arms: Vec<TypedArm>,
+    },
     Loop(ExprRef),
-    Break { target: ExprId, value: Option<ExprRef> },
-    Continue { target: ExprId },
+    Break {
+        target: ExprId,
+        value: Option<ExprRef>,
+    },
+    Continue {
+        target: ExprId,
+    },
     Return(Option<ExprRef>),
     /// A closure, async closure or async block. `captured` is filled in by capture analysis.
-    Closure { is_move: bool, params: Vec<PatRef>, body: ExprRef, captured: Vec<CapturedPlace> },
+    Closure {
+        is_move: bool,
+        params: Vec<PatRef>,
+        body: ExprRef,
+        captured: Vec<CapturedPlace>,
+    },
     /// The operand is already the future.
     Await(ExprRef),
 }
@@ -83,7 +140,11 @@ pub(crate) struct ItemUse {
 pub(crate) enum CallVia {
     /// The callee is a function, fn pointer or closure.
     Signature,
-    Trait { def: DefId, kind: ClosureKind, output: DefId },
+    Trait {
+        def: DefId,
+        kind: ClosureKind,
+        output: DefId,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,11 +191,22 @@ pub(crate) enum PatKind {
     Wildcard,
     /// Reads the place and binds nothing: a literal, range or constant.
     Test,
-    Binding { local: LocalId, by_ref: Option<Mutability>, subpattern: Option<PatRef> },
+    Binding {
+        local: LocalId,
+        by_ref: Option<Mutability>,
+        subpattern: Option<PatRef>,
+    },
     Deref(PatRef),
     /// `is_refutable`: one of several variants, so the discriminant is read.
-    Fields { variant: usize, is_refutable: bool, fields: Vec<(usize, PatRef)> },
-    Slice { elements: Vec<PatRef>, rest: Option<PatRef> },
+    Fields {
+        variant: usize,
+        is_refutable: bool,
+        fields: Vec<(usize, PatRef)>,
+    },
+    Slice {
+        elements: Vec<PatRef>,
+        rest: Option<PatRef>,
+    },
     /// Each applies to the same place.
     Or(Vec<PatRef>),
     Assign(ExprRef),

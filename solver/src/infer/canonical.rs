@@ -35,7 +35,10 @@ pub(crate) struct Response {
 pub(crate) enum Certainty {
     Yes,
     /// `fails_if_rigid`: only a hidden type that is not yet known could make the goal hold, not its opaque's bounds.
-    Maybe { doubt: Doubt, fails_if_rigid: bool },
+    Maybe {
+        doubt: Doubt,
+        fails_if_rigid: bool,
+    },
 }
 
 /// The sort of candidate that proved a trait goal. It decides where that trait's associated types come from.
@@ -136,7 +139,9 @@ impl<'p> InferCtxt<'p> {
         let mut numbering = Numbering::new(self.mode.tracks_regions);
         let goal = goal.map(|ty| numbering.apply(ty));
         let anchor = match self.mode.anchor {
-            DefiningAnchor::Bind(_) | DefiningAnchor::Bubble if self.cx.rules.queries_bubble() => DefiningAnchor::Bubble,
+            DefiningAnchor::Bind(_) | DefiningAnchor::Bubble if self.cx.rules.queries_bubble() => {
+                DefiningAnchor::Bubble
+            }
             _ => DefiningAnchor::Error,
         };
         // The term of a `NormalizesTo` goal is always a variable, and no where-clause can match on it alone.

@@ -125,10 +125,8 @@ impl InferCtxt<'_> {
         };
         match (definable(a), definable(b)) {
             (Some(first), Some(second)) => {
-                let is_alias = matches!(
-                    self.cx.program.opaque(second).origin,
-                    OpaqueOrigin::Alias | OpaqueOrigin::AssociatedType
-                );
+                let is_alias =
+                    matches!(self.cx.program.opaque(second).origin, OpaqueOrigin::Alias | OpaqueOrigin::AssociatedType);
                 if is_alias && self.cx.rules.rejects_sibling_opaques() {
                     self.related_siblings.push((first, second));
                 }

@@ -89,7 +89,11 @@ impl InferCtxt<'_> {
     pub(crate) fn relate_rigid(&mut self, a: Ty, variance: Variance, b: Ty, define: DefineOpaqueTypes) -> Related {
         match (a.kind(), b.kind()) {
             (Kind::Var(left, older), Kind::Var(right, newer)) if left == right => {
-                if older < newer { self.bind(b, a) } else { self.bind(a, b) }
+                if older < newer {
+                    self.bind(b, a)
+                } else {
+                    self.bind(a, b)
+                }
             }
             (Kind::Var(Sort::Int, _), Kind::Int(_)) | (Kind::Var(Sort::Float, _), Kind::Float(_)) => self.bind(a, b),
             (Kind::Int(_), Kind::Var(Sort::Int, _)) | (Kind::Float(_), Kind::Var(Sort::Float, _)) => self.bind(b, a),
@@ -142,7 +146,10 @@ impl InferCtxt<'_> {
 
 fn builtin_variance(kind: Kind, index: usize, count: usize) -> Variance {
     match (kind, index) {
-        (Kind::Ref(Mutability::Shared) | Kind::Ptr(Mutability::Shared) | Kind::Array | Kind::Slice | Kind::Tuple, _)
+        (
+            Kind::Ref(Mutability::Shared) | Kind::Ptr(Mutability::Shared) | Kind::Array | Kind::Slice | Kind::Tuple,
+            _,
+        )
         | (Kind::Ref(_) | Kind::Dyn, 0) => Variance::Covariant,
         (Kind::FnPtr(_), _) if index + 1 == count => Variance::Covariant,
         (Kind::FnPtr(_), _) => Variance::Contravariant,

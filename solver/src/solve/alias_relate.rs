@@ -51,7 +51,10 @@ impl InferCtxt<'_> {
         };
         let (left, right) = (self.shallow(left), self.shallow(right));
         let is_open = |ty: Ty| ty.is_general_var() || ty.is_unknown();
-        if (matches!(left.kind(), Kind::Opaque(_)) || matches!(right.kind(), Kind::Opaque(_))) && !is_open(left) && !is_open(right) {
+        if (matches!(left.kind(), Kind::Opaque(_)) || matches!(right.kind(), Kind::Opaque(_)))
+            && !is_open(left)
+            && !is_open(right)
+        {
             self.relate_rigid(left, Variance::Invariant, right, DefineOpaqueTypes::No)?;
         } else {
             self.equate(left, right, DefineOpaqueTypes::No)?;

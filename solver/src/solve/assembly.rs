@@ -82,7 +82,9 @@ impl InferCtxt<'_> {
                 Err(Ok(self.response(Certainty::Yes)))
             }
             Kind::Var(Sort::General, _) if self.is_guided_by_bounds(self_ty) => Err(self.guide_by_bounds(goal)),
-            Kind::Var(Sort::General, _) => Err(self.solve_nested().map(|it| self.response(it.and(Doubt::Inference.into())))),
+            Kind::Var(Sort::General, _) => {
+                Err(self.solve_nested().map(|it| self.response(it.and(Doubt::Inference.into()))))
+            }
             _ => Ok(goal.resolved(self)),
         }
     }
@@ -109,7 +111,8 @@ impl InferCtxt<'_> {
         let mut candidates = Vec::new();
         for &clause in self.env().clauses() {
             if clause.kind == goal.predicate.kind && self.may_match(clause.args, goal) {
-                candidates.extend(self.candidate(Source::WhereClause(clause), |this| this.match_where_clause(goal, clause)));
+                candidates
+                    .extend(self.candidate(Source::WhereClause(clause), |this| this.match_where_clause(goal, clause)));
             }
         }
         let mut alias = goal.self_ty();
@@ -164,7 +167,8 @@ impl InferCtxt<'_> {
         use {FloatTy::*, IntTy::*};
         let with_head = |head| self.cx.program.trait_impls(self.env().scope(), goal.trait_def, head);
         let with_any = |kinds: &[Kind]| {
-            let mut impls: Vec<DefId> = kinds.iter().flat_map(|&it| with_head(Some(Head::Rigid(it))).to_vec()).collect();
+            let mut impls: Vec<DefId> =
+                kinds.iter().flat_map(|&it| with_head(Some(Head::Rigid(it))).to_vec()).collect();
             impls.sort_unstable();
             impls.dedup();
             impls

@@ -29,7 +29,8 @@ impl InferCtxt<'_> {
     pub(super) fn builtin_candidates(&mut self, goal: Goal, candidates: &mut Vec<Candidate>) {
         let Some(lang) = self.cx.lang_of(goal.trait_def) else { return };
         let ty = goal.self_ty();
-        let mut add = |this: &mut Self, run: &dyn Fn(&mut Self) -> Tried| candidates.extend(this.candidate(Source::Builtin, run));
+        let mut add =
+            |this: &mut Self, run: &dyn Fn(&mut Self) -> Tried| candidates.extend(this.candidate(Source::Builtin, run));
         match (lang, ty.kind()) {
             (Lang::MetaSized | Lang::PointeeSized | Lang::Destruct, _)
             | (Lang::Tuple, Kind::Tuple)

@@ -1,9 +1,7 @@
 //! Coherence mode: two impls overlap unless it can be proven that no type, in any crate, fits both.
 
 use super::assembly::Goal;
-use crate::{
-    Context, CrateId, DefId, DefiningAnchor, Env, ImplScope, InferCtxt, Kind, Lang, Mode, NoSolution, Ty,
-};
+use crate::{Context, CrateId, DefId, DefiningAnchor, Env, ImplScope, InferCtxt, Kind, Lang, Mode, NoSolution, Ty};
 
 impl Context<'_> {
     /// Whether two impls of one trait may apply to the same types, an opaque being any type that meets its bounds.

@@ -19,8 +19,8 @@ pub(crate) use search::{GoalCache, MAX_DEPTH, Search};
 pub use search::{Mark, Reach};
 
 use crate::{
-    Certainty, Doubt, Flags, Gap, InferCtxt, Kind, Lang, NoSolution, Predicate, PredicateKind, ProvenVia, Response, Sort, Ty,
-    Verdict,
+    Certainty, Doubt, Flags, Gap, InferCtxt, Kind, Lang, NoSolution, Predicate, PredicateKind, ProvenVia, Response,
+    Sort, Ty, Verdict,
 };
 
 /// The most nodes that a type may have. Past it, a goal overflows and an expression is unknown.

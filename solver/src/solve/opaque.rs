@@ -105,7 +105,8 @@ impl InferCtxt<'_> {
             let own_bounds = || bounds.iter().filter(|bound| bound.self_ty().kind() == opaque.kind());
             is_promised |= own_bounds().any(|bound| bound.kind == PredicateKind::Trait(goal.trait_def));
             for bound in own_bounds().filter(|bound| bound.kind == goal.predicate.kind) {
-                let with_var = |ty: Ty| ty.replace(Flags::OPAQUE, &mut |part| (part.kind() == opaque.kind()).then_some(var));
+                let with_var =
+                    |ty: Ty| ty.replace(Flags::OPAQUE, &mut |part| (part.kind() == opaque.kind()).then_some(var));
                 let bound = bound.subst(&opaque.args()).map(with_var);
                 let source = Source::BoundsOfUnknownHiddenType(def);
                 candidates.extend(self.candidate(source, |this| this.match_bound(goal, bound).map(|_| doubt.into())));
@@ -118,7 +119,8 @@ impl InferCtxt<'_> {
             }));
         }
         if candidates.is_empty() {
-            return Ok(self.response(Certainty::Maybe { doubt, fails_if_rigid: !(is_promised && goal.projection().is_some()) }));
+            return Ok(self
+                .response(Certainty::Maybe { doubt, fails_if_rigid: !(is_promised && goal.projection().is_some()) }));
         }
         Ok(self.merge(&candidates).unwrap_or_else(|| flounder(&candidates)))
     }

@@ -30,7 +30,11 @@ impl InferCtxt<'_> {
         let outer = self.recorder.replace(Recorder::new(Vec::new(), levels, MAX_RECORDED_GOALS));
         let verdict = self.probe(|this| this.evaluate(goal).verdict);
         let recorded = std::mem::replace(&mut self.recorder, outer).and_then(|mut recorder| recorder.nested.pop());
-        Proof { goal: self.resolve_predicate(goal), verdict, candidates: recorded.map_or(Vec::new(), |it| it.candidates) }
+        Proof {
+            goal: self.resolve_predicate(goal),
+            verdict,
+            candidates: recorded.map_or(Vec::new(), |it| it.candidates),
+        }
     }
 
     pub(super) fn record_leaf(&mut self, goal: Predicate, verdict: Verdict) {
@@ -86,7 +90,13 @@ impl InferCtxt<'_> {
             let resolve = |(opaque, hidden)| (self.resolve(opaque), self.resolve(hidden));
             let defines = recorder.defines.drain(..).map(resolve).collect();
             let nested = std::mem::replace(&mut recorder.nested, before);
-            recorder.candidates.push(CandidateProof { source, verdict: verdict_of(answer), chosen: false, defines, nested });
+            recorder.candidates.push(CandidateProof {
+                source,
+                verdict: verdict_of(answer),
+                chosen: false,
+                defines,
+                nested,
+            });
             self.recorder = Some(recorder);
         }
         answer

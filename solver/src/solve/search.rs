@@ -9,7 +9,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Answer;
-use crate::{Certainty, DefId, DefiningAnchor, Doubt, Gap, InferCtxt, Lang, Predicate, PredicateKind, Query, Response, Ty};
+use crate::{
+    Certainty, DefId, DefiningAnchor, Doubt, Gap, InferCtxt, Lang, Predicate, PredicateKind, Query, Response, Ty,
+};
 
 /// How deep goals may nest.
 pub(crate) const MAX_DEPTH: usize = 512;
@@ -136,7 +138,8 @@ impl Search {
             self.lean_on(self.provisional[index].leans_on);
             return Some(self.provisional[index].entry.clone());
         }
-        let guess = |certainty, marks| Entry { answer: Ok(Response::unconstraining(certainty)), reach: Reach::new(marks) };
+        let guess =
+            |certainty, marks| Entry { answer: Ok(Response::unconstraining(certainty)), reach: Reach::new(marks) };
         if let Some(head) = self.stack.iter().position(|frame| frame.query == *query) {
             self.lean_on(head);
             let holds = self.stack[head..].iter().any(|frame| frame.is_coinductive);

@@ -24,7 +24,11 @@ impl InferCtxt<'_> {
         let mut positional = own_args.iter().copied().filter(|arg| !arg.is_region());
         let mut method_args = impl_args.to_vec();
         for param in &generics.params[generics.parent_count..] {
-            method_args.push(if param.is_lifetime() { self.fresh_region() } else { positional.next().ok_or(NoSolution)? });
+            method_args.push(if param.is_lifetime() {
+                self.fresh_region()
+            } else {
+                positional.next().ok_or(NoSolution)?
+            });
         }
         let (in_trait, in_impl) = (program.signature(declared), program.signature(method.def));
         if self.mode().tracks_regions {
@@ -66,7 +70,10 @@ impl InferCtxt<'_> {
                         let opened = self.open(bound.args);
                         let (bound_args, nested) = opened.split_output();
                         let rest = bound_args[1..].iter().map(|arg| arg.subst(args));
-                        pairs.push((nested, Ty::new(Kind::Projection(associated), Args::from_iter([value].into_iter().chain(rest)))));
+                        pairs.push((
+                            nested,
+                            Ty::new(Kind::Projection(associated), Args::from_iter([value].into_iter().chain(rest))),
+                        ));
                     }
                 }
             }

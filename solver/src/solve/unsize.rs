@@ -2,8 +2,8 @@
 
 use super::assembly::{Candidate, Goal, Tried};
 use crate::{
-    Args, Certainty, DefineOpaqueTypes, Doubt, Flags, InferCtxt, Kind, Lang, NoSolution, Predicate, PredicateKind, Source,
-    Ty,
+    Args, Certainty, DefineOpaqueTypes, Doubt, Flags, InferCtxt, Kind, Lang, NoSolution, Predicate, PredicateKind,
+    Source, Ty,
 };
 
 impl InferCtxt<'_> {
@@ -17,7 +17,8 @@ impl InferCtxt<'_> {
             (Kind::Dyn, Kind::Dyn) => this.upcast(from, to),
             (_, Kind::Dyn) => {
                 this.goals.extend(to.args().into_iter().filter_map(|bound| Predicate::from_dyn_bound(bound, from)));
-                this.goals.extend(this.cx.program.lang_item(Lang::Sized).map(|sized| Predicate::implements(sized, [from])));
+                this.goals
+                    .extend(this.cx.program.lang_item(Lang::Sized).map(|sized| Predicate::implements(sized, [from])));
                 this.add_outlives(from, to.args()[0]);
                 Ok(Certainty::Yes)
             }

@@ -38,12 +38,18 @@ impl Checker<'_> {
         let inputs: Vec<Ty> = (0..arity).map(|_| self.infcx.fresh_ty()).collect();
         let args = Args::from([callee, Ty::tuple(inputs.iter().copied())]);
         let families = [Lang::Fn, Lang::FnMut, Lang::FnOnce, Lang::AsyncFn, Lang::AsyncFnMut, Lang::AsyncFnOnce];
-        let mut traits = families.into_iter().filter_map(|lang| Some((lang, self.program.lang_item(lang)?))).collect::<Vec<_>>().into_iter();
+        let mut traits = families
+            .into_iter()
+            .filter_map(|lang| Some((lang, self.program.lang_item(lang)?)))
+            .collect::<Vec<_>>()
+            .into_iter();
         let (lang, def) = traits.find(|&(_, def)| self.may_hold(Predicate::implements(def, args)))?;
         self.require(Predicate::implements(def, args), at);
         let cx = self.infcx.cx;
         let (output, output_args) = match lang {
-            Lang::AsyncFn | Lang::AsyncFnMut => (cx.associated_type(Lang::AsyncFnMut, "CallRefFuture")?, [args[0], args[1], Ty::erased()].into()),
+            Lang::AsyncFn | Lang::AsyncFnMut => {
+                (cx.associated_type(Lang::AsyncFnMut, "CallRefFuture")?, [args[0], args[1], Ty::erased()].into())
+            }
             Lang::AsyncFnOnce => (cx.associated_type(Lang::AsyncFnOnce, "CallOnceFuture")?, args),
             _ => (cx.associated_type(Lang::FnOnce, "Output")?, args),
         };
@@ -92,7 +98,14 @@ impl Checker<'_> {
         self.infcx.resolve(ty)
     }
 
-    pub(super) fn check_method_call(&mut self, receiver: ExprId, method: MemberName, args: &[ExprId], expect: Expect, at: ExprId) -> Typed {
+    pub(super) fn check_method_call(
+        &mut self,
+        receiver: ExprId,
+        method: MemberName,
+        args: &[ExprId],
+        expect: Expect,
+        at: ExprId,
+    ) -> Typed {
         let receiver = self.check(receiver, Expect::Nothing);
         let found = match self.find_method(receiver, method, at) {
             Ok(found) => found,
@@ -125,7 +138,9 @@ impl Checker<'_> {
                     self.convert(receiver, Conversion::Unsize, Ty::reference(Ty::erased(), slice, mutability));
                 }
             }
-            (Autoref::ConstPointer, _) => self.convert(receiver, Conversion::Pointer, Ty::new(Kind::Ptr(Mutability::Shared), ty.args())),
+            (Autoref::ConstPointer, _) => {
+                self.convert(receiver, Conversion::Pointer, Ty::new(Kind::Ptr(Mutability::Shared), ty.args()))
+            }
         }
     }
 }

@@ -90,14 +90,22 @@ impl Checker<'_> {
             ExprKind::Let { pat, value } => self.matching(value, &[pat], Vec::new(), uses),
             ExprKind::Match { scrutinee, arms } => {
                 let pats: Vec<PatRef> = arms.iter().map(|arm| arm.pat).collect();
-                self.matching(scrutinee, &pats, arms.iter().flat_map(|arm| arm.guard.into_iter().chain([arm.body])).collect(), uses)
+                self.matching(
+                    scrutinee,
+                    &pats,
+                    arms.iter().flat_map(|arm| arm.guard.into_iter().chain([arm.body])).collect(),
+                    uses,
+                )
             }
             ExprKind::Closure { is_move, params, body, .. } => {
                 self.walk_closure(expr, is_move, &params, body, uses);
                 Vec::new()
             }
             ExprKind::Plain(operands) | ExprKind::Operator { operands, .. } => operands,
-            ExprKind::Convert { value, .. } | ExprKind::Ascribe { value, .. } | ExprKind::Loop(value) | ExprKind::Await(value) => vec![value],
+            ExprKind::Convert { value, .. }
+            | ExprKind::Ascribe { value, .. }
+            | ExprKind::Loop(value)
+            | ExprKind::Await(value) => vec![value],
             ExprKind::If { condition, then, otherwise } => [condition, then].into_iter().chain(otherwise).collect(),
             ExprKind::Logical { left, right } => vec![left, right],
             ExprKind::Break { value, .. } | ExprKind::Return(value) => Vec::from_iter(value),
@@ -107,7 +115,13 @@ impl Checker<'_> {
         None
     }
 
-    fn borrowing(&mut self, place: ExprRef, mutability: Mutability, then: Vec<ExprRef>, uses: &mut Uses) -> Vec<ExprRef> {
+    fn borrowing(
+        &mut self,
+        place: ExprRef,
+        mutability: Mutability,
+        then: Vec<ExprRef>,
+        uses: &mut Uses,
+    ) -> Vec<ExprRef> {
         self.use_expr(place, Some(mutability), uses);
         then
     }
@@ -134,19 +148,28 @@ impl Checker<'_> {
             TypedStatement::Expr(expr) => self.use_expr(expr, None, uses),
             TypedStatement::Let { pat, value: None, .. } => self.walk_pat(pat, None, self.body.root, uses),
             TypedStatement::Let { pat, value: Some(value), otherwise, .. } => {
-                self.matching(value, &[pat], Vec::from_iter(otherwise), uses).into_iter().for_each(|it| self.use_expr(it, None, uses));
+                self.matching(value, &[pat], Vec::from_iter(otherwise), uses)
+                    .into_iter()
+                    .for_each(|it| self.use_expr(it, None, uses));
             }
         }
     }
 
     fn use_remaining_fields(&mut self, base: ExprRef, given: &[(usize, ExprRef)], uses: &mut Uses) {
         let (place, ty) = (self.walk(base, Mutability::Shared, uses), self.infcx.resolve(self.ty(base)));
-        let Some(adt) = ty.def().filter(|_| matches!(ty.kind(), Kind::Adt(_))).map(|def| self.program.adt(def)) else { return };
+        let Some(adt) = ty.def().filter(|_| matches!(ty.kind(), Kind::Adt(_))).map(|def| self.program.adt(def)) else {
+            return;
+        };
         let origin = self.tree[base].origin;
         for (index, field) in adt.variants.iter().flat_map(|variant| &variant.fields).enumerate() {
             if !given.iter().any(|field| field.0 == index) {
                 let field_ty = self.normalize(field.ty.subst(&ty.args()), origin);
-                self.use_place(place.clone().map(|place| extended(place, Step::Field(index), field_ty)), None, origin, uses);
+                self.use_place(
+                    place.clone().map(|place| extended(place, Step::Field(index), field_ty)),
+                    None,
+                    origin,
+                    uses,
+                );
             }
         }
     }
@@ -154,7 +177,9 @@ impl Checker<'_> {
     fn walk_pat(&mut self, pat: PatRef, place: Option<Place>, origin: ExprId, uses: &mut Uses) {
         let kind = self.tree[pat].kind.clone();
         let is_slice = self.infcx.shallow(self.tree[pat].ty).kind() == Kind::Slice;
-        if is_slice && matches!(kind, PatKind::Slice { .. }) || matches!(kind, PatKind::Test | PatKind::Fields { is_refutable: true, .. }) {
+        if is_slice && matches!(kind, PatKind::Slice { .. })
+            || matches!(kind, PatKind::Test | PatKind::Fields { is_refutable: true, .. })
+        {
             self.use_place(place.clone(), Some(Mutability::Shared), origin, uses);
         }
         let parts: Vec<(Option<Step>, PatRef)> = match kind {
@@ -169,10 +194,13 @@ impl Checker<'_> {
                 return self.use_expr(target, Some(Mutability::Mut), uses);
             }
             PatKind::Deref(inner) => vec![(Some(Step::Deref), inner)],
-            PatKind::Fields { is_refutable, fields, .. } => {
-                fields.into_iter().map(|(index, it)| (Some(if is_refutable { Step::Inner } else { Step::Field(index) }), it)).collect()
+            PatKind::Fields { is_refutable, fields, .. } => fields
+                .into_iter()
+                .map(|(index, it)| (Some(if is_refutable { Step::Inner } else { Step::Field(index) }), it))
+                .collect(),
+            PatKind::Slice { elements, rest } => {
+                elements.into_iter().chain(rest).map(|it| (Some(Step::Inner), it)).collect()
             }
-            PatKind::Slice { elements, rest } => elements.into_iter().chain(rest).map(|it| (Some(Step::Inner), it)).collect(),
             PatKind::Or(alternatives) => alternatives.into_iter().map(|it| (None, it)).collect(),
         };
         for (step, part) in parts {
@@ -203,7 +231,12 @@ impl Checker<'_> {
         }
         let type_of = |it: &CapturedPlace| self.tree.type_along(&it.place, it.place.steps.len());
         let captures: Vec<Capture> = (captured.iter())
-            .map(|it| Capture { name: self.place_name(&it.place), mode: it.mode, ty: type_of(it), site: self.site(it.origin) })
+            .map(|it| Capture {
+                name: self.place_name(&it.place),
+                mode: it.mode,
+                ty: type_of(it),
+                site: self.site(it.origin),
+            })
             .collect();
         let mut held = Ty::tuple(captures.iter().map(|capture| capture.mode.applied_to(capture.ty)));
         // Code that was not understood may use anything.
@@ -212,7 +245,9 @@ impl Checker<'_> {
         }
         let slots = match ty.kind() {
             Kind::Coroutine(_) => vec![(ty.args()[1], held)],
-            Kind::Closure(_) | Kind::AsyncClosure(_) => vec![(ty.args()[0], Kind::ClosureKind(kind).into()), (ty.args()[2], held)],
+            Kind::Closure(_) | Kind::AsyncClosure(_) => {
+                vec![(ty.args()[0], Kind::ClosureKind(kind).into()), (ty.args()[2], held)]
+            }
             _ => Vec::new(),
         };
         for (slot, value) in slots {
@@ -237,12 +272,16 @@ impl Checker<'_> {
     /// A capture ends before a raw pointer's target, an element, a variant, and a field of a union or packed struct.
     fn stop_at_what_cannot_be_split(&self, used: &mut CapturedPlace) {
         let place = &used.place;
-        let through_pointer = (0..place.steps.len()).any(|step| matches!(self.base_of_step(place, step).kind(), Kind::Ptr(_)));
-        let end = (0..place.steps.len()).find(|&step| match (place.steps[step].0, self.base_of_step(place, step).kind()) {
-            (Step::Inner, _) | (_, Kind::Ptr(_)) => true,
-            (Step::Field(_), Kind::Adt(def)) => self.program.adt(def).kind == AdtKind::Union || self.program.adt(def).is_packed,
-            _ => self.edition < 2021,
-        });
+        let through_pointer =
+            (0..place.steps.len()).any(|step| matches!(self.base_of_step(place, step).kind(), Kind::Ptr(_)));
+        let end =
+            (0..place.steps.len()).find(|&step| match (place.steps[step].0, self.base_of_step(place, step).kind()) {
+                (Step::Inner, _) | (_, Kind::Ptr(_)) => true,
+                (Step::Field(_), Kind::Adt(def)) => {
+                    self.program.adt(def).kind == AdtKind::Union || self.program.adt(def).is_packed
+                }
+                _ => self.edition < 2021,
+            });
         if through_pointer {
             used.mode = CaptureMode::ByRef;
         }
@@ -260,7 +299,9 @@ impl Checker<'_> {
             (0..end).find(|&step| moves && self.holds(Lang::Drop, self.base_of_step(&place, step))).unwrap_or(end)
         } else {
             // Behind a shared reference, nothing is gained by borrowing less than all of it.
-            let last = derefs().next_back().filter(|&step| self.base_of_step(&place, step).kind() == Kind::Ref(Mutability::Shared));
+            let last = derefs()
+                .next_back()
+                .filter(|&step| self.base_of_step(&place, step).kind() == Kind::Ref(Mutability::Shared));
             last.map_or(place.steps.len(), |step| step + 1)
         };
         used.place.steps.truncate(end);
@@ -272,7 +313,12 @@ impl Checker<'_> {
             match (kind, self.base_of_step(place, step).kind()) {
                 (Step::Field(index), Kind::Adt(def)) => {
                     let adt = self.program.adt(def);
-                    name.extend(adt.variants.first().and_then(|it| it.fields.get(index)).map(|field| format!(".{}", field.name)));
+                    name.extend(
+                        adt.variants
+                            .first()
+                            .and_then(|it| it.fields.get(index))
+                            .map(|field| format!(".{}", field.name)),
+                    );
                 }
                 (Step::Field(index), _) => name += &format!(".{index}"),
                 _ => {}

@@ -13,12 +13,16 @@ impl Checker<'_> {
         let expected = self.hint(expect, id);
         let bounds = expected.map_or(Vec::new(), |ty| self.bounds_on(ty));
         let deduced = match expected {
-            Some(ty) if matches!(ty.kind(), Kind::FnPtr(_)) => Some(Ty::new(Kind::FnPtr(FnHeader::default()), ty.args())),
+            Some(ty) if matches!(ty.kind(), Kind::FnPtr(_)) => {
+                Some(Ty::new(Kind::FnPtr(FnHeader::default()), ty.args()))
+            }
             _ => bounds.iter().find_map(|&bound| self.signature_from(bound, closure.is_async)),
         };
         let written = self.written_type(closure.signature, id);
-        let signature = deduced.filter(|it| it.args().len() == written.args().len()).map_or(written, |it| self.normalize(it, id));
-        let [opened, annotations] = [signature, written].map(|it| self.infcx.open(it.args()).map(|ty| self.normalize(ty, id)));
+        let signature =
+            deduced.filter(|it| it.args().len() == written.args().len()).map_or(written, |it| self.normalize(it, id));
+        let [opened, annotations] =
+            [signature, written].map(|it| self.infcx.open(it.args()).map(|ty| self.normalize(ty, id)));
         for (ty, annotation) in opened.into_iter().zip(annotations) {
             self.unify(annotation, ty, id);
         }
@@ -58,7 +62,9 @@ impl Checker<'_> {
 
     fn signature_from(&mut self, bound: Predicate, is_async: bool) -> Option<Ty> {
         let cx = self.infcx.cx;
-        let (PredicateKind::Projection(def), &[self_ty, inputs, output]) = (bound.kind, bound.args.as_slice()) else { return None };
+        let (PredicateKind::Projection(def), &[self_ty, inputs, output]) = (bound.kind, bound.args.as_slice()) else {
+            return None;
+        };
         let inputs = Some(self.infcx.shallow(inputs)).filter(|inputs| inputs.kind() == Kind::Tuple)?;
         let output = match (Some(def) == cx.associated_type(Lang::FnOnce, "Output"), is_async) {
             (true, false) => output,
@@ -68,7 +74,8 @@ impl Checker<'_> {
         };
         let signature = Ty::fn_ptr(FnHeader::default(), inputs.args(), output);
         // A closure's type cannot be part of its own signature.
-        let is_cyclic = self_ty.is_var() && signature.find(opaque_solver::Flags::TYPE_VAR, |it| (it == self_ty).then_some(())).is_some();
+        let is_cyclic = self_ty.is_var()
+            && signature.find(opaque_solver::Flags::TYPE_VAR, |it| (it == self_ty).then_some(())).is_some();
         (!is_cyclic).then_some(signature)
     }
 
@@ -81,13 +88,18 @@ impl Checker<'_> {
     fn future_output(&self, future: Ty) -> Option<Ty> {
         let output = PredicateKind::Projection(self.infcx.cx.associated_type(Lang::Future, "Output")?);
         let bounds = self.bounds_on(self.infcx.shallow(future));
-        bounds.into_iter().find(|bound| bound.kind == output).map(|bound| bound.args[1]).filter(|ty| ty.binders_needed() == 0)
+        bounds
+            .into_iter()
+            .find(|bound| bound.kind == output)
+            .map(|bound| bound.args[1])
+            .filter(|ty| ty.binders_needed() == 0)
     }
 
     /// The written return type, if `declared` is the future of this `async fn`.
     pub(super) fn async_fn_output(&self, declared: Ty) -> Option<Ty> {
         let Kind::Opaque(def) = declared.kind() else { return None };
-        let is_own = self.program.opaque(def).origin == OpaqueOrigin::AsyncFn && self.program.item(def).parent == Some(self.owner);
+        let is_own = self.program.opaque(def).origin == OpaqueOrigin::AsyncFn
+            && self.program.item(def).parent == Some(self.owner);
         is_own.then(|| self.future_output(declared)).flatten()
     }
 
@@ -109,6 +121,9 @@ impl Checker<'_> {
         let output = output.unwrap_or_else(|| self.infcx.fresh_ty());
         let body = self.check_returning(body, output);
         let args: Args = [output, self.infcx.fresh_ty()].into_iter().chain(self.owner_args).collect();
-        (ExprKind::Closure { is_move, params: Vec::new(), body, captured: Vec::new() }, Ty::new(Kind::Coroutine(self.site(id)), args))
+        (
+            ExprKind::Closure { is_move, params: Vec::new(), body, captured: Vec::new() },
+            Ty::new(Kind::Coroutine(self.site(id)), args),
+        )
     }
 }

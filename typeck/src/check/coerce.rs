@@ -18,7 +18,11 @@ impl Checker<'_> {
         let at = self.tree[expr].origin;
         let defined = self.opaque_defined_by(self.ty(expr), target);
         let source = self.current(self.ty(expr), at);
-        let target = if self.infcx.may_normalize(self.infcx.shallow(target)) { self.current(target, at) } else { self.infcx.resolve(target) };
+        let target = if self.infcx.may_normalize(self.infcx.shallow(target)) {
+            self.current(target, at)
+        } else {
+            self.infcx.resolve(target)
+        };
         if source.is_never() {
             self.diverging.push(target);
             self.convert(expr, Conversion::FromNever, target);
@@ -32,7 +36,9 @@ impl Checker<'_> {
                 self.try_unify(pointee, target.args()[0], at)?;
                 self.weaken_pointer(expr, source, target.kind());
             }
-            (Kind::FnDef(_) | Kind::FnPtr(_) | Kind::Closure(_), Kind::FnPtr(wanted)) if source.kind() != target.kind() => {
+            (Kind::FnDef(_) | Kind::FnPtr(_) | Kind::Closure(_), Kind::FnPtr(wanted))
+                if source.kind() != target.kind() =>
+            {
                 let pointer = self.as_fn_pointer(source, at).ok_or(NoSolution)?;
                 let Kind::FnPtr(header) = pointer.kind() else { return Err(NoSolution) };
                 let header = FnHeader { is_unsafe: header.is_unsafe || wanted.is_unsafe, ..header };
@@ -67,8 +73,14 @@ impl Checker<'_> {
 
     /// Turns a reference or raw pointer into one with the head `to`, pointing at the same place.
     fn weaken_pointer(&mut self, expr: ExprRef, source: Ty, to: Kind) -> Ty {
-        let (Some((pointee, _)), Kind::Ref(mutability) | Kind::Ptr(mutability)) = (source.pointee(), to) else { return source };
-        let ty = if to == Kind::Ref(mutability) { Ty::reference(Ty::erased(), pointee, mutability) } else { Ty::new(to, [pointee]) };
+        let (Some((pointee, _)), Kind::Ref(mutability) | Kind::Ptr(mutability)) = (source.pointee(), to) else {
+            return source;
+        };
+        let ty = if to == Kind::Ref(mutability) {
+            Ty::reference(Ty::erased(), pointee, mutability)
+        } else {
+            Ty::new(to, [pointee])
+        };
         if matches!(source.kind(), Kind::Ref(_)) {
             self.tree.wrap(expr, pointee, ExprKind::Deref);
             self.tree.wrap(expr, ty, |place| ExprKind::Borrow { mutability, place });
@@ -125,9 +137,11 @@ impl Checker<'_> {
                 let impls = self.program.trait_impls(self.infcx.env().scope(), coerce_unsized, Head::of(source));
                 let &def = impls.first()?;
                 let header = self.program.impl_header(def).args;
-                let changing = header[0].args().iter().zip(header.get(1)?.args()).position(|(&a, b)| a != b && !a.is_region())?;
+                let changing =
+                    header[0].args().iter().zip(header.get(1)?.args()).position(|(&a, b)| a != b && !a.is_region())?;
                 let (from, to) = (source.args()[changing], target.args()[changing]);
-                let wraps_a_pointer = self.program.predicates(def).iter().any(|it| it.kind == PredicateKind::Trait(coerce_unsized));
+                let wraps_a_pointer =
+                    self.program.predicates(def).iter().any(|it| it.kind == PredicateKind::Trait(coerce_unsized));
                 if wraps_a_pointer { self.pointees(from, to) } else { Some((from, to)) }
             }
             _ => None,

@@ -20,7 +20,11 @@ impl Checker<'_> {
     /// Checks the body of a function, closure or async block, whose `return`s and value have the type `declared`.
     pub(super) fn check_returning(&mut self, body: ExprId, declared: Ty) -> ExprRef {
         let expected = self.open_return_type(declared);
-        let outer = (self.returns.replace(Merge::declared(declared, expected)), std::mem::take(&mut self.breakables), self.diverges);
+        let outer = (
+            self.returns.replace(Merge::declared(declared, expected)),
+            std::mem::take(&mut self.breakables),
+            self.diverges,
+        );
         let value = self.check_returned(body);
         let merged = std::mem::replace(&mut self.returns, outer.0).map_or(expected, |returns| returns.ty());
         (self.breakables, self.diverges) = (outer.1, outer.2);
@@ -56,7 +60,13 @@ impl Checker<'_> {
         Merge::new(expect.target().unwrap_or_else(|| self.infcx.fresh_ty()))
     }
 
-    pub(super) fn check_block(&mut self, statements: &[Statement], tail: Option<ExprId>, expect: Expect, id: ExprId) -> Typed {
+    pub(super) fn check_block(
+        &mut self,
+        statements: &[Statement],
+        tail: Option<ExprId>,
+        expect: Expect,
+        id: ExprId,
+    ) -> Typed {
         let values = self.merge_for(expect);
         self.breakables.push(Breakable { id, values, is_left: false });
         let statements = statements.iter().map(|statement| self.check_statement(statement)).collect();
@@ -65,7 +75,9 @@ impl Checker<'_> {
         match tail {
             Some(tail) => self.merge_in(&mut values, tail),
             None if self.diverges => {}
-            None if self.body.has_syntax_errors => return (ExprKind::Block { statements, tail }, self.gap("this function has a syntax error", id)),
+            None if self.body.has_syntax_errors => {
+                return (ExprKind::Block { statements, tail }, self.gap("this function has a syntax error", id));
+            }
             None => self.merge_unit(&mut values, id),
         }
         self.diverges &= !is_left;
@@ -75,13 +87,19 @@ impl Checker<'_> {
     fn check_statement(&mut self, statement: &Statement) -> TypedStatement {
         match *statement {
             Statement::Expr { expr, has_semicolon: true } => TypedStatement::Expr(self.check(expr, Expect::Nothing)),
-            Statement::Expr { expr, has_semicolon: false } => TypedStatement::Expr(self.check_coerced(expr, Ty::unit())),
+            Statement::Expr { expr, has_semicolon: false } => {
+                TypedStatement::Expr(self.check_coerced(expr, Ty::unit()))
+            }
             Statement::Let { pat, ty: written, value, otherwise } => {
                 let ty = self.written_type(written.unwrap_or(Kind::Hole.into()), pat);
                 let value = value.map(|value| {
                     let checked = self.check(value, Expect::Type(ty));
                     // A `ref` binding borrows the place itself, so no coercion may come between.
-                    if self.has_ref_binding(pat) { self.unify(self.ty(checked), ty, value) } else { self.coerce(checked, ty) }
+                    if self.has_ref_binding(pat) {
+                        self.unify(self.ty(checked), ty, value)
+                    } else {
+                        self.coerce(checked, ty)
+                    }
                     checked
                 });
                 self.note_value(ty);
@@ -132,7 +150,14 @@ impl Checker<'_> {
         (ExprKind::Logical { left, right }, Kind::Bool.into())
     }
 
-    pub(super) fn check_if(&mut self, condition: ExprId, then: ExprId, otherwise: Option<ExprId>, expect: Expect, id: ExprId) -> Typed {
+    pub(super) fn check_if(
+        &mut self,
+        condition: ExprId,
+        then: ExprId,
+        otherwise: Option<ExprId>,
+        expect: Expect,
+        id: ExprId,
+    ) -> Typed {
         let condition = self.check_coerced(condition, Kind::Bool.into());
         let expect = self.expect_of_branches(expect, id);
         let (then, then_diverges) = self.in_branch(|this| this.check(then, expect));

@@ -85,7 +85,8 @@ impl Checker<'_> {
 
     /// An expression of unknown type. It may have decided the types of its operands, so those are unknown too.
     pub(super) fn check_unknown(&mut self, unknown: Ty, mut operands: Vec<ExprRef>, unchecked: &[ExprId]) -> Typed {
-        operands.extend(unchecked.iter().map(|&operand| self.check(operand, Expect::Like(unknown))).collect::<Vec<_>>());
+        operands
+            .extend(unchecked.iter().map(|&operand| self.check(operand, Expect::Like(unknown))).collect::<Vec<_>>());
         self.select();
         for &operand in &operands {
             self.poison_value(self.ty(operand), unknown);
@@ -123,7 +124,9 @@ impl Checker<'_> {
             (Literal::Int(None), Some(Kind::Char)) => Kind::Int(IntTy::U8).into(),
             (Literal::Int(None), Some(Kind::Ptr(_))) => Kind::Int(IntTy::Usize).into(),
             (Literal::Int(None), _) => self.infcx.fresh(Sort::Int),
-            (Literal::Float(Some(float)), _) | (Literal::Float(None), Some(Kind::Float(float))) => Kind::Float(float).into(),
+            (Literal::Float(Some(float)), _) | (Literal::Float(None), Some(Kind::Float(float))) => {
+                Kind::Float(float).into()
+            }
             (Literal::Float(None), _) => self.infcx.fresh(Sort::Float),
         }
     }
@@ -133,7 +136,8 @@ impl Checker<'_> {
         let expect = pointee.map_or(Expect::Nothing, |(ty, _)| self.expect_value(ty));
         let place = self.check(place, expect);
         let ty = self.ty(place);
-        let pointer = if is_raw { Ty::new(Kind::Ptr(mutability), [ty]) } else { Ty::reference(Ty::erased(), ty, mutability) };
+        let pointer =
+            if is_raw { Ty::new(Kind::Ptr(mutability), [ty]) } else { Ty::reference(Ty::erased(), ty, mutability) };
         (ExprKind::Borrow { mutability, place }, pointer)
     }
 
@@ -161,7 +165,8 @@ impl Checker<'_> {
                 self.try_unify(element, to, at).ok();
             }
             _ => {
-                let is_castable = |ty: Ty| !ty.is_alias() && !matches!(ty.kind(), Kind::Param(_) | Kind::Tuple | Kind::Array);
+                let is_castable =
+                    |ty: Ty| !ty.is_alias() && !matches!(ty.kind(), Kind::Param(_) | Kind::Tuple | Kind::Array);
                 if let Some(ty) = [source, target].into_iter().find(|&ty| !is_castable(ty)) {
                     self.report_unsupported(Operation::Cast, ty, at);
                 }
@@ -199,7 +204,14 @@ impl Checker<'_> {
         (ExprKind::Aggregate { variant: 0, fields, base: None }, ty)
     }
 
-    fn check_struct(&mut self, path: VariantPath, inits: &[(Symbol, ExprId)], base: Option<ExprId>, expect: Expect, at: ExprId) -> Typed {
+    fn check_struct(
+        &mut self,
+        path: VariantPath,
+        inits: &[(Symbol, ExprId)],
+        base: Option<ExprId>,
+        expect: Expect,
+        at: ExprId,
+    ) -> Typed {
         let (ty, variant, declared) = match self.resolve_variant(path, at.into()) {
             Ok(found) => found,
             Err(unknown) => {
@@ -231,7 +243,8 @@ impl Checker<'_> {
     fn check_await(&mut self, operand: ExprId, at: ExprId) -> Typed {
         let operand = self.check(operand, Expect::Nothing);
         let cx = self.infcx.cx;
-        let items = (self.lang(Lang::IntoFutureMethod), self.lang(Lang::Future), cx.associated_type(Lang::Future, "Output"));
+        let items =
+            (self.lang(Lang::IntoFutureMethod), self.lang(Lang::Future), cx.associated_type(Lang::Future, "Output"));
         let (Some(into_future), Some(future_trait), Some(output)) = items else {
             let unknown = self.gap("the standard library has no `IntoFuture`", at);
             return self.check_unknown(unknown, vec![operand], &[]);
@@ -242,7 +255,10 @@ impl Checker<'_> {
         let future = self.normalize(self.program.signature(into_future).output.subst(&args), at);
         let call = ExprKind::Call { callee, args: vec![operand], via: crate::tree::CallVia::Signature };
         self.require(Predicate::implements(future_trait, [future]), at);
-        (ExprKind::Await(self.tree.add(call, future, at)), self.normalize(Ty::new(Kind::Projection(output), [future]), at))
+        (
+            ExprKind::Await(self.tree.add(call, future, at)),
+            self.normalize(Ty::new(Kind::Projection(output), [future]), at),
+        )
     }
 }
 

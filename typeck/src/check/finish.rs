@@ -3,7 +3,7 @@
 use opaque_solver::{Doubt, Flags, FloatTy, IntTy, Kind, PredicateKind, Sort, Ty};
 
 use super::{Checker, FirstPass};
-use crate::tree::ExprKind;
+use crate::tree::{ExprKind, Tree, TypedExpr};
 
 impl Checker<'_> {
     pub(super) fn finish(mut self) -> FirstPass {
@@ -21,9 +21,21 @@ impl Checker<'_> {
         self.report_leftovers();
         let (storage, definitions) = self.write_back_definitions();
         self.write_back();
-        let Checker { tree, types, mut checked, defining_uses, problems, assumed, proofs, .. } = self;
+        let Checker { mut tree, types, mut checked, defining_uses, problems, assumed, proofs, .. } = self;
         (checked.types, checked.defining_uses) = (types, defining_uses);
-        FirstPass { tree, checked, problems, storage, definitions, assumed, proofs: proofs.unwrap_or_default() }
+        let is_future = |expr: &TypedExpr| matches!(expr.ty.kind(), Kind::Coroutine(_) | Kind::AsyncClosure(_));
+        if storage.is_empty() && !tree.exprs.iter().any(is_future) {
+            tree = Tree::default();
+        }
+        FirstPass {
+            tree,
+            checked: checked.into(),
+            problems,
+            storage,
+            definitions,
+            assumed,
+            proofs: proofs.unwrap_or_default(),
+        }
     }
 
     /// Gives literals, and expressions that never finish, their default types.
@@ -38,7 +50,9 @@ impl Checker<'_> {
                 _ => {}
             });
         }
-        defaults.extend(self.diverging.iter().filter(|&&var| self.infcx.shallow(var).is_general_var()).map(|&var| (var, never)));
+        defaults.extend(
+            self.diverging.iter().filter(|&&var| self.infcx.shallow(var).is_general_var()).map(|&var| (var, never)),
+        );
         // In half-typed code, the missing part may be the one that decides.
         let doubt = self.body.has_syntax_errors.then(|| self.gap("this function has a syntax error", self.body.root));
         for (var, default) in defaults {
@@ -54,9 +68,16 @@ impl Checker<'_> {
         // The most telling goal goes first, since reporting one makes the rest depend on an unknown.
         let sized = self.lang(opaque_solver::Lang::Sized).map(PredicateKind::Trait);
         let mut pending = std::mem::take(&mut self.pending);
-        pending.sort_by_key(|it| (!matches!(it.doubt, Some(Doubt::AutoTraitCycle(_) | Doubt::Overflow)), it.bound_of.is_some(), Some(it.goal.kind) == sized));
+        pending.sort_by_key(|it| {
+            (
+                !matches!(it.doubt, Some(Doubt::AutoTraitCycle(_) | Doubt::Overflow)),
+                it.bound_of.is_some(),
+                Some(it.goal.kind) == sized,
+            )
+        });
         let telling = pending.iter().take_while(|it| {
-            matches!(it.doubt, Some(Doubt::AutoTraitCycle(_) | Doubt::Overflow)) || (it.bound_of.is_none() && Some(it.goal.kind) != sized)
+            matches!(it.doubt, Some(Doubt::AutoTraitCycle(_) | Doubt::Overflow))
+                || (it.bound_of.is_none() && Some(it.goal.kind) != sized)
         });
         let (telling, vague) = pending.split_at(telling.count());
         telling.iter().for_each(|obligation| self.report_ambiguous(obligation));

@@ -48,7 +48,8 @@ impl Checker<'_> {
             Some(previous) => self.least_upper_bound(&merge.exprs, previous, expr),
         };
         let at = self.tree[expr].origin;
-        merge.merged = Some(merged.unwrap_or_else(|_| self.report_mismatch(self.ty(expr), merge.ty(), self.tail_of(at).into())));
+        merge.merged =
+            Some(merged.unwrap_or_else(|_| self.report_mismatch(self.ty(expr), merge.ty(), self.tail_of(at).into())));
         merge.exprs.push(expr);
     }
 
@@ -75,7 +76,9 @@ impl Checker<'_> {
         self.try_coerce(expr, target)?;
         for &earlier in earlier {
             match &self.tree[earlier].kind {
-                crate::tree::ExprKind::Convert { how: crate::tree::Conversion::FromNever, .. } => self.tree[earlier].ty = target,
+                crate::tree::ExprKind::Convert { how: crate::tree::Conversion::FromNever, .. } => {
+                    self.tree[earlier].ty = target
+                }
                 _ => self.try_coerce(earlier, target)?,
             }
         }

@@ -19,9 +19,11 @@ mod place;
 mod probe;
 mod report;
 
+use std::sync::Arc;
+
 use opaque_solver::{
-    Args, DefId, DefiningAnchor, Flags, Gap, InferCtxt, ItemKind, Kind, Lang, Mode, Node, OpaqueUse, Predicate, Proof, Site,
-    Sort, Ty,
+    Args, DefId, DefiningAnchor, Flags, Gap, InferCtxt, ItemKind, Kind, Lang, Mode, Node, OpaqueUse, Predicate, Proof,
+    Site, Sort, Ty,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,18 +32,29 @@ use crate::tree::{ExprRef, Tree};
 use crate::{CheckedBody, DefiningUse, Engine, Problem, SourceProgram};
 use merge::Merge;
 use obligations::Obligation;
-pub(crate) use {captures::callee_usage, operator::is_scalar, report::failing_leaf};
+pub(crate) use {captures::callee_usage, operator::is_scalar, report::SEARCHED_LEVELS, report::failing_leaf};
 
 /// What the first pass leaves for the later ones. Nothing in it has a variable or a lifetime.
+#[derive(Default)]
 pub(crate) struct FirstPass {
+    /// Empty if no later pass has work here.
     pub tree: Tree,
-    pub checked: CheckedBody,
+    pub checked: Arc<CheckedBody>,
     pub problems: Vec<Problem>,
     /// The opaque type storage.
     pub storage: Vec<OpaqueUse>,
     pub definitions: Vec<Definition>,
     pub assumed: Vec<AssumedGoal>,
     pub proofs: Vec<(Site, Proof)>,
+}
+
+impl FirstPass {
+    pub fn unknown(gap: Gap) -> FirstPass {
+        FirstPass {
+            checked: Arc::new(CheckedBody { gaps: vec![gap], ..CheckedBody::default() }),
+            ..FirstPass::default()
+        }
+    }
 }
 
 /// The hidden type that one body gives an opaque, in terms of the opaque's parameters.
@@ -141,7 +154,8 @@ impl Checker<'_> {
     fn check_owner(&mut self, inputs: Args, output: Ty) {
         let at = self.body.root;
         for (index, &pat) in self.body.params.iter().enumerate() {
-            let ty = inputs.get(index).map_or_else(|| self.gap("a parameter has no type", at), |&ty| self.normalize(ty, at));
+            let declared = inputs.get(index).copied().unwrap_or_else(|| self.gap("a parameter has no type", at));
+            let ty = self.normalize(declared, at);
             self.note_value(ty);
             let pat = self.check_pat(pat, ty);
             self.tree.params.push(pat);

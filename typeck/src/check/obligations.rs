@@ -1,8 +1,8 @@
 //! The goals that wait for inference, and asking what a type is now.
 
 use opaque_solver::{
-    Args, DefId, DefineOpaqueTypes, Doubt, Flags, Kind, Mark, NoSolution, Node, Outcome, Predicate, PredicateKind, Site,
-    Ty, Verdict,
+    Args, DefId, DefineOpaqueTypes, Doubt, Flags, Kind, Mark, NoSolution, Node, Outcome, Predicate, PredicateKind,
+    Site, Ty, Verdict,
 };
 
 use super::{AssumedGoal, Checker};
@@ -49,7 +49,15 @@ impl Checker<'_> {
         for goal in self.infcx.take_goals() {
             self.settled_at = None;
             let waits_on = Vec::new();
-            self.pending.push(Obligation { goal, site, bound_of, doubt: None, waits_on, stored_opaques: 0, replaceable_proof: None });
+            self.pending.push(Obligation {
+                goal,
+                site,
+                bound_of,
+                doubt: None,
+                waits_on,
+                stored_opaques: 0,
+                replaceable_proof: None,
+            });
         }
         self.report_related_siblings(site);
     }
@@ -90,17 +98,23 @@ impl Checker<'_> {
         match outcome.verdict {
             Verdict::Holds => self.note_assumptions(&obligation, &outcome),
             Verdict::Fails => self.report_unmet(&obligation),
-            Verdict::Ambiguous(_) if outcome.reach.marks().contains(&Mark::Exhausted) => self.report_overflow(&obligation),
+            Verdict::Ambiguous(_) if outcome.reach.marks().contains(&Mark::Exhausted) => {
+                self.report_overflow(&obligation)
+            }
             Verdict::Ambiguous(doubt) => {
                 let stored_opaques = self.infcx.opaque_uses().len();
-                self.pending.push(Obligation { doubt: Some(doubt), waits_on: outcome.waits_on, stored_opaques, ..obligation });
+                self.pending.push(Obligation {
+                    doubt: Some(doubt),
+                    waits_on: outcome.waits_on,
+                    stored_opaques,
+                    ..obligation
+                });
             }
         }
     }
 
     fn is_explained(&self, obligation: &Obligation) -> bool {
-        self.proofs.is_some()
-            && (obligation.bound_of.is_some() || self.opaque_in(obligation.goal.as_tuple()).is_some())
+        self.proofs.is_some() && (obligation.bound_of.is_some() || self.opaque_in(obligation.goal.as_tuple()).is_some())
     }
 
     fn note_assumptions(&mut self, obligation: &Obligation, outcome: &Outcome) {
@@ -180,6 +194,8 @@ impl Checker<'_> {
 
     pub(super) fn pending_on(&self, var: Ty) -> impl Iterator<Item = Predicate> {
         let goals = self.pending.iter().map(|obligation| obligation.goal);
-        goals.filter(move |goal| matches!(goal.self_ty().kind(), Kind::Var(..)) && self.infcx.shallow(goal.self_ty()) == var)
+        goals.filter(move |goal| {
+            matches!(goal.self_ty().kind(), Kind::Var(..)) && self.infcx.shallow(goal.self_ty()) == var
+        })
     }
 }

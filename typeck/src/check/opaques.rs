@@ -1,8 +1,8 @@
 //! Defining opaques: the return type on the way in, and the hidden types on the way out.
 
 use opaque_solver::{
-    CandidateProof, DefId, Doubt, Flags, Kind, OpaqueOrigin, OpaqueUse, Predicate, PredicateKind, Proof, Site, Source, Ty,
-    Verdict, first_bad_argument,
+    CandidateProof, DefId, Doubt, Flags, Kind, OpaqueOrigin, OpaqueUse, Predicate, PredicateKind, Proof, Site, Source,
+    Ty, Verdict, first_bad_argument,
 };
 use rustc_hash::FxHashSet;
 
@@ -23,7 +23,10 @@ impl Checker<'_> {
                 rules.always_normalizes_opaques().then(|| self.infcx.normalize_opaque(part)).flatten()
             };
             let is_ours = self.program.item(def).parent == Some(self.owner);
-            self.collect_goals(if is_ours { Site::item(def) } else { self.site(self.tail_of(self.body.root)) }, Some(def));
+            self.collect_goals(
+                if is_ours { Site::item(def) } else { self.site(self.tail_of(self.body.root)) },
+                Some(def),
+            );
             opened
         })
     }
@@ -84,7 +87,8 @@ impl Checker<'_> {
 
     /// Notes that the body has a value of this type.
     pub(super) fn note_value(&mut self, ty: Ty) {
-        let hides_a_choice = |def| self.definable.contains(&def) && self.program.opaque(def).origin != OpaqueOrigin::AsyncFn;
+        let hides_a_choice =
+            |def| self.definable.contains(&def) && self.program.opaque(def).origin != OpaqueOrigin::AsyncFn;
         self.used_opaque = self.used_opaque.or_else(|| ty.find_opaque(hides_a_choice));
     }
 
@@ -102,7 +106,8 @@ impl Checker<'_> {
 
     /// The opaque whose hidden type is not inferred for want of a variable that `goal` also waits on.
     pub(super) fn opaque_sharing_a_variable(&self, goal: Predicate) -> Option<DefId> {
-        let occurs_in = |var: Ty, ty: Ty| self.infcx.resolve(ty).find(Flags::TYPE_VAR, |it| (it == var).then_some(())).is_some();
+        let occurs_in =
+            |var: Ty, ty: Ty| self.infcx.resolve(ty).find(Flags::TYPE_VAR, |it| (it == var).then_some(())).is_some();
         goal.as_tuple().find(Flags::TYPE_VAR, |part| {
             let mut entries = self.infcx.opaque_uses().iter().filter(|_| part.is_var());
             entries.find(|entry| occurs_in(part, entry.hidden))?.opaque.def()
@@ -119,7 +124,11 @@ impl Checker<'_> {
     /// The storage as it stands, with where each entry was made.
     fn resolved_storage(&self) -> Vec<(OpaqueUse, Site)> {
         let resolve = |ty| self.infcx.resolve(ty).erase_regions();
-        let entries = self.infcx.opaque_uses().iter().map(|it| OpaqueUse { opaque: resolve(it.opaque), hidden: resolve(it.hidden) });
+        let entries = self
+            .infcx
+            .opaque_uses()
+            .iter()
+            .map(|it| OpaqueUse { opaque: resolve(it.opaque), hidden: resolve(it.hidden) });
         entries.zip(self.storage_sites.iter().copied()).collect()
     }
 
@@ -131,7 +140,9 @@ impl Checker<'_> {
         let storage = self.resolved_storage();
         for &(other, site) in &storage {
             let mut defining = storage.iter().map(|entry| entry.0).filter(|entry| {
-                entry.opaque.kind() == other.opaque.kind() && first_bad_argument(entry.opaque).is_none() && !entry.hidden.has(Flags::TYPE_VAR)
+                entry.opaque.kind() == other.opaque.kind()
+                    && first_bad_argument(entry.opaque).is_none()
+                    && !entry.hidden.has(Flags::TYPE_VAR)
             });
             let Some(definition) = defining.next().filter(|&first| first != other) else { continue };
             if let Ok(hidden) = crate::remap::to_definition(self.program, definition) {
@@ -173,7 +184,8 @@ impl Checker<'_> {
             let is_it = |entry: &&OpaqueUse| self.infcx.resolve(entry.opaque).erase_regions() == part;
             let hidden = self.infcx.opaque_uses().iter().find(is_it)?.hidden;
             open.push(part);
-            let inner = if open[..open.len() - 1].contains(&part) { Err(def) } else { self.reveal_defined(hidden, open) };
+            let inner =
+                if open[..open.len() - 1].contains(&part) { Err(def) } else { self.reveal_defined(hidden, open) };
             open.pop();
             recursive = recursive.or(inner.err());
             Some(inner.unwrap_or(part))
@@ -204,7 +216,11 @@ impl Checker<'_> {
                 Ok(hidden) => match definitions.iter().find(|known| known.opaque == opaque) {
                     None => definitions.push(Definition { opaque, hidden, site }),
                     Some(&first) if crate::remap::differ(first.hidden, hidden) => {
-                        let kind = ProblemKind::ConflictingUses { ty: hidden, previous: first.hidden, previous_site: first.site };
+                        let kind = ProblemKind::ConflictingUses {
+                            ty: hidden,
+                            previous: first.hidden,
+                            previous_site: first.site,
+                        };
                         self.problem(made_at, opaque, kind);
                     }
                     Some(_) => {}
@@ -234,10 +250,14 @@ impl Checker<'_> {
         let (Some(proofs), false) = (&mut self.proofs, hidden.has(Flags::UNKNOWN)) else { return };
         let identity = self.program.opaque(opaque).identity;
         let (verdict, defines) = (Verdict::Holds, vec![(identity, hidden)]);
-        let candidates = vec![CandidateProof { source: Source::Equate, verdict, chosen: true, defines, nested: Vec::new() }];
+        let candidates =
+            vec![CandidateProof { source: Source::Equate, verdict, chosen: true, defines, nested: Vec::new() }];
         let proof = Proof { goal: Predicate::new(PredicateKind::AliasRelate, [identity, hidden]), verdict, candidates };
         if let Some(first) = self.defining_uses.iter().find(|it| it.opaque == opaque) {
-            proofs.insert(proofs.iter().position(|step| step.0 == Site::item(opaque)).unwrap_or(proofs.len()), (first.site, proof));
+            proofs.insert(
+                proofs.iter().position(|step| step.0 == Site::item(opaque)).unwrap_or(proofs.len()),
+                (first.site, proof),
+            );
         }
     }
 }

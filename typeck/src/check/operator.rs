@@ -18,7 +18,9 @@ impl Checker<'_> {
             return (ExprKind::Plain(vec![operand]), ty);
         }
         match self.apply_operator(lang, [ty].into(), at) {
-            Some((trait_def, output)) => (ExprKind::Operator { trait_def, form: OperatorForm::ByValue, operands: vec![operand] }, output),
+            Some((trait_def, output)) => {
+                (ExprKind::Operator { trait_def, form: OperatorForm::ByValue, operands: vec![operand] }, output)
+            }
             None => (ExprKind::Plain(vec![operand]), self.report_unsupported(Operation::Unary, ty, at)),
         }
     }
@@ -35,7 +37,14 @@ impl Checker<'_> {
         Some((trait_def, output.map_or(Ty::unit(), |def| self.normalize(Ty::new(Kind::Projection(def), args), at))))
     }
 
-    pub(super) fn check_binary(&mut self, op: BinaryOp, assigns: bool, left: ExprId, right: ExprId, at: ExprId) -> Typed {
+    pub(super) fn check_binary(
+        &mut self,
+        op: BinaryOp,
+        assigns: bool,
+        left: ExprId,
+        right: ExprId,
+        at: ExprId,
+    ) -> Typed {
         let left = self.check(left, Expect::Nothing);
         if !assigns && self.ty(left).is_never() {
             let any = self.infcx.fresh_ty();
@@ -44,7 +53,9 @@ impl Checker<'_> {
         let left_ty = self.current(self.ty(left), at);
         let right_ty = self.infcx.fresh_ty();
         let is_comparison = matches!(op, BinaryOp::Equality | BinaryOp::Ordering);
-        let Some((trait_def, output)) = self.apply_operator(operator_trait(op, assigns), [left_ty, right_ty].into(), at) else {
+        let Some((trait_def, output)) =
+            self.apply_operator(operator_trait(op, assigns), [left_ty, right_ty].into(), at)
+        else {
             let operation = if assigns { Operation::CompoundAssign } else { Operation::Binary };
             let unknown = self.report_unsupported(operation, left_ty, at);
             return self.check_unknown(unknown, vec![left], &[right]);
@@ -57,7 +68,9 @@ impl Checker<'_> {
         let is_builtin = match op {
             _ if is_comparison => both(is_scalar),
             _ if is_shift => both(Ty::is_integral),
-            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => both(Ty::is_integral) || both(|ty| ty.kind() == Kind::Bool),
+            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => {
+                both(Ty::is_integral) || both(|ty| ty.kind() == Kind::Bool)
+            }
             _ => both(Ty::is_integral) || both(Ty::is_floating),
         };
         if is_builtin && !is_shift {
@@ -71,7 +84,10 @@ impl Checker<'_> {
             (_, true) => OperatorForm::Comparison,
             _ => OperatorForm::ByValue,
         };
-        (ExprKind::Operator { trait_def, form, operands: vec![left, right] }, if is_comparison { Kind::Bool.into() } else { output })
+        (
+            ExprKind::Operator { trait_def, form, operands: vec![left, right] },
+            if is_comparison { Kind::Bool.into() } else { output },
+        )
     }
 
     fn through_reference(&mut self, ty: Ty, at: ExprId) -> Ty {

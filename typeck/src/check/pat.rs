@@ -20,14 +20,17 @@ impl Checker<'_> {
     fn check_pat_in(&mut self, id: PatId, ty: Ty, mode: DefaultMode) -> PatRef {
         let kept_references = match self.body[id] {
             Pat::Value(value) => self.references_in_value(value),
-            Pat::Range { .. } | Pat::Tuple(_) | Pat::TupleStruct { .. } | Pat::Struct { .. } | Pat::Slice { .. } => Some(0),
+            Pat::Range { .. } | Pat::Tuple(_) | Pat::TupleStruct { .. } | Pat::Struct { .. } | Pat::Slice { .. } => {
+                Some(0)
+            }
             _ => None,
         };
         let ty = if kept_references.is_some() { self.current(ty, id) } else { ty };
         if let (Some(kept), Kind::Ref(mutability)) = (kept_references, ty.kind())
             && (kept == 0 || matches!(self.infcx.shallow(ty.args()[1]).kind(), Kind::Ref(_)))
         {
-            let inner = self.check_pat_in(id, ty.args()[1], Some(mode.map_or(mutability, |outer| outer.min(mutability))));
+            let inner =
+                self.check_pat_in(id, ty.args()[1], Some(mode.map_or(mutability, |outer| outer.min(mutability))));
             return self.tree.add_pat(PatKind::Deref(inner), ty, id.into());
         }
         self.types.insert(id.into(), ty);
@@ -64,29 +67,38 @@ impl Checker<'_> {
             &Pat::Range { start, end } => self.check_value_pats(start.into_iter().chain(end), ty, id),
             Pat::Tuple(fields) => {
                 let ty = if fields.rest_at.is_some() { self.known(ty, id) } else { ty };
-                let count = if fields.rest_at.is_some() && ty.kind() == Kind::Tuple { ty.args().len() } else { fields.pats.len() };
+                let count = if fields.rest_at.is_some() && ty.kind() == Kind::Tuple {
+                    ty.args().len()
+                } else {
+                    fields.pats.len()
+                };
                 let tuple = Ty::tuple((0..count).map(|_| self.infcx.fresh_ty()).collect::<Vec<_>>());
                 self.unify(tuple, ty, id);
                 let fields = self.check_field_pats(positions(fields, count), &tuple.args(), mode);
                 PatKind::Fields { variant: 0, is_refutable: false, fields }
             }
-            Pat::TupleStruct { path, fields } => {
-                self.check_variant_pat(*path, ty, mode, id, &fields.pats, |variant| positions(fields, variant.fields.len()))
-            }
+            Pat::TupleStruct { path, fields } => self.check_variant_pat(*path, ty, mode, id, &fields.pats, |variant| {
+                positions(fields, variant.fields.len())
+            }),
             Pat::Struct { path, fields } => {
                 let pats: Vec<PatId> = fields.iter().map(|field| field.1).collect();
                 self.check_variant_pat(*path, ty, mode, id, &pats, |variant| {
-                    let index_of = |name| variant.fields.iter().position(|field| field.name == name).unwrap_or(usize::MAX);
+                    let index_of =
+                        |name| variant.fields.iter().position(|field| field.name == name).unwrap_or(usize::MAX);
                     fields.iter().map(|&(name, pat)| (index_of(name), pat)).collect()
                 })
             }
-            Pat::Slice { prefix, rest, suffix } => self.check_slice_pat(&[&prefix[..], suffix].concat(), *rest, ty, mode, id),
+            Pat::Slice { prefix, rest, suffix } => {
+                self.check_slice_pat(&[&prefix[..], suffix].concat(), *rest, ty, mode, id)
+            }
             &Pat::Ref { mutability, inner } => {
                 let (ty, pointee) = (self.current(ty, id), self.infcx.fresh_ty());
                 self.unify(Ty::reference(Ty::erased(), pointee, mutability), ty, id);
                 PatKind::Deref(self.check_pat_in(inner, pointee, None))
             }
-            Pat::Or(alternatives) => PatKind::Or(alternatives.iter().map(|&pat| self.check_pat_in(pat, ty, mode)).collect()),
+            Pat::Or(alternatives) => {
+                PatKind::Or(alternatives.iter().map(|&pat| self.check_pat_in(pat, ty, mode)).collect())
+            }
             &Pat::Place(place) => {
                 let target = self.check(place, Expect::Nothing);
                 let value = self.tree.add(crate::tree::ExprKind::Plain(Vec::new()), ty, place);
@@ -105,10 +117,13 @@ impl Checker<'_> {
         for value in values {
             let checked = self.check(value, Expect::Like(ty));
             let found = self.infcx.resolve(self.ty(checked));
-            let is_slice = |ty: Ty| ty.pointee().is_some_and(|(pointee, _)| self.infcx.shallow(pointee).kind() == Kind::Slice);
+            let is_slice =
+                |ty: Ty| ty.pointee().is_some_and(|(pointee, _)| self.infcx.shallow(pointee).kind() == Kind::Slice);
             // A byte string also matches a slice, and an associated constant may be a reference itself.
             let is_bytes = matches!(self.body[value], Expr::Literal(Literal::ByteStr { .. })) && is_slice(ty);
-            if let Some((pointee, _)) = found.pointee().filter(|_| !is_bytes && !matches!(ty.kind(), Kind::Ref(_) | Kind::Ptr(_) | Kind::Var(..) | Kind::Opaque(_))) {
+            if let Some((pointee, _)) = found.pointee().filter(|_| {
+                !is_bytes && !matches!(ty.kind(), Kind::Ref(_) | Kind::Ptr(_) | Kind::Var(..) | Kind::Opaque(_))
+            }) {
                 self.unify(pointee, ty, id);
             } else if !is_bytes {
                 self.unify(found, ty, id);
@@ -117,7 +132,12 @@ impl Checker<'_> {
         PatKind::Test
     }
 
-    fn check_field_pats(&mut self, fields: Vec<(usize, PatId)>, types: &[Ty], mode: DefaultMode) -> Vec<(usize, PatRef)> {
+    fn check_field_pats(
+        &mut self,
+        fields: Vec<(usize, PatId)>,
+        types: &[Ty],
+        mode: DefaultMode,
+    ) -> Vec<(usize, PatRef)> {
         let check = |(index, pat): (usize, PatId)| {
             let ty = types.get(index).copied().unwrap_or_else(|| self.gap("this pattern matches no field", pat));
             (index, self.check_pat_in(pat, ty, mode))
@@ -141,12 +161,20 @@ impl Checker<'_> {
             Err(unknown) => return self.check_unknown_pat(ty, unknown, pats),
         };
         self.unify(adt, ty, id);
-        let types: Vec<Ty> = variant.fields.iter().map(|field| self.normalize(field.ty.subst(&adt.args()), id)).collect();
+        let types: Vec<Ty> =
+            variant.fields.iter().map(|field| self.normalize(field.ty.subst(&adt.args()), id)).collect();
         let is_refutable = adt.def().is_some_and(|def| self.program.adt(def).variants.len() > 1);
         PatKind::Fields { variant: index, is_refutable, fields: self.check_field_pats(fields(&variant), &types, mode) }
     }
 
-    fn check_slice_pat(&mut self, elements: &[PatId], rest: Option<PatId>, ty: Ty, mode: DefaultMode, id: PatId) -> PatKind {
+    fn check_slice_pat(
+        &mut self,
+        elements: &[PatId],
+        rest: Option<PatId>,
+        ty: Ty,
+        mode: DefaultMode,
+        id: PatId,
+    ) -> PatKind {
         if ty.is_general_var() && rest.is_none() {
             let array = array_of(self.infcx.fresh_ty(), elements.len());
             self.unify(array, ty, id);
@@ -154,12 +182,17 @@ impl Checker<'_> {
         let ty = self.known(ty, id);
         let rest_ty = match (ty.kind(), ty.args().get(1).map(|&length| self.infcx.shallow(length).kind())) {
             (Kind::Slice, _) => ty,
-            (Kind::Array, Some(Kind::Const(Scalar::Int(length)))) => array_of(ty.args()[0], (length as usize).saturating_sub(elements.len())),
+            (Kind::Array, Some(Kind::Const(Scalar::Int(length)))) => {
+                array_of(ty.args()[0], (length as usize).saturating_sub(elements.len()))
+            }
             (Kind::Array, _) if rest.is_none() => {
                 self.unify(array_of(ty.args()[0], elements.len()), ty, id);
                 ty
             }
-            (Kind::Array, _) => Ty::new(Kind::Array, [ty.args()[0], opaque_solver::Gap::new("an array's length is not known", self.site(id)).into()]),
+            (Kind::Array, _) => Ty::new(
+                Kind::Array,
+                [ty.args()[0], opaque_solver::Gap::new("an array's length is not known", self.site(id)).into()],
+            ),
             _ => {
                 let unknown = self.report_unsupported(Operation::SlicePattern, ty, id);
                 return self.check_unknown_pat(ty, unknown, &[elements, rest.as_slice()].concat());

@@ -36,7 +36,14 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn use_item(&mut self, def: DefId, args: Args, written_args: Args, written_self: Option<Ty>, at: ExprId) -> Typed {
+    pub(super) fn use_item(
+        &mut self,
+        def: DefId,
+        args: Args,
+        written_args: Args,
+        written_self: Option<Ty>,
+        at: ExprId,
+    ) -> Typed {
         self.require_predicates(def, args, at);
         let item = ExprKind::Item(ItemUse { def, args, written_args, written_self });
         match (self.program.item(def).kind, self.program.declared_type(def)) {
@@ -48,7 +55,13 @@ impl Checker<'_> {
     }
 
     /// Instantiates a member that probing found. `self_ty` is a path's type, as inferred and as written.
-    pub(super) fn use_member(&mut self, member: Candidate, self_ty: Option<(Ty, Ty)>, turbofish: Args, at: ExprId) -> Typed {
+    pub(super) fn use_member(
+        &mut self,
+        member: Candidate,
+        self_ty: Option<(Ty, Ty)>,
+        turbofish: Args,
+        at: ExprId,
+    ) -> Typed {
         let generics = self.program.generics(member.def);
         let mut lifetimes = turbofish.into_iter().filter(|arg| arg.is_region());
         let mut types = turbofish.into_iter().filter(|arg| !arg.is_region());
@@ -72,7 +85,8 @@ impl Checker<'_> {
         }
         let is_trait = self.program.item(member.container).kind == ItemKind::Trait;
         if let Some((self_ty, written_self)) = self_ty {
-            let declared = if is_trait { args[0] } else { self.program.impl_header(member.container).args[0].subst(&args) };
+            let declared =
+                if is_trait { args[0] } else { self.program.impl_header(member.container).args[0].subst(&args) };
             let declared = self.normalize(declared, at);
             self.unify(self_ty, declared, at);
             if is_trait {
@@ -106,7 +120,8 @@ impl Checker<'_> {
             Kind::Adt(def) => {
                 self.require_predicates(def, ty.args(), at);
                 let adt = self.program.adt(def);
-                let index = adt.variants.iter().position(|variant| path.variant.is_none_or(|name| variant.name == name));
+                let index =
+                    adt.variants.iter().position(|variant| path.variant.is_none_or(|name| variant.name == name));
                 index.map(|index| (ty, index, adt.variants[index].clone()))
             }
             _ => None,

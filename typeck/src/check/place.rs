@@ -48,7 +48,11 @@ impl Checker<'_> {
     }
 
     /// Dereferences `expr` until `accept` takes its type. `Err` is the type at which that ended.
-    pub(super) fn deref_until<T>(&mut self, expr: ExprRef, mut accept: impl FnMut(&mut Self, Ty) -> Option<T>) -> Result<T, Ty> {
+    pub(super) fn deref_until<T>(
+        &mut self,
+        expr: ExprRef,
+        mut accept: impl FnMut(&mut Self, Ty) -> Option<T>,
+    ) -> Result<T, Ty> {
         let at = self.tree[expr].origin;
         let mut ty = self.current(self.ty(expr), at);
         let mut steps = Vec::new();
@@ -86,7 +90,8 @@ impl Checker<'_> {
             Kind::Adt(def) => {
                 let adt = this.program.adt(def);
                 let fields = &adt.variants.first().filter(|_| adt.kind != AdtKind::Enum)?.fields;
-                let index = fields.iter().position(|field| field.name == name && this.program.is_visible(field.def, scope))?;
+                let index =
+                    fields.iter().position(|field| field.name == name && this.program.is_visible(field.def, scope))?;
                 Some((index, fields[index].ty.subst(&ty.args())))
             }
             _ => None,
@@ -120,7 +125,8 @@ impl Checker<'_> {
             if is_sequence && (index_ty == usize_ty || (index_ty.is_integral() && index_ty.is_var())) {
                 return Some((usize_ty, ty.args()[0], false));
             }
-            let (index_trait, output) = (this.lang(Lang::Index)?, this.infcx.cx.associated_type(Lang::Index, "Output")?);
+            let (index_trait, output) =
+                (this.lang(Lang::Index)?, this.infcx.cx.associated_type(Lang::Index, "Output")?);
             let input = this.infcx.fresh_ty();
             let as_slice = (ty.kind() == Kind::Array).then(|| Ty::new(Kind::Slice, [ty.args()[0]]));
             let mut receivers = [ty].into_iter().chain(as_slice).filter(|ty| !ty.is_general_var() && !ty.is_unknown());

@@ -96,7 +96,8 @@ impl Checker<'_> {
         let program = self.program;
         let krate = program.item(self.owner).krate;
         let is_wanted = |member: &&Member| {
-            member.name == name.name && if wants_method { member.kind == MemberKind::Method } else { member.kind != MemberKind::Type }
+            member.name == name.name
+                && if wants_method { member.kind == MemberKind::Method } else { member.kind != MemberKind::Type }
         };
         let mut found = Candidates(Default::default());
         let mut add = |group: usize, container: DefId, bound: Option<Predicate>, is_inherent_impl: bool| {
@@ -111,7 +112,9 @@ impl Checker<'_> {
         for &ty in types {
             let bounds = match ty.kind() {
                 Kind::Dyn => self.infcx.cx.object_bounds(ty),
-                Kind::Param(_) => self.infcx.env().clauses().iter().copied().filter(|clause| clause.self_ty() == ty).collect(),
+                Kind::Param(_) => {
+                    self.infcx.env().clauses().iter().copied().filter(|clause| clause.self_ty() == ty).collect()
+                }
                 _ => Vec::new(),
             };
             for bound in bounds {
@@ -128,14 +131,21 @@ impl Checker<'_> {
     }
 
     /// The one candidate that applies, from the first group that has any. `Err` if there are several.
-    fn pick(&mut self, groups: &[Vec<Candidate>; 2], subject: Subject<'_>, at: ExprId) -> Result<Option<Candidate>, Ty> {
+    fn pick(
+        &mut self,
+        groups: &[Vec<Candidate>; 2],
+        subject: Subject<'_>,
+        at: ExprId,
+    ) -> Result<Option<Candidate>, Ty> {
         for group in groups {
             let applicable: Vec<Candidate> = group.iter().copied().filter(|&it| self.applies(it, subject)).collect();
             match applicable[..] {
                 [] => {}
                 [only] => return Ok(Some(only)),
                 // Several bounds of one trait offer one method: which of them is meant can wait.
-                [first, ..] if applicable.iter().all(|it| it.def == first.def) => return Ok(Some(Candidate { bound: None, ..first })),
+                [first, ..] if applicable.iter().all(|it| it.def == first.def) => {
+                    return Ok(Some(Candidate { bound: None, ..first }));
+                }
                 _ => {
                     let (Subject::Receiver(ty, _) | Subject::SelfType(ty)) = subject;
                     let unknown = self.infcx.resolve(ty).gap().map(Ty::from);
@@ -163,7 +173,9 @@ impl Checker<'_> {
                 infcx.equate_args(container_args, &opened)?;
             }
             let (actual, declared, hidden) = match subject {
-                Subject::Receiver(ty, hidden) => (ty, *program.signature(candidate.def).inputs.first().ok_or(NoSolution)?, hidden),
+                Subject::Receiver(ty, hidden) => {
+                    (ty, *program.signature(candidate.def).inputs.first().ok_or(NoSolution)?, hidden)
+                }
                 Subject::SelfType(ty) if is_trait => (ty, program.generics(candidate.def).identity()[0], &[][..]),
                 Subject::SelfType(ty) => (ty, program.impl_header(candidate.container).args[0], &[][..]),
             };
@@ -187,7 +199,10 @@ impl Checker<'_> {
     /// Older editions do not find `into_iter` on an array or a boxed slice by value.
     fn is_hidden_from_method_calls(&self, trait_def: DefId, receiver: Ty) -> bool {
         let flags = self.program.trait_flags(trait_def);
-        let is_boxed_slice = || self.infcx.cx.is_lang_adt(receiver, Lang::Box) && self.infcx.shallow(receiver.args()[0]).kind() == Kind::Slice;
+        let is_boxed_slice = || {
+            self.infcx.cx.is_lang_adt(receiver, Lang::Box)
+                && self.infcx.shallow(receiver.args()[0]).kind() == Kind::Slice
+        };
         (flags.skips_array_receiver && self.edition < 2021 && receiver.kind() == Kind::Array)
             || (flags.skips_boxed_slice_receiver && self.edition < 2024 && is_boxed_slice())
     }
@@ -195,7 +210,9 @@ impl Checker<'_> {
 
 /// The ways to pass a value of type `ty` as `self`, in the order they are tried.
 fn adjustments(ty: Ty) -> impl Iterator<Item = (Autoref, Ty)> {
-    let borrowed = [Mutability::Shared, Mutability::Mut].map(|it| (Autoref::Borrow(it), Ty::reference(Ty::erased(), ty, it)));
-    let weakened = (ty.kind() == Kind::Ptr(Mutability::Mut)).then(|| (Autoref::ConstPointer, Ty::new(Kind::Ptr(Mutability::Shared), ty.args())));
+    let borrowed =
+        [Mutability::Shared, Mutability::Mut].map(|it| (Autoref::Borrow(it), Ty::reference(Ty::erased(), ty, it)));
+    let weakened = (ty.kind() == Kind::Ptr(Mutability::Mut))
+        .then(|| (Autoref::ConstPointer, Ty::new(Kind::Ptr(Mutability::Shared), ty.args())));
     [(Autoref::None, ty)].into_iter().chain(borrowed).chain(weakened)
 }

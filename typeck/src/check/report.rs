@@ -2,8 +2,8 @@
 //! general checker. Either way the types that depend on it become unknown.
 
 use opaque_solver::{
-    CandidateProof, DefId, DefineOpaqueTypes, DefiningAnchor, Doubt, Flags, InferCtxt, ItemKind, Kind, Mode, NoSolution,
-    Node, Predicate, PredicateKind, Proof, Site, Source, Ty, Verdict,
+    CandidateProof, DefId, DefineOpaqueTypes, DefiningAnchor, Doubt, Flags, InferCtxt, ItemKind, Kind, Mode,
+    NoSolution, Node, Predicate, PredicateKind, Proof, Site, Source, Ty, Verdict,
 };
 
 use super::Checker;
@@ -12,7 +12,7 @@ use crate::body::ExprId;
 use crate::{Operation, Problem, ProblemKind};
 
 /// How far down a proof tree the cause of a failure is looked for.
-const SEARCHED_LEVELS: usize = 12;
+pub(crate) const SEARCHED_LEVELS: usize = 12;
 
 impl Checker<'_> {
     /// An opaque that `ty` names, or whose hidden type is a variable in it.
@@ -49,20 +49,24 @@ impl Checker<'_> {
 
     /// Whether a failed search for an impl or method proves that there is none.
     fn sees_everything(&self) -> bool {
-        let is_unknown = |clause: &Predicate| matches!(clause.kind, PredicateKind::Unknown(_)) || clause.args.has(Flags::UNKNOWN);
+        let is_unknown =
+            |clause: &Predicate| matches!(clause.kind, PredicateKind::Unknown(_)) || clause.args.has(Flags::UNKNOWN);
         self.program.missing_impls(self.program.item(self.owner).krate).is_none()
             && !self.infcx.env().clauses().iter().any(is_unknown)
     }
 
     /// Whether an opaque's bounds are all understood, so that what they do not offer is not offered.
     fn knows_bounds(&self, opaque: Option<DefId>) -> bool {
-        opaque.is_none_or(|def| !self.program.item_bounds(def).iter().any(|it| matches!(it.kind, PredicateKind::Unknown(_))))
+        opaque.is_none_or(|def| {
+            !self.program.item_bounds(def).iter().any(|it| matches!(it.kind, PredicateKind::Unknown(_)))
+        })
     }
 
     pub(super) fn report_mismatch(&mut self, found: Ty, expected: Ty, at: Node) -> Ty {
         let (found, expected) = (self.infcx.resolve(found), self.infcx.resolve(expected));
         let types = Ty::tuple([expected, found]);
-        let returned = self.returned.as_ref().filter(|(_, exprs)| matches!(at, Node::Expr(id) if exprs.contains(&ExprId(id))));
+        let returned =
+            self.returned.as_ref().filter(|(_, exprs)| matches!(at, Node::Expr(id) if exprs.contains(&ExprId(id))));
         let opaque = self.opaque_in(types).or(returned.map(|returned| returned.0));
         let outside_defining_scope = self.agree_if_definable(found, expected);
         let kind = ProblemKind::Mismatch { expected, found, outside_defining_scope };
@@ -121,11 +125,16 @@ impl Checker<'_> {
         let goal = self.infcx.resolve_predicate(obligation.goal);
         let proof = self.infcx.prove(goal, SEARCHED_LEVELS);
         let (bound, leaf) = (outermost_bound(&proof), failing_leaf(&proof));
-        let opaque = obligation.bound_of.or_else(|| self.opaque_in(goal.as_tuple())).or_else(|| leaf.as_tuple().find_opaque(|_| true));
+        let opaque = obligation
+            .bound_of
+            .or_else(|| self.opaque_in(goal.as_tuple()))
+            .or_else(|| leaf.as_tuple().find_opaque(|_| true));
         let kind = match leaf.kind {
-            PredicateKind::AliasRelate | PredicateKind::NormalizesTo => {
-                Some(ProblemKind::Mismatch { expected: leaf.args[1], found: leaf.args[0], outside_defining_scope: false })
-            }
+            PredicateKind::AliasRelate | PredicateKind::NormalizesTo => Some(ProblemKind::Mismatch {
+                expected: leaf.args[1],
+                found: leaf.args[0],
+                outside_defining_scope: false,
+            }),
             _ if self.knows_bounds(opaque) && (self.sees_everything() || self.is_beyond_missing_impls(leaf)) => {
                 Some(ProblemKind::UnmetBound { goal: bound, leaf })
             }
@@ -151,7 +160,13 @@ impl Checker<'_> {
         let goal = self.infcx.resolve_predicate(obligation.goal);
         let is_recursive = goal.as_tuple().find_opaque(|def| self.definable.contains(&def));
         let kind = is_recursive.map(|_| ProblemKind::Overflow { goal });
-        self.report(obligation.site, is_recursive, goal.as_tuple(), kind, "proving a bound here goes past the solver's limits");
+        self.report(
+            obligation.site,
+            is_recursive,
+            goal.as_tuple(),
+            kind,
+            "proving a bound here goes past the solver's limits",
+        );
     }
 
     /// A goal that is still ambiguous when nothing more can be inferred.
@@ -168,7 +183,9 @@ impl Checker<'_> {
             }
             doubt => {
                 let blamed = if let Some(Doubt::HiddenTypeUnknown(opaque)) = doubt { Some(opaque) } else { None };
-                let opaque = blamed.or(self.opaque_in(goal.as_tuple()).filter(is_definable)).or_else(|| self.opaque_sharing_a_variable(goal));
+                let opaque = blamed
+                    .or(self.opaque_in(goal.as_tuple()).filter(is_definable))
+                    .or_else(|| self.opaque_sharing_a_variable(goal));
                 (opaque, self.checked.gaps.is_empty().then_some(ProblemKind::AmbiguousGoal { goal }))
             }
         };
@@ -199,7 +216,8 @@ fn failing_part(proof: &Proof) -> Option<&Proof> {
     let (source, first) = tried.next()?;
     let is_only = matches!(source, Source::NormalizeLeft | Source::NormalizeRight) || tried.next().is_none();
     // An impl whose header does not fit once aliases are normalized did not apply at all.
-    let is_header_mismatch = matches!(proof.goal.kind, PredicateKind::Trait(_)) && first.goal.kind == PredicateKind::AliasRelate;
+    let is_header_mismatch =
+        matches!(proof.goal.kind, PredicateKind::Trait(_)) && first.goal.kind == PredicateKind::AliasRelate;
     (is_only && !is_header_mismatch).then_some(first)
 }
 

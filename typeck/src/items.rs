@@ -1,0 +1,134 @@
+//! The problems of an item: those that its passes find, and those that show only across items.
+
+use opaque_solver::{
+    DefId, DefiningAnchor, Flags, InferCtxt, ItemKind, Kind, MemberKind, Mode, OpaqueOrigin, Site, Ty, Verdict,
+};
+
+use crate::check::{SEARCHED_LEVELS, failing_leaf};
+use crate::remap::differ;
+use crate::scope::is_alias;
+use crate::{Engine, Problem, ProblemKind};
+
+impl Engine<'_> {
+    /// As in rustc, a stage runs only if those before it found nothing.
+    pub(crate) fn find_problems(&self, item: DefId) -> Vec<Problem> {
+        let stages: [&dyn Fn() -> Vec<Problem>; 5] = [
+            &|| self.first_pass(item).map(|first| first.problems.clone()).unwrap_or_default(),
+            &|| self.second_pass(item).problems.clone(),
+            &|| self.definable(item).into_iter().filter_map(|opaque| self.fault_as_definer(item, opaque)).collect(),
+            &|| self.program.declared_opaques(item).iter().filter_map(|&it| self.fault_of_opaque(it)).collect(),
+            &|| self.unmet_promise_of_trait(item).into_iter().chain(self.overlap(item)).collect(),
+        ];
+        stages.iter().map(|stage| stage()).find(|problems| !problems.is_empty()).unwrap_or_default()
+    }
+
+    fn is_sound(&self, body: DefId) -> bool {
+        let is_whole = self.body(body).is_none_or(|body| !body.has_syntax_errors);
+        is_whole && self.first_pass(body).is_none_or(|first| first.checked.gaps.is_empty() && first.problems.is_empty())
+    }
+
+    fn fault_as_definer(&self, item: DefId, opaque: DefId) -> Option<Problem> {
+        if !is_alias(self.program, opaque) || !self.is_sound(item) || self.body(item).is_none() {
+            return None;
+        }
+        let definitions = self.definitions(opaque);
+        let Some(position) = definitions.iter().position(|&(body, _)| body == item) else {
+            let kind = ProblemKind::ItemDoesNotConstrain;
+            return self.rules.definers_must_constrain().then_some(Problem { site: Site::item(item), opaque, kind });
+        };
+        let own = definitions[position].1;
+        let (_, first) = definitions[..position].iter().find(|&&(body, _)| self.is_sound(body))?;
+        let are_exact = !Ty::tuple([own.hidden, first.hidden]).has(Flags::ERASED | Flags::UNKNOWN | Flags::CLOSURE);
+        let differ_in_lifetimes =
+            own.hidden != first.hidden && own.hidden.erase_regions() == first.hidden.erase_regions();
+        let kind = ProblemKind::ConflictingUses { ty: own.hidden, previous: first.hidden, previous_site: first.site };
+        (differ(own.hidden, first.hidden) || (are_exact && differ_in_lifetimes)).then_some(Problem {
+            site: own.site,
+            opaque,
+            kind,
+        })
+    }
+
+    fn fault_of_opaque(&self, opaque: DefId) -> Option<Problem> {
+        let kind = if self.is_unconstrained(opaque) {
+            ProblemKind::Unconstrained
+        } else if self.program.opaque(opaque).origin != OpaqueOrigin::AsyncFn && self.contains_itself(opaque) {
+            ProblemKind::Recursive
+        } else {
+            return None;
+        };
+        Some(Problem { site: Site::item(opaque), opaque, kind })
+    }
+
+    /// A definer that must define the opaque, and does not, is told so itself.
+    fn is_unconstrained(&self, opaque: DefId) -> bool {
+        let definers = self.definers(opaque);
+        is_alias(self.program, opaque)
+            && (definers.is_empty() || !self.rules.definers_must_constrain())
+            && definers.iter().all(|&body| self.is_sound(body))
+            && self.definitions(opaque).is_empty()
+            && self.program.missing_impls(self.program.item(opaque).krate).is_none()
+    }
+
+    fn contains_itself(&self, opaque: DefId) -> bool {
+        let krate = self.program.item(opaque).krate;
+        let mut reached: Vec<DefId> = Vec::new();
+        let mut pending = vec![opaque];
+        while let Some(outer) = pending.pop() {
+            self.hidden_type(outer).ty.visit(Flags::OPAQUE, |part| match part.kind() {
+                Kind::Opaque(def) if !reached.contains(&def) && self.program.item(def).krate == krate => {
+                    reached.push(def);
+                    pending.push(def);
+                }
+                _ => {}
+            });
+        }
+        reached.contains(&opaque)
+    }
+
+    /// What an impl's method returns must meet the bounds of the `impl Trait` in the trait's method.
+    fn unmet_promise_of_trait(&self, method: DefId) -> Option<Problem> {
+        let program = self.program;
+        let item = program.item(method);
+        let impl_def =
+            item.parent.filter(|&it| item.kind == ItemKind::Fn && program.item(it).kind == ItemKind::Impl)?;
+        let members = program.members(program.impl_header(impl_def).trait_def?);
+        let declared = members.iter().find(|member| member.name == item.name && member.kind != MemberKind::Type)?;
+        if program.missing_impls(item.krate).is_some() {
+            return None;
+        }
+        program.declared_opaques(declared.def).iter().find_map(|&promised| {
+            let alias = self.as_seen_by_impl(promised, impl_def)?.0.erase_regions();
+            let mode = Mode { follows_leaks: true, ..Mode::new(DefiningAnchor::Error) };
+            let mut infcx = InferCtxt::new(self.cx(), self.env(method), mode);
+            let returned = infcx.normalize(alias);
+            let bounds = self.cx().bounds_for_hidden_type(alias, returned);
+            let goal = bounds.into_iter().find(|&bound| infcx.evaluate(bound).verdict == Verdict::Fails)?;
+            let proof = infcx.prove(goal, SEARCHED_LEVELS);
+            let opaque = returned.find_opaque(|def| program.item(def).parent == Some(method));
+            let kind = ProblemKind::UnmetBound { goal: proof.goal, leaf: failing_leaf(&proof) };
+            Some(Problem { site: Site::item(opaque.unwrap_or(method)), opaque: opaque.unwrap_or(promised), kind })
+        })
+    }
+
+    /// An impl for an opaque is compared with the others of its trait. Of two such impls, the later is reported.
+    fn overlap(&self, item: DefId) -> Option<Problem> {
+        let program = self.program;
+        let header = (program.item(item).kind == ItemKind::Impl).then(|| program.impl_header(item))?;
+        let (trait_def, opaque) = (header.trait_def?, self.opaque_in_header(item)?);
+        let scope = program.impl_scope(item);
+        let impls = program.trait_impls(scope, trait_def, None);
+        let position = impls.iter().position(|&def| def == item)?;
+        let mut others = impls.iter().enumerate().filter(|&(at, &def)| {
+            let is_understood = !program.impl_header(def).args.has(Flags::UNKNOWN) && !header.args.has(Flags::UNKNOWN);
+            is_understood && (at < position || (at > position && self.opaque_in_header(def).is_none()))
+        });
+        let (_, &other) = others.find(|&(_, &other)| self.cx().impls_may_overlap(scope, item, other))?;
+        Some(Problem { site: Site::item(item), opaque, kind: ProblemKind::OverlappingImpls { other } })
+    }
+
+    fn opaque_in_header(&self, impl_def: DefId) -> Option<DefId> {
+        let written = Ty::new(Kind::Tuple, self.program.impl_header(impl_def).args);
+        self.normalized(written, impl_def).unwrap_or(written).find_opaque(|_| true)
+    }
+}
