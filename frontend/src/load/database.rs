@@ -1,3 +1,147 @@
-//! The salsa database that rust-analyzer's queries run on.
+//! The salsa database that rust-analyzer's queries run on. It reads a file when a query first asks for it.
 
-pub(crate) type Database = ra_ap_ide_db::RootDatabase;
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+
+use ra_ap_base_db::{
+    AnchoredPath, CratesMap, FileId, FileSourceRootInput, FileText, Nonce, SourceDatabase, SourceRoot, SourceRootId,
+    SourceRootInput,
+};
+use ra_ap_hir_expand::proc_macro::ProcMacros;
+use ra_ap_syntax::TextSize;
+use salsa::plumbing::ZalsaDatabase;
+use salsa::{Database as _, Durability, EventKind};
+use triomphe::Arc;
+
+use super::files::Files;
+use super::{Cancel, Cancelled, runaway};
+
+#[salsa::db]
+#[derive(Clone)]
+pub(crate) struct Database {
+    storage: salsa::Storage<Self>,
+    pub(super) files: Arc<Files>,
+    crates: Arc<CratesMap>,
+    nonce: Nonce,
+    /// rust-analyzer finds modules in source roots, which list every file. We go to the disk, and have one, empty.
+    source_root: Option<(SourceRootInput, FileSourceRootInput)>,
+}
+
+impl Database {
+    pub(super) fn new(files: Files, cancel: Cancel) -> Self {
+        let on_event = move |event: salsa::Event| {
+            if let EventKind::WillExecute { .. } = event.kind {
+                if cancel.is_cancelled() {
+                    unwind_cancelled();
+                }
+                runaway::count_query();
+            }
+        };
+        let mut db = Self {
+            storage: salsa::Storage::new(Some(Box::new(on_event))),
+            files: Arc::new(files),
+            crates: Arc::default(),
+            nonce: Nonce::new(),
+            source_root: None,
+        };
+        let root = Arc::new(SourceRoot::new_local(Default::default()));
+        db.source_root = Some((
+            SourceRootInput::builder(root).durability(Durability::HIGH).new(&db),
+            FileSourceRootInput::builder(SourceRootId(0)).durability(Durability::HIGH).new(&db),
+        ));
+        ra_ap_base_db::set_all_crates_with_durability(&mut db, [], Durability::HIGH);
+        ProcMacros::init_default(&db, Durability::HIGH);
+        ra_ap_hir_def::set_expand_proc_attr_macros(&mut db, true);
+        db
+    }
+
+    /// The canonical path of a file.
+    pub(crate) fn path(&self, file: FileId) -> PathBuf {
+        self.files.path(file)
+    }
+
+    /// `None` for a file that nothing has used.
+    pub(crate) fn file_id(&self, path: &Path) -> Option<FileId> {
+        self.files.known(path)
+    }
+
+    /// Runs queries with the database attached, as `hir_ty` needs.
+    pub(super) fn query<T>(&self, ask: impl FnOnce(&Self) -> T) -> Result<T, Cancelled> {
+        salsa::Cancelled::catch(AssertUnwindSafe(|| ra_ap_hir_ty::attach_db(self, || ask(self)))).map_err(|_| Cancelled)
+    }
+
+    /// Frees the syntax trees and expansions that were not used lately, and what a cancelled query left half done.
+    pub(super) fn tidy(&mut self) {
+        self.trigger_lru_eviction();
+    }
+
+    fn only_source_root(&self) -> (SourceRootInput, FileSourceRootInput) {
+        self.source_root.expect("`new` makes the source root")
+    }
+}
+
+/// Unwinds to [`Database::query`], without running the panic hook.
+pub(crate) fn unwind_cancelled() -> ! {
+    panic::resume_unwind(Box::new(salsa::Cancelled::Local))
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+const WRITES_GO_THROUGH_FILES: &str = "texts are set through `Files`, and there are no source roots to set";
+
+#[salsa::db]
+impl SourceDatabase for Database {
+    fn file_text(&self, file: FileId) -> FileText {
+        self.files.text_input(self, file)
+    }
+
+    fn resolve_path(&self, path: AnchoredPath<'_>) -> Option<FileId> {
+        self.files.resolve(self, path)
+    }
+
+    fn source_root(&self, _: SourceRootId) -> SourceRootInput {
+        self.only_source_root().0
+    }
+
+    fn file_source_root(&self, _: FileId) -> FileSourceRootInput {
+        self.only_source_root().1
+    }
+
+    fn crates_map(&self) -> Arc<CratesMap> {
+        self.crates.clone()
+    }
+
+    fn nonce_and_revision(&self) -> (Nonce, salsa::Revision) {
+        (self.nonce, self.zalsa().current_revision())
+    }
+
+    fn line_column(&self, file: FileId, offset: TextSize) -> Result<(u32, u32), ()> {
+        let before = self.file_text(file).text(self).get(..offset.into()).ok_or(())?;
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Ok((before.matches('\n').count() as u32, (before.len() - line_start) as u32))
+    }
+
+    fn set_file_text(&mut self, _: FileId, _: &str) {
+        unreachable!("{WRITES_GO_THROUGH_FILES}")
+    }
+
+    fn set_file_text_with_durability(&mut self, _: FileId, _: &str, _: Durability) {
+        unreachable!("{WRITES_GO_THROUGH_FILES}")
+    }
+
+    fn set_file_source_root_with_durability(&mut self, _: FileId, _: SourceRootId, _: Durability) {
+        unreachable!("{WRITES_GO_THROUGH_FILES}")
+    }
+
+    fn set_source_root_with_durability(&mut self, _: SourceRootId, _: Arc<SourceRoot>, _: Durability) {
+        unreachable!("{WRITES_GO_THROUGH_FILES}")
+    }
+}
+
+impl fmt::Debug for Database {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Database")
+    }
+}

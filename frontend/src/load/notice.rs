@@ -13,6 +13,16 @@ pub struct LoadNotice {
     pub mend: Option<String>,
 }
 
+impl LoadNotice {
+    pub(super) fn error(message: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self { is_error: true, ..Self::warning(message, mend) }
+    }
+
+    pub(super) fn warning(message: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self { is_error: false, message: message.into(), mend: Some(mend.into()) }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LoadError {
     Cancelled,
@@ -30,6 +40,12 @@ impl fmt::Display for LoadError {
 }
 
 impl std::error::Error for LoadError {}
+
+impl From<Cancelled> for LoadError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
 
 /// Why a file is not analysed. The database holds it as empty.
 #[derive(Clone, Debug, PartialEq, Eq)]

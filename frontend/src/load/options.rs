@@ -56,7 +56,8 @@ impl LoadOptions {
     /// [`Self::cache_dir`], or its default.
     pub fn cache_folder(&self) -> PathBuf {
         let default = || dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("opaque-lsp");
-        self.cache_dir.clone().unwrap_or_else(default)
+        let folder = self.cache_dir.clone().unwrap_or_else(default);
+        super::files::canonical(&std::path::absolute(&folder).unwrap_or(folder))
     }
 }
 
@@ -85,4 +86,19 @@ pub enum Edition {
     E2021,
     #[serde(rename = "2024")]
     E2024,
+}
+
+impl Edition {
+    pub(super) const NEWEST: Self = Self::E2024;
+}
+
+impl From<Edition> for ra_ap_span::Edition {
+    fn from(edition: Edition) -> Self {
+        match edition {
+            Edition::E2015 => Self::Edition2015,
+            Edition::E2018 => Self::Edition2018,
+            Edition::E2021 => Self::Edition2021,
+            Edition::E2024 => Self::Edition2024,
+        }
+    }
 }

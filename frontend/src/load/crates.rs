@@ -1,0 +1,159 @@
+//! Puts crates into the database: std's, Cargo's units and single files. They are only ever added, when first needed.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ra_ap_base_db::target::{Arch, TargetData};
+use ra_ap_base_db::{
+    Crate, CrateBuilderId, CrateDisplayName, CrateGraphBuilder, CrateName, CrateOrigin, CrateWorkspaceData, CratesIdMap,
+    DependencyBuilder, FileId,
+};
+use ra_ap_cfg::CfgOptions;
+use ra_ap_hir_expand::change::ChangeWithProcMacros;
+use ra_ap_hir_expand::proc_macro::ProcMacro;
+use ra_ap_intern::Symbol;
+use ra_ap_span::Edition;
+use rustc_hash::FxHashMap;
+
+use super::platform::Platform;
+use super::{Database, proc_macros};
+
+/// All that makes a crate. Equal descriptions are one crate, whichever selection they come from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Description {
+    pub(super) name: String,
+    pub(super) root: FileId,
+    pub(super) edition: Edition,
+    pub(super) origin: CrateOrigin,
+    /// Each as `rustc --print cfg` spells it.
+    pub(super) cfg: Vec<String>,
+    pub(super) env: BTreeMap<String, String>,
+    pub(super) dependencies: Vec<Dependency>,
+    pub(super) is_proc_macro: bool,
+    /// Where its proc macros run.
+    pub(super) folder: PathBuf,
+    /// Why it may lack items and impls.
+    pub(super) gap: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Dependency {
+    pub(super) name: String,
+    pub(super) id: CrateBuilderId,
+    /// It can be named without `extern crate`.
+    pub(super) is_in_prelude: bool,
+    pub(super) is_std: bool,
+}
+
+pub(super) struct Crates {
+    builder: CrateGraphBuilder,
+    shared: triomphe::Arc<CrateWorkspaceData>,
+    ids: FxHashMap<Arc<Description>, CrateBuilderId>,
+    descriptions: FxHashMap<CrateBuilderId, Arc<Description>>,
+    macros: FxHashMap<CrateBuilderId, Vec<ProcMacro>>,
+    has_new_macros: bool,
+    in_database: CratesIdMap,
+    gaps: FxHashMap<Crate, String>,
+}
+
+impl Crates {
+    pub(super) fn new(platform: &Platform) -> Self {
+        let target = TargetData { data_layout: platform.data_layout().into(), arch: Arch::Other };
+        Self {
+            builder: CrateGraphBuilder::default(),
+            shared: triomphe::Arc::new(CrateWorkspaceData { target: Ok(target), toolchain: None }),
+            ids: FxHashMap::default(),
+            descriptions: FxHashMap::default(),
+            macros: FxHashMap::default(),
+            has_new_macros: false,
+            in_database: CratesIdMap::default(),
+            gaps: FxHashMap::default(),
+        }
+    }
+
+    /// The database has it after [`Self::commit`].
+    pub(super) fn add(&mut self, description: Description, macros: Option<Vec<ProcMacro>>) -> CrateBuilderId {
+        if let Some(&id) = self.ids.get(&description) {
+            return id;
+        }
+        let id = self.builder.add_crate_root(
+            description.root,
+            description.edition,
+            Some(CrateDisplayName::from_canonical_name(&description.name)),
+            description.env.get("CARGO_PKG_VERSION").cloned(),
+            cfg_options(&description.cfg),
+            None,
+            description.env.clone().into_iter().collect(),
+            description.origin.clone(),
+            Vec::new(),
+            description.is_proc_macro,
+            triomphe::Arc::new(usable_folder(&description.folder)),
+            self.shared.clone(),
+        );
+        for Dependency { name, id: on, is_in_prelude, is_std } in &description.dependencies {
+            let edge = DependencyBuilder::with_prelude(CrateName::normalize_dashes(name), *on, *is_in_prelude, *is_std);
+            self.builder.add_dep(id, edge).expect("nothing depends on a new crate, so there is no cycle");
+        }
+        if let Some(macros) = macros {
+            self.macros.insert(id, macros);
+            self.has_new_macros = true;
+        }
+        let description = Arc::new(description);
+        self.ids.insert(description.clone(), id);
+        self.descriptions.insert(id, description);
+        id
+    }
+
+    /// Returns whether there were new crates.
+    pub(super) fn commit(&mut self, db: &mut Database) -> bool {
+        if self.in_database.len() == self.ids.len() {
+            return false;
+        }
+        self.in_database = self.builder.clone().set_in_db(db);
+        let gap = |(id, description): (&CrateBuilderId, &Arc<Description>)| {
+            Some((self.in_database[id], description.gap.clone()?))
+        };
+        self.gaps = self.descriptions.iter().filter_map(gap).collect();
+        if std::mem::take(&mut self.has_new_macros) {
+            let mut change = ChangeWithProcMacros::default();
+            change.set_crate_graph(self.builder.clone());
+            change.set_proc_macros(self.macros.iter().map(|(&id, macros)| (id, Ok(macros.clone()))).collect());
+            change.apply(db);
+        }
+        true
+    }
+
+    /// Of a crate that was committed.
+    pub(super) fn get(&self, id: CrateBuilderId) -> Crate {
+        self.in_database[&id]
+    }
+
+    pub(super) fn gap(&self, krate: Crate) -> Option<&str> {
+        self.gaps.get(&krate).map(String::as_str)
+    }
+
+    /// The committed crates whose root is in a folder, in the order they were added.
+    pub(super) fn in_folder(&self, folder: &Path, db: &Database) -> Vec<Crate> {
+        let inside = self.builder.iter().filter(|id| db.path(self.descriptions[id].root).starts_with(folder));
+        inside.filter_map(|id| self.in_database.get(&id).copied()).collect()
+    }
+}
+
+fn cfg_options(lines: &[String]) -> CfgOptions {
+    let mut options = CfgOptions::default();
+    for line in lines {
+        match line.split_once('=') {
+            Some((key, value)) => {
+                options.insert_key_value(Symbol::intern(key.trim()), Symbol::intern(value.trim().trim_matches('"')));
+            }
+            None => options.insert_atom(Symbol::intern(line)),
+        }
+    }
+    options
+}
+
+/// rust-analyzer takes only paths in UTF-8, which the root of the file system always is.
+fn usable_folder(folder: &Path) -> ra_ap_base_db::AbsPathBuf {
+    folder.ancestors().find_map(|folder| proc_macros::absolute(folder).ok()).expect("paths are absolute")
+}

@@ -1,0 +1,273 @@
+//! The files that queries have asked for, and the editor's texts that override them.
+//!
+//! Both a file's text and the answer to "is there a file at this path?" are salsa inputs made on first use, so nothing
+//! is listed or read ahead, and creating or deleting a file redoes only the name resolution that looked for it.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use dashmap::DashMap;
+use parking_lot::{Mutex, RwLock};
+use ra_ap_base_db::{AnchoredPath, FileId, FileText};
+use rustc_hash::FxHashMap;
+use salsa::{Durability, Setter};
+
+use super::inputs::Stamp;
+use super::{Database, Refusal, embedded, limits, skim, std_crates, text};
+
+/// The texts of the files that are open in the editor.
+pub(super) type Overlays = Arc<DashMap<PathBuf, Arc<str>>>;
+
+pub(super) struct Files {
+    table: RwLock<Table>,
+    lookups: DashMap<PathBuf, Lookup>,
+    overlays: Overlays,
+}
+
+/// Where a file comes from, which decides how much of it is parsed and whether it is expected to change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    Local,
+    Dependency,
+    Std,
+}
+
+#[derive(Default)]
+struct Table {
+    ids: FxHashMap<PathBuf, FileId>,
+    files: Vec<Arc<File>>,
+}
+
+struct File {
+    path: PathBuf,
+    origin: Origin,
+    /// The path that led here, symbolic links unresolved. As in rustc, modules are looked for beside it.
+    reached_by: Mutex<PathBuf>,
+    input: OnceLock<FileText>,
+    read: Mutex<Reading>,
+}
+
+/// What was found when a file was last read.
+#[derive(Default)]
+struct Reading {
+    /// The text as given. Not kept for the files of libraries, which can be read again.
+    given: Option<Arc<str>>,
+    refusal: Option<Refusal>,
+    stamp: Stamp,
+}
+
+#[salsa::input]
+struct Lookup {
+    #[returns(copy)]
+    found: Option<FileId>,
+}
+
+/// What [`Files::refresh`] changed in the database.
+#[derive(Default)]
+pub(super) struct Refreshed {
+    /// With the database's text from before.
+    pub(super) edited: Vec<(FileId, Arc<str>)>,
+    pub(super) came_or_went: bool,
+}
+
+impl Files {
+    pub(super) fn new(overlays: Overlays) -> Self {
+        Self { table: RwLock::default(), lookups: DashMap::new(), overlays }
+    }
+
+    /// The id of a crate's root, which need not exist.
+    pub(super) fn root(&self, path: &Path, origin: Origin) -> FileId {
+        self.intern(canonical(path), path, origin)
+    }
+
+    pub(super) fn known(&self, path: &Path) -> Option<FileId> {
+        self.table.read().ids.get(path).copied()
+    }
+
+    pub(super) fn path(&self, id: FileId) -> PathBuf {
+        self.file(id).path.clone()
+    }
+
+    pub(super) fn resolve(&self, db: &Database, relative: AnchoredPath<'_>) -> Option<FileId> {
+        let anchor = self.file(relative.anchor);
+        let path = anchor.reached_by.lock().parent()?.join(relative.path);
+        if anchor.origin != Origin::Local {
+            return self.find_in_library(&without_dots(&path), anchor.origin);
+        }
+        let lookup = *self.lookups.entry(path.clone()).or_insert_with(|| Lookup::new(db, self.find_local(&path)));
+        lookup.found(db)
+    }
+
+    pub(super) fn text_input(&self, db: &Database, id: FileId) -> FileText {
+        let file = self.file(id);
+        *file.input.get_or_init(|| FileText::builder(self.read(&file), id).durability(file.durability()).new(db))
+    }
+
+    /// The text as it was given, which the database's offsets refer to.
+    pub(super) fn given_text(&self, path: &Path) -> Option<Arc<str>> {
+        let kept = self.known(path).and_then(|id| self.file(id).read.lock().given.clone());
+        kept.or_else(|| self.current_text(path).ok().flatten())
+    }
+
+    pub(super) fn refusal(&self, db: &Database, id: FileId) -> Option<Refusal> {
+        self.text_input(db, id);
+        self.file(id).read.lock().refusal.clone()
+    }
+
+    /// Empties a file until its text changes. Returns false if it was refused already.
+    pub(super) fn refuse(db: &mut Database, id: FileId, refusal: Refusal) -> bool {
+        let (file, input) = (db.files.file(id), db.files.text_input(db, id));
+        input.set_text(db).with_durability(file.durability()).to("".into());
+        file.read.lock().refusal.replace(refusal).is_none()
+    }
+
+    /// Reads again the files at or below `paths`, and looks again for those that modules asked for.
+    pub(super) fn refresh(db: &mut Database, paths: &[PathBuf]) -> Refreshed {
+        let files = db.files.clone();
+        let is_affected = |path: &Path| paths.iter().any(|changed| path.starts_with(changed));
+        let mut refreshed = Refreshed::default();
+
+        let lookups: Vec<_> = files.lookups.iter().map(|entry| (entry.key().clone(), *entry.value())).collect();
+        for (path, lookup) in lookups {
+            let before = lookup.found(db);
+            // A missing file may be behind a link, so there is no telling from its path.
+            if before.is_none_or(|id| is_affected(&path) || is_affected(&files.file(id).path)) {
+                let now = files.find_local(&path);
+                if now != before {
+                    lookup.set_found(db).to(now);
+                    refreshed.came_or_went = true;
+                }
+            }
+        }
+
+        let affected: Vec<_> = files.table.read().ids.iter().filter(|it| is_affected(it.0)).map(|it| *it.1).collect();
+        refreshed.edited = affected.into_iter().filter_map(|id| Some((id, Self::reread(db, id)?))).collect();
+        refreshed
+    }
+
+    /// Brings a file's text up to date. If that changed the database, returns the text it had.
+    pub(super) fn reread(db: &mut Database, id: FileId) -> Option<Arc<str>> {
+        let file = db.files.file(id);
+        let input = *file.input.get()?;
+        let was_refused_as = Some(file.read.lock()).and_then(|read| Some((read.stamp, read.refusal.clone()?)));
+        let text = db.files.read(&file);
+        if let Some((stamp, refusal)) = was_refused_as
+            && stamp == file.read.lock().stamp
+        {
+            file.read.lock().refusal = Some(refusal);
+            return None;
+        }
+        (text != *input.text(db)).then(|| Arc::from(&*input.set_text(db).with_durability(file.durability()).to(text)))
+    }
+
+    /// The state of every local file that was read or looked for in vain.
+    pub(super) fn stamps(&self, db: &Database) -> Vec<(PathBuf, Stamp)> {
+        let table = self.table.read();
+        let read = table.files.iter().filter(|file| file.origin == Origin::Local && file.input.get().is_some());
+        let missing = self.lookups.iter().filter(|lookup| lookup.found(db).is_none());
+        read.map(|file| (file.reached_by.lock().clone(), file.read.lock().stamp))
+            .chain(missing.map(|lookup| (lookup.key().clone(), Stamp::Missing)))
+            .collect()
+    }
+
+    fn file(&self, id: FileId) -> Arc<File> {
+        self.table.read().files[id.index() as usize].clone()
+    }
+
+    fn intern(&self, path: PathBuf, reached_by: &Path, origin: Origin) -> FileId {
+        let table = &mut *self.table.write();
+        let id = *table.ids.entry(path).or_insert_with_key(|path| {
+            let (reached_by, input, read) = Default::default();
+            table.files.push(Arc::new(File { path: path.clone(), origin, reached_by, input, read }));
+            FileId::from_raw(table.files.len() as u32 - 1)
+        });
+        *table.files[id.index() as usize].reached_by.lock() = reached_by.to_owned();
+        id
+    }
+
+    fn find_local(&self, path: &Path) -> Option<FileId> {
+        let real = canonical(path);
+        (self.overlays.contains_key(&real) || real.is_file()).then(|| self.intern(real, path, Origin::Local))
+    }
+
+    fn find_in_library(&self, path: &Path, origin: Origin) -> Option<FileId> {
+        let is_left_out = origin == Origin::Std && std_crates::is_left_out(path);
+        let exists = || embedded::text(path).is_some() || path.is_file();
+        (!is_left_out && exists()).then(|| self.intern(path.to_owned(), path, origin))
+    }
+
+    /// `None` if there is no such file.
+    fn current_text(&self, path: &Path) -> Result<Option<Arc<str>>, Refusal> {
+        if let Some(overlay) = self.overlays.get(path) {
+            return Ok(Some(overlay.clone()));
+        }
+        embedded::text(path).map_or_else(|| read_from_disk(path), |text| Ok(Some(text.into())))
+    }
+
+    /// The text for the database.
+    fn read(&self, file: &File) -> triomphe::Arc<str> {
+        let is_whole = file.origin == Origin::Local || self.overlays.contains_key(&file.path);
+        let current = self.current_text(&file.path);
+        let given = current.clone().ok().flatten();
+        let prepared = current.and_then(|given| {
+            let given = given.unwrap_or_default();
+            limits::check_size(&file.path, given.len())?;
+            let clean = text::cleaned(&given);
+            if !is_whole {
+                return Ok(skim::skim(&clean, file.origin).into());
+            }
+            limits::check_nesting(&file.path, &clean).map(|()| triomphe::Arc::from(&*clean))
+        });
+        let given = given.filter(|_| is_whole);
+        let stamp = match &given {
+            Some(text) => Stamp::of_bytes(text.as_bytes()),
+            None if is_whole => Stamp::of_contents(&file.path),
+            None => Stamp::Missing,
+        };
+        *file.read.lock() = Reading { given, refusal: prepared.as_ref().err().cloned(), stamp };
+        prepared.unwrap_or_else(|_| "".into())
+    }
+}
+
+impl File {
+    fn durability(&self) -> Durability {
+        if self.origin == Origin::Local { Durability::LOW } else { Durability::HIGH }
+    }
+}
+
+/// `None` if there is no such file.
+pub(super) fn read_from_disk(path: &Path) -> Result<Option<Arc<str>>, Refusal> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let refusal = |why: String| Refusal { message: format!("`{}` {why}", path.display()), offset: 0 };
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(limits::FILE_SIZE as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| refusal(format!("cannot be read: {error}")))?;
+    limits::check_size(path, bytes.len())?;
+    let text = str::from_utf8(&bytes).map_err(|_| refusal("is not valid UTF-8, so it is not analysed".into()))?;
+    Ok(Some(text.into()))
+}
+
+/// Resolves symbolic links as far as the path exists.
+pub(super) fn canonical(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.components().next_back()) {
+        (Some(parent), Some(last)) => without_dots(&canonical(parent).join(last)),
+        _ => path.to_owned(),
+    })
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(component);
+        }
+    }
+    plain
+}

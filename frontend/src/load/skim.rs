@@ -1,0 +1,215 @@
+//! Blanks the parts of a library's source that no answer depends on, so that they are never parsed or expanded:
+//! comments, documentation, test modules, and the bodies of functions that have no opaque type and are not `const`.
+//!
+//! Nothing moves, so offsets hold for the file on disk. What a macro may match on is left as it is.
+
+use std::ops::Range;
+
+use rustc_lexer::TokenKind::{self, *};
+
+use super::files::Origin;
+use super::text::{Token, tokens};
+
+/// Stands for a body. It does not resolve, so if a macro gives the function an opaque after all, that is unknown.
+const SKIPPED_BODY: &[u8] = b"__skipped";
+
+pub(super) fn skim(text: &str, origin: Origin) -> String {
+    let tokens: Vec<_> = tokens(text).filter(|token| token.kind != Whitespace).collect();
+    let mut skimmer = Skimmer {
+        text,
+        closers: closers(&tokens),
+        tokens,
+        output: text.as_bytes().to_vec(),
+        proc_macros_read_docs: origin != Origin::Std,
+        any_body_may_define: false,
+    };
+    skimmer.any_body_may_define = skimmer.mentions_opaque_alias();
+    skimmer.skim_group(0..skimmer.tokens.len(), Place::default());
+    String::from_utf8(skimmer.output).expect("only whole tokens are blanked")
+}
+
+struct Skimmer<'t> {
+    text: &'t str,
+    tokens: Vec<Token>,
+    /// For each opening bracket the index of its closing one, and for any other token its own.
+    closers: Vec<usize>,
+    output: Vec<u8>,
+    proc_macros_read_docs: bool,
+    any_body_may_define: bool,
+}
+
+/// What a pair of brackets is, or is in.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    depth: usize,
+    in_macro_call: bool,
+    is_macro_call: bool,
+    /// `$(..)*`, which must keep the variables that it repeats.
+    is_repetition: bool,
+    /// The rules of a macro, where only what follows `=>` is code.
+    is_rules: bool,
+}
+
+impl Skimmer<'_> {
+    const MAX_DEPTH: usize = 64;
+
+    fn skim_group(&mut self, group: Range<usize>, place: Place) {
+        let mut at = group.start;
+        while at < group.end {
+            let close = self.closers[at];
+            at = 1 + match self.kind(at) {
+                _ if self.tokens[at].is_comment() => self.skim_comment(at, place),
+                Pound => self.skim_attribute(at, place),
+                Ident if self.word(at) == "fn" => self.skim_function(at, group.end, place),
+                _ if close > at => {
+                    if let Some(inner) = self.place_inside(at, place) {
+                        self.skim_group(at + 1..close, inner);
+                    }
+                    close
+                }
+                _ => at,
+            };
+        }
+    }
+
+    /// `None` for what is to be left alone.
+    fn place_inside(&self, open: usize, outer: Place) -> Option<Place> {
+        let before = |distance: usize| open.checked_sub(distance).map_or("", |at| self.word(at));
+        let is_matcher = outer.is_rules && before(1) != ">" || before(2) == "macro" && self.kind(open) == OpenParen;
+        let is_macro_call = before(1) == "!" && open >= 2 && self.kind(open - 2) == Ident;
+        (!is_matcher && outer.depth < Self::MAX_DEPTH).then_some(Place {
+            depth: outer.depth + 1,
+            in_macro_call: outer.in_macro_call || is_macro_call,
+            is_macro_call,
+            is_repetition: before(1) == "$",
+            is_rules: before(3) == "macro_rules" || before(4) == "macro_rules" || before(2) == "macro",
+        })
+    }
+
+    /// A macro may require documentation, so the first line of it stays wherever one could see it.
+    fn skim_comment(&mut self, at: usize, place: Place) -> usize {
+        let is_doc = |kind| matches!(kind, LineComment { doc_style: Some(_) } | BlockComment { doc_style: Some(_), .. });
+        let begins_docs = is_doc(self.kind(at)) && (at == 0 || self.kind(at - 1) != self.kind(at));
+        if !(begins_docs && (place.in_macro_call || self.proc_macros_read_docs)) {
+            self.blank(at, at);
+        }
+        at
+    }
+
+    fn skim_attribute(&mut self, pound: usize, place: Place) -> usize {
+        let open = pound + 1 + usize::from(self.word(pound + 1) == "!");
+        if self.kind(open) != OpenBracket {
+            return pound;
+        }
+        let close = self.closers[open];
+        if place.in_macro_call || place.is_repetition {
+            return close;
+        }
+        let is_idle = match self.word(open + 1) {
+            "allow" | "cold" | "expect" | "inline" | "must_use" | "track_caller" => true,
+            "doc" => !self.proc_macros_read_docs,
+            _ => false,
+        };
+        if is_idle {
+            self.blank(pound, close);
+        } else if self.reads(open + 1, &["cfg", "(", "test", ")", "]", "mod"]) && self.kind(close + 3) == OpenBrace {
+            let end = self.closers[close + 3];
+            self.blank(pound, end);
+            return end;
+        }
+        close
+    }
+
+    fn skim_function(&mut self, keyword: usize, end: usize, place: Place) -> usize {
+        let has_name = matches!(self.kind(keyword + 1), Ident | RawIdent | Dollar);
+        if !has_name || self.any_body_may_define || place.is_macro_call || self.may_be_const_or_async(keyword) {
+            return keyword;
+        }
+        let Some(open) = self.body_without_opaque(keyword, end) else { return keyword };
+        let close = self.closers[open];
+        let inside = self.tokens[open].range.end..self.tokens[close].range.start;
+        let may_hold_repeated_variable = place.is_repetition && self.kind(keyword + 1) != Dollar;
+        if may_hold_repeated_variable || inside.len() < SKIPPED_BODY.len() {
+            return keyword;
+        }
+        self.output[inside.clone()].fill(b' ');
+        self.output[inside][..SKIPPED_BODY.len()].copy_from_slice(SKIPPED_BODY);
+        close
+    }
+
+    fn may_be_const_or_async(&self, keyword: usize) -> bool {
+        let is_qualifier = |&at: &usize| matches!(self.word(at), "unsafe" | "extern") || self.is_literal(at);
+        let Some(before) = (0..keyword).rev().find(|at| !is_qualifier(at)) else { return false };
+        let is_variable = before > 0 && self.kind(before - 1) == Dollar && self.word(before) != "vis";
+        is_variable || matches!(self.word(before), "const" | "async" | "gen" | "?" | "*" | "+")
+    }
+
+    /// The opening brace of a function's body, unless its return type has an `impl` or a macro that may make one.
+    fn body_without_opaque(&self, keyword: usize, end: usize) -> Option<usize> {
+        let (mut at, mut angles, mut arrow) = (keyword, 0_usize, None);
+        while at < end {
+            match self.kind(at) {
+                Semi => return None,
+                Lt => angles += 1,
+                Gt if self.kind(at - 1) == Minus => arrow = arrow.or(Some(at).filter(|_| angles == 0)),
+                Gt => angles = angles.checked_sub(1)?,
+                // A body that a macro fills in, as in `fn f() $body`, is followed by some other item.
+                Ident if at > keyword && self.word(at) == "fn" && self.kind(at + 1) != OpenParen => return None,
+                Ident if matches!(self.word(at), "struct" | "enum" | "union" | "trait" | "mod") => return None,
+                Ident if self.word(at) == "impl" && angles == 0 => return None,
+                OpenBrace if angles == 0 => {
+                    let is_opaque = |at: usize| self.word(at) == "impl" || self.kind(at) == Bang && self.kind(at - 1) == Ident;
+                    let is_macro_call = self.kind(at - 1) == Bang && self.kind(at - 2) == Ident;
+                    let is_plain = !is_macro_call && !arrow.is_some_and(|arrow| (arrow..at).any(is_opaque));
+                    return (is_plain && self.closers[at] > at).then_some(at);
+                }
+                _ => {}
+            }
+            at = self.closers[at] + 1;
+        }
+        None
+    }
+
+    fn mentions_opaque_alias(&self) -> bool {
+        let is_opaque_alias = |at: usize| {
+            let rest = (at..self.tokens.len()).take_while(|&at| !matches!(self.kind(at), Semi | OpenBrace | CloseBrace));
+            self.word(at) == "type" && rest.skip_while(|&at| self.kind(at) != Eq).any(|at| self.word(at) == "impl")
+        };
+        (0..self.tokens.len()).any(|at| self.word(at) == "define_opaque" || is_opaque_alias(at))
+    }
+
+    fn blank(&mut self, first: usize, last: usize) {
+        self.output[self.tokens[first].range.start..self.tokens[last].range.end].fill(b' ');
+    }
+
+    fn kind(&self, at: usize) -> TokenKind {
+        self.tokens.get(at).map_or(Eof, |token| token.kind)
+    }
+
+    fn word(&self, at: usize) -> &str {
+        self.tokens.get(at).map_or("", |token| &self.text[token.range.clone()])
+    }
+
+    fn is_literal(&self, at: usize) -> bool {
+        matches!(self.kind(at), Literal { .. })
+    }
+
+    fn reads(&self, at: usize, words: &[&str]) -> bool {
+        (at..).zip(words).all(|(at, word)| self.word(at) == *word)
+    }
+}
+
+fn closers(tokens: &[Token]) -> Vec<usize> {
+    let mut closers: Vec<_> = (0..tokens.len()).collect();
+    let mut open = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        if token.opens() {
+            open.push(at);
+        } else if token.closes()
+            && let Some(opener) = open.pop()
+        {
+            closers[opener] = at;
+        }
+    }
+    closers
+}

@@ -1,0 +1,208 @@
+//! The crates that Cargo would compile for a selection of targets, each with its exact features and dependencies.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use cargo_metadata::{DependencyKind, Package};
+use serde::Deserialize;
+
+use super::{Edition, LoadNotice, manifest};
+
+/// As `cargo check --unit-graph` prints it, with what building adds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(super) struct UnitGraph {
+    pub(super) units: Vec<Unit>,
+    /// The selected targets, as indices of `units`.
+    pub(super) roots: Vec<usize>,
+    #[serde(skip)]
+    pub(super) notices: Vec<LoadNotice>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(super) struct Unit {
+    #[serde(rename = "pkg_id")]
+    pub(super) package_id: String,
+    pub(super) target: Target,
+    pub(super) profile: Profile,
+    mode: String,
+    pub(super) features: Vec<String>,
+    pub(super) dependencies: Vec<Dependency>,
+    /// What its package's build script printed, if that ran.
+    #[serde(skip)]
+    pub(super) script: Option<ScriptOutput>,
+    /// The built library of a proc-macro crate, and when it was built.
+    #[serde(skip)]
+    pub(super) dylib: Option<(PathBuf, super::inputs::Stamp)>,
+    /// Why it may lack items and impls.
+    #[serde(skip)]
+    pub(super) gap: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(super) struct Target {
+    pub(super) name: String,
+    kind: Vec<String>,
+    pub(super) src_path: PathBuf,
+    edition: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(super) struct Profile {
+    pub(super) debug_assertions: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub(super) struct Dependency {
+    pub(super) index: usize,
+    pub(super) extern_crate_name: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct ScriptOutput {
+    pub(super) cfg: Vec<String>,
+    pub(super) env: BTreeMap<String, String>,
+    pub(super) out_dir: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    Lib,
+    ProcMacro,
+    Bin,
+    Example,
+    Test,
+    Bench,
+    BuildScript,
+}
+
+impl Kind {
+    pub(super) fn is_library(self) -> bool {
+        matches!(self, Kind::Lib | Kind::ProcMacro)
+    }
+}
+
+impl Target {
+    pub(super) fn of(target: &cargo_metadata::Target) -> Self {
+        Self {
+            name: target.name.clone(),
+            kind: target.kind.iter().map(ToString::to_string).collect(),
+            src_path: target.src_path.clone().into(),
+            edition: target.edition.to_string(),
+        }
+    }
+
+    pub(super) fn kind(&self) -> Kind {
+        match self.kind.first().map(String::as_str) {
+            Some("proc-macro") => Kind::ProcMacro,
+            Some("bin") => Kind::Bin,
+            Some("example") => Kind::Example,
+            Some("test") => Kind::Test,
+            Some("bench") => Kind::Bench,
+            Some("custom-build") => Kind::BuildScript,
+            _ => Kind::Lib,
+        }
+    }
+
+    pub(super) fn edition(&self) -> Edition {
+        serde_json::from_value(self.edition.as_str().into()).unwrap_or(Edition::NEWEST)
+    }
+
+    /// The arguments that make Cargo select it.
+    pub(super) fn flags(&self) -> Vec<String> {
+        match self.kind() {
+            Kind::Lib | Kind::ProcMacro => vec!["--lib".into()],
+            Kind::BuildScript => Vec::new(),
+            _ => vec![format!("--{}", self.kind[0]), self.name.clone()],
+        }
+    }
+}
+
+impl Unit {
+    /// It is no crate, but the running of its package's build script.
+    pub(super) fn is_script_run(&self) -> bool {
+        self.mode == "run-custom-build"
+    }
+
+    /// It is compiled to be run while building, not only checked.
+    pub(super) fn is_build_tool(&self) -> bool {
+        self.mode == "build"
+    }
+
+    pub(super) fn is_local(&self) -> bool {
+        self.package_id.contains("path+")
+    }
+
+    /// From an id such as `registry+URL#name@1.0.0`, `path+URL/name#1.0.0` or, before Cargo 1.77, `name 1.0.0 (URL)`.
+    pub(super) fn package_name_and_version(&self) -> (&str, &str) {
+        let id = self.package_id.as_str();
+        let parts = match id.rsplit_once('#').filter(|_| !id.ends_with(')')) {
+            Some((url, last)) => last.split_once('@').or(url.rsplit(['/', '?']).next().zip(Some(last))),
+            None => id.split(' ').next().zip(id.split(' ').nth(1)),
+        };
+        parts.unwrap_or((&self.target.name, "0.0.0"))
+    }
+}
+
+impl UnitGraph {
+    /// When Cargo cannot resolve dependencies: the members, with their default features, and only each other to use.
+    pub(super) fn of_members(members: &[&Package], is_root: impl Fn(&Package, &Target) -> bool, gap: &str) -> Self {
+        let targets: Vec<_> =
+            members.iter().flat_map(|&member| member.targets.iter().map(move |it| (member, Target::of(it)))).collect();
+        let library_of = |name: &str| targets.iter().position(|(it, target)| it.name == name && target.kind().is_library());
+        let unit = |(member, target): &(&Package, Target)| {
+            let declared = member.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal && it.path.is_some());
+            let own_library = (member.name.as_str(), None);
+            let wanted = declared.map(|it| (it.name.as_str(), it.rename.as_deref()));
+            let dependency = |(name, rename): (&str, Option<&str>)| {
+                let index = library_of(name)?;
+                Some(Dependency { index, extern_crate_name: rename.unwrap_or(&targets[index].1.name).to_owned() })
+            };
+            let wanted = wanted.chain(Some(own_library).filter(|_| !target.kind().is_library()));
+            Unit {
+                package_id: member.id.repr.clone(),
+                features: default_features(member),
+                dependencies: wanted.filter_map(dependency).collect(),
+                ..Unit::lacking(target.clone(), gap)
+            }
+        };
+        let roots = (0..targets.len()).filter(|&at| is_root(targets[at].0, &targets[at].1)).collect();
+        Self { units: targets.iter().map(unit).collect(), roots, notices: Vec::new() }
+    }
+
+    /// When the manifest cannot be read: the crates at the usual places in the package's folder.
+    pub(super) fn by_convention(folder: &Path, gap: &str) -> Self {
+        let unit = |(kind, file): (&str, &str)| {
+            let name = folder.file_name().unwrap_or_default().display().to_string();
+            let edition = manifest::edition_in_broken(&folder.join(manifest::NAME)).unwrap_or_default();
+            let target = Target { name, kind: vec![kind.into()], src_path: folder.join(file), edition };
+            let package_id = format!("path+{}#0.0.0", folder.display());
+            target.src_path.is_file().then(|| Unit { package_id, ..Unit::lacking(target, gap) })
+        };
+        let units: Vec<_> = [("lib", "src/lib.rs"), ("bin", "src/main.rs")].into_iter().filter_map(unit).collect();
+        Self { roots: (0..units.len()).collect(), units, notices: Vec::new() }
+    }
+
+    /// The run of a unit's own build script.
+    pub(super) fn script_run_of(&self, unit: &Unit) -> Option<&Unit> {
+        let mut dependencies = unit.dependencies.iter().map(|dependency| &self.units[dependency.index]);
+        dependencies.find(|other| other.is_script_run() && other.package_id == unit.package_id)
+    }
+}
+
+impl Unit {
+    fn lacking(target: Target, gap: &str) -> Self {
+        Self { target, profile: Profile { debug_assertions: true }, gap: Some(gap.to_owned()), ..Self::default() }
+    }
+}
+
+fn default_features(package: &Package) -> Vec<String> {
+    let mut enabled = Vec::new();
+    let mut pending = vec!["default"];
+    while let Some(feature) = pending.pop() {
+        if let Some(implied) = package.features.get(feature).filter(|_| !enabled.iter().any(|it| it == feature)) {
+            enabled.push(feature.to_owned());
+            pending.extend(implied.iter().map(String::as_str));
+        }
+    }
+    enabled
+}
