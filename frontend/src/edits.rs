@@ -46,6 +46,7 @@ impl Tables {
             let first_sight = || WatchedFile { text: text_of(project.db(), file).into(), crates: Vec::new() };
             self.watched_files.entry(file).or_insert_with(first_sight).crates.clone_from(&crates);
         }
+        self.library_user = self.library_user.or(crates.first().copied());
         self.focus = crates;
         self.is_behind = false;
         Ok(change)

@@ -11,6 +11,8 @@ mod load;
 mod snapshot;
 mod source;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub use edits::Change;

@@ -35,6 +35,8 @@ pub struct Tables {
     /// A crate, and the outermost body whose impls are seen too.
     pub(crate) impl_scopes: Ids<(CrateId, Option<DefId>)>,
     pub(crate) memos: RefCell<FxHashMap<CrateId, Rc<Memos>>>,
+    /// The first crate in focus. A project has one standard library, so any crate leads to it.
+    pub(crate) library_user: Option<Crate>,
     pub(crate) lang_items: Memo<Lang, Option<DefId>>,
     /// The crates of the file or targets being asked about, best first.
     pub(crate) focus: Vec<Crate>,

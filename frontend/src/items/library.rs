@@ -13,9 +13,8 @@ use crate::Snapshot;
 use crate::def::Def;
 
 impl<'a> Snapshot<'a> {
-    /// A project has one standard library, so any of its crates leads to the same items.
     pub(crate) fn library(&self) -> Option<&'a LangItems> {
-        let first = *self.tables.focus.first()?;
+        let first = self.tables.library_user?;
         let is_std = |origin: &CrateOrigin| matches!(origin, CrateOrigin::Lang(LangCrateOrigin::Std));
         let mut dependencies = first.data(self.db).dependencies.iter().map(|dependency| dependency.crate_id);
         Some(lang_items(self.db, dependencies.find(|krate| is_std(&krate.data(self.db).origin)).unwrap_or(first)))

@@ -11,7 +11,7 @@ use opaque_solver::{CrateId, DefId, Program};
 use ra_ap_base_db::{Crate, EditionedFileId, FileId, SourceDatabase};
 use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::expr_store::Body;
-use ra_ap_hir_def::nameres::{DefMap, crate_def_map};
+use ra_ap_hir_def::nameres::{ModuleData, crate_def_map};
 use ra_ap_hir_expand::ErasedAstId;
 use ra_ap_syntax::{AstNode, NodeOrToken, SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize, WalkEvent, ast};
 use rustc_hash::{FxHashSet, FxHasher};
@@ -95,30 +95,44 @@ impl Snapshot<'_> {
     }
 
     pub(crate) fn nested_items(&self, owner: DefId) -> Rc<NestedItems> {
-        let Some(body) = self.def(owner).as_body_owner() else { return Rc::default() };
+        if self.def(owner).as_body_owner().is_none() {
+            return Rc::default();
+        }
         self.memos(owner).nested_items.get(owner, || {
-            self.unwind_if_cancelled();
-            let blocks: Vec<&DefMap> = Body::of(self.db, body).blocks(self.db).map(|(_, def_map)| def_map).collect();
-            let modules: Vec<_> = blocks.iter().flat_map(|def_map| def_map.modules()).collect();
             let mut items = Vec::new();
             let mut outline = FxHasher::default();
-            for &(module, data) in &modules {
-                for declared in self.declarations(module) {
-                    self.hash_outline(declared.ast_id(self.db), &mut outline);
-                    for item in self.with_members(declared).map(|def| self.id(def)) {
-                        self.tables.enclosing_bodies.borrow_mut().insert(item, owner);
-                        let inner = self.nested_items(item);
-                        inner.outline.hash(&mut outline);
-                        items.extend(iter::once(item).chain(inner.items.iter().copied()));
-                    }
+            for item in self.items_in_blocks(owner) {
+                if self.def(item).container(self.db).is_none() {
+                    self.hash_outline(self.def(item).ast_id(self.db), &mut outline);
                 }
-                items.extend(data.scope.builtin_derive_impls().map(|derive| self.id(derive)));
+                let inner = self.nested_items(item);
+                inner.outline.hash(&mut outline);
+                items.extend(iter::once(item).chain(inner.items.iter().copied()));
             }
-            for import in modules.iter().filter(|_| !items.is_empty()).flat_map(|(_, data)| data.scope.use_decls()) {
-                self.hash_outline(import.loc(self.db).id.erase(), &mut outline);
+            if !items.is_empty() {
+                for import in self.block_modules(owner).iter().flat_map(|(_, data)| data.scope.use_decls()) {
+                    self.hash_outline(import.loc(self.db).id.erase(), &mut outline);
+                }
             }
             Rc::new(NestedItems { items, outline: outline.finish() })
         })
+    }
+
+    /// The items that a body itself declares, without those in their bodies in turn.
+    fn items_in_blocks(&self, owner: DefId) -> Vec<DefId> {
+        self.unwind_if_cancelled();
+        let mut items = Vec::new();
+        for (module, data) in self.block_modules(owner) {
+            let declared = self.declarations(module).into_iter().flat_map(|def| self.with_members(def));
+            items.extend(declared.chain(data.scope.builtin_derive_impls().map(Def::Derive)).map(|def| self.id(def)));
+        }
+        self.tables.enclosing_bodies.borrow_mut().extend(items.iter().map(|&item| (item, owner)));
+        items
+    }
+
+    fn block_modules(&self, owner: DefId) -> Vec<(ModuleId, &ModuleData)> {
+        let body = self.def(owner).as_body_owner().map(|owner| Body::of(self.db, owner));
+        body.into_iter().flat_map(|body| body.blocks(self.db)).flat_map(|(_, def_map)| def_map.modules()).collect()
     }
 
     /// Hashes an item's tokens, less the bodies of functions and statics, on which no type depends.
@@ -148,28 +162,32 @@ impl Snapshot<'_> {
     /// The items in those bodies of a crate that matter to the rest of it: that hold an impl or a `type X = impl ..`.
     pub(crate) fn escaping_items(&self, krate: CrateId) -> Rc<[DefId]> {
         self.crate_memos(krate).escaping_items.get((), || {
-            let mut owners = Vec::new();
+            let (mut constants, mut owners) = (Vec::new(), Vec::new());
             let def_map = crate_def_map(self.db, self.krate(krate));
             for (module, data) in def_map.modules().filter(|_| !self.is_std(krate)) {
-                // Derives put their impls in constants, which they used to name.
-                let is_made = |def: &Def| matches!(def, Def::Const(id) if id.loc(self.db).id.file_id.is_macro());
-                let made = self.declarations(module).into_iter().filter(is_made);
-                owners.extend(made.filter(|&def| self.has_block(def)).map(|def| self.id(def)));
-                owners.extend(data.scope.unnamed_consts().map(|constant| self.id(constant)));
+                constants.extend(self.declarations(module).into_iter().filter(|&def| self.may_hold_impls(def)));
                 let Some(file) = data.origin.file_id() else { continue };
                 for keyword in self.tokens_spelled(file, "impl").into_iter().filter(escapes_its_body) {
                     let offset = keyword.text_range().start();
                     owners.extend(self.outer_items_around(self.krate(krate), file.file_id(self.db), offset));
                 }
             }
+            let mut items: Vec<_> = owners.into_iter().flat_map(|it| self.nested_items(it).items.clone()).collect();
+            while let Some(constant) = constants.pop() {
+                let inside = self.items_in_blocks(self.id(constant));
+                constants.extend(inside.iter().map(|&item| self.def(item)).filter(|&def| self.may_hold_impls(def)));
+                items.extend(inside);
+            }
             let mut seen = FxHashSet::default();
-            owners.retain(|&owner| seen.insert(owner));
-            owners.into_iter().flat_map(|owner| self.nested_items(owner).items.clone()).collect()
+            items.into_iter().filter(|&item| seen.insert(item)).collect()
         })
     }
 
-    fn has_block(&self, def: Def) -> bool {
-        self.syntax_of(def.ast_id(self.db)).value.children().any(|child| child.kind() == SyntaxKind::BLOCK_EXPR)
+    /// Macros put their impls in `const _: () = { .. }`, which older ones give a name.
+    fn may_hold_impls(&self, def: Def) -> bool {
+        let Def::Const(constant) = def else { return false };
+        let syntax = constant.loc(self.db).id.to_node(self.db);
+        matches!(syntax.ty(), Some(ast::Type::TupleType(unit)) if unit.fields().next().is_none())
     }
 
     /// The tokens with this text that do not begin a line, as an item outside any body does.

@@ -59,8 +59,7 @@ pub(crate) struct Census(Vec<Use>);
 struct Use {
     lifetime: Lifetime,
     context: Context,
-    /// It is the lifetime of a reference to something that holds `Self`.
-    borrows_self: bool,
+    is_of_reference: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -123,18 +122,14 @@ impl Census {
 
     /// For inputs, the one lifetime that an elided one in the output can mean.
     pub(crate) fn output_lifetime(&self) -> Option<Lifetime> {
-        self.only(|found| !found.context.in_function)
+        let mut lifetimes = self.0.iter().filter(|found| !found.context.in_function).map(|found| &found.lifetime);
+        let first = lifetimes.next()?;
+        lifetimes.all(|other| other == first).then(|| first.clone())
     }
 
     /// For the type of `self`, the lifetime for which it is borrowed.
     pub(crate) fn receiver_lifetime(&self) -> Option<Lifetime> {
-        self.only(|found| found.borrows_self)
-    }
-
-    fn only(&self, counts: impl Fn(&Use) -> bool) -> Option<Lifetime> {
-        let mut lifetimes = self.0.iter().filter(|found| counts(found)).map(|found| &found.lifetime);
-        let first = lifetimes.next()?;
-        lifetimes.all(|other| other == first).then(|| first.clone())
+        self.0.iter().find(|found| found.is_of_reference).map(|found| found.lifetime.clone())
     }
 }
 
@@ -145,12 +140,11 @@ struct Walk<'a> {
     uses: Vec<Use>,
     bound: Vec<Name>,
     context: Context,
-    self_mentions: usize,
 }
 
 impl<'a> Walk<'a> {
     fn new(db: &'a dyn SourceDatabase, resolver: &'a Resolver<'a>, store: &'a ExpressionStore) -> Self {
-        Walk { db, resolver, store, uses: Vec::new(), bound: Vec::new(), context: Context::default(), self_mentions: 0 }
+        Walk { db, resolver, store, uses: Vec::new(), bound: Vec::new(), context: Context::default() }
     }
 
     fn ty(&mut self, id: TypeRefId) {
@@ -160,12 +154,8 @@ impl<'a> Walk<'a> {
             &(TypeRef::RawPtr(inner, _) | TypeRef::Slice(inner) | TypeRef::PatternType(inner, _)) => self.ty(inner),
             TypeRef::Array(array) => self.ty(array.ty),
             TypeRef::Reference(reference) => {
-                let (index, self_mentions) = (self.uses.len(), self.self_mentions);
-                let is_recorded = self.record(Lifetime::of_reference(self.store, id, reference));
+                self.record(Lifetime::of_reference(self.store, id, reference), true);
                 self.ty(reference.ty);
-                if is_recorded {
-                    self.uses[index].borrows_self = self.self_mentions > self_mentions;
-                }
             }
             TypeRef::Fn(function) => self.within(Context { in_function: true, ..self.context }, |walk| {
                 walk.binding(function.binder.as_deref().unwrap_or_default(), |walk| {
@@ -182,7 +172,6 @@ impl<'a> Walk<'a> {
         let resolved = path.type_anchor().is_none().then(|| self.resolver.resolve_path_in_type_ns(self.db, path));
         let (named, unresolved) = resolved.flatten().map_or((None, None), |(named, rest, _)| (Some(named), rest));
         let is_projection = path.type_anchor().is_some() || unresolved.is_some();
-        self.self_mentions += usize::from(path.is_self_type());
 
         let declaration: Option<GenericDefId> = match named {
             Some(TypeNs::AdtId(adt)) => Some(adt.into()),
@@ -198,7 +187,7 @@ impl<'a> Walk<'a> {
         self.within(Context { in_projection: self.context.in_projection || is_projection, ..self.context }, |walk| {
             if let Some(declaration) = declaration.filter(|_| !names_lifetimes) {
                 for nth in 0..GenericParams::of(walk.db, declaration).iter_lt().count() {
-                    walk.record(Lifetime::Omitted(id, nth));
+                    walk.record(Lifetime::Omitted(id, nth), false);
                 }
             }
             path.type_anchor().into_iter().for_each(|anchor| walk.ty(anchor));
@@ -234,20 +223,18 @@ impl<'a> Walk<'a> {
     }
 
     fn written(&mut self, lifetime: LifetimeRefId) {
-        self.record(Lifetime::written(self.store, lifetime));
+        self.record(Lifetime::written(self.store, lifetime), false);
     }
 
-    /// Says whether the lifetime comes from outside.
-    fn record(&mut self, lifetime: Lifetime) -> bool {
+    fn record(&mut self, lifetime: Lifetime, is_of_reference: bool) {
         let is_free = match &lifetime {
             Lifetime::Static => true,
             Lifetime::Named(name) => !self.bound.contains(name),
             Lifetime::Placeholder(_) | Lifetime::Omitted(..) => !self.context.in_function,
         };
         if is_free {
-            self.uses.push(Use { lifetime, context: self.context, borrows_self: false });
+            self.uses.push(Use { lifetime, context: self.context, is_of_reference });
         }
-        is_free
     }
 
     fn within(&mut self, context: Context, walk: impl FnOnce(&mut Self)) {

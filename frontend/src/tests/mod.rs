@@ -1,0 +1,55 @@
+//! Tests of lowering, on the embedded standard library.
+
+mod edits;
+mod lowering;
+mod print;
+mod source;
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use opaque_solver::{DefId, Program};
+use tempfile::TempDir;
+
+use crate::{Cancel, Change, Edition, LoadOptions, Project, Snapshot, Tables};
+
+/// One file, open in an editor.
+struct Fixture {
+    project: Project,
+    tables: Tables,
+    path: PathBuf,
+    _folder: TempDir,
+}
+
+impl Fixture {
+    fn new(text: &str) -> Fixture {
+        Fixture::in_edition(text, Edition::E2021)
+    }
+
+    fn in_edition(text: &str, edition: Edition) -> Fixture {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().canonicalize().unwrap().join("main.rs");
+        fs::write(&path, text).unwrap();
+        let cache_dir = Some(folder.path().join("cache"));
+        let options = LoadOptions { edition: Some(edition), embedded_std: true, cache_dir, ..LoadOptions::default() };
+        let project = Project::open(&path, options, Cancel::default(), Arc::new(|_| {})).unwrap();
+        let mut fixture = Fixture { project, tables: Tables::default(), path, _folder: folder };
+        fixture.edit(text);
+        fixture
+    }
+
+    fn edit(&mut self, text: &str) -> Change {
+        self.project.set_text(&self.path, text);
+        self.tables.catch_up(&mut self.project, Some(&self.path)).unwrap()
+    }
+
+    fn ask<T>(&self, ask: impl FnOnce(&Snapshot<'_>) -> T) -> T {
+        self.tables.query(&self.project, ask).unwrap()
+    }
+
+    fn item(&self, name: &str) -> DefId {
+        self.ask(|it| it.items_of_file(&self.path).into_iter().find(|&item| it.item(item).name.as_str() == name))
+            .unwrap()
+    }
+}
