@@ -1,0 +1,8 @@
+//! The solver and the engine, on programs that the front end lowers with the embedded standard library.
+
+mod cache;
+mod goals;
+mod opaques;
+mod recovery;
+mod support;
+mod traits;
