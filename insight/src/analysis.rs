@@ -36,11 +36,15 @@ impl<'a> Analysis<'a> {
     }
 
     pub(crate) fn engine_of(&self, solver: Solver, item: DefId) -> Engine<'a> {
+        Engine::new(self.program, &self.session.memory, self.rules(solver, item))
+    }
+
+    pub(crate) fn rules(&self, solver: Solver, item: DefId) -> opaque_solver::Rules {
         let solver = match solver {
             Solver::Old => opaque_solver::Solver::Old,
             Solver::Next => opaque_solver::Solver::Next,
         };
-        Engine::new(self.program, &self.session.memory, opaque_solver::Rules { solver, set: self.rule_set(item) })
+        opaque_solver::Rules { solver, set: self.rule_set(item) }
     }
 
     pub(crate) fn rule_set(&self, item: DefId) -> RuleSet {

@@ -13,14 +13,15 @@ use opaque_typeck::{Problem, ProblemKind};
 
 use crate::analysis::Analysis;
 use crate::terms::{param_index, parts};
-use crate::{Edit, Fix, Solver, Span};
+use crate::{Edit, Fix, Span};
 
 impl Analysis<'_> {
-    /// `solver` is the one that has the problem.
-    pub(crate) fn fixes(&self, problem: &Problem, item: DefId, solver: Solver) -> Vec<Fix> {
+    pub(crate) fn fixes(&self, problem: &Problem, item: DefId) -> Vec<Fix> {
         let opaque = problem.opaque;
         match problem.kind {
-            ProblemKind::UnknownType { .. } | ProblemKind::AmbiguousGoal { .. } => self.annotations(problem, solver),
+            ProblemKind::UnknownType { .. } | ProblemKind::AmbiguousGoal { .. } => {
+                self.annotation(problem, item).into_iter().collect()
+            }
             ProblemKind::Mismatch { outside_defining_scope: true, .. } => {
                 self.mark_definer(item, opaque).into_iter().collect()
             }

@@ -138,7 +138,7 @@ impl Analysis<'_> {
             message,
             label: wording.label,
             notes,
-            fixes: self.guarded(|| self.fixes(found, item, solver)).unwrap_or_default(),
+            fixes: self.guarded(|| self.fixes(found, item)).unwrap_or_default(),
         })
     }
 

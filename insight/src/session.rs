@@ -1,5 +1,8 @@
 //! The state that outlives a question, and the steps that bring it up to date for the next one.
 
+#[cfg(test)]
+mod tests;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 

@@ -140,7 +140,7 @@ impl<'a, 'db> Writer<'a, 'db> {
         let is_sum =
             |doc: &Doc| matches!(doc, Doc::Sequence(parts) if matches!(parts.last(), Some(Doc::Continuation(_))));
         match &doc {
-            Doc::Sequence(parts) if parts.last().is_some_and(is_sum) && !matches!(ty.kind(), Kind::FnDef(_)) => {
+            Doc::Sequence(parts) if parts.last().is_some_and(is_sum) => {
                 docs!["(", doc, ")"]
             }
             _ => doc,

@@ -191,49 +191,33 @@ impl Analysis<'_> {
             (false, true) => format!("the hidden type of {who} must meet its bounds"),
             (false, false) => format!("it involves the hidden type of {who}"),
         });
-        let is_fallback = !is_asked_of_opaque && goal.self_ty() == Ty::unit();
-        match () {
-            _ if goal != leaf => wording.note(format!("it is needed for `{}`", self.goal(goal)), None),
-            _ if is_fallback => {
-                wording.note("a body that gives no value, or never returns, has the hidden type `()`", None)
-            }
-            _ => wording,
+        if goal != leaf {
+            wording.note(format!("it is needed for `{}`", self.goal(goal)), None)
+        } else if is_its_bound && goal.self_ty() == Ty::unit() {
+            wording.note("a body that gives no value, or never returns, has the hidden type `()`", None)
+        } else {
+            wording
         }
     }
 
     fn auto_trait_fails(&self, opaque: DefId, goal: Predicate, auto_trait: DefId, path: &[LeakStep]) -> Wording {
-        let holders = [goal.self_ty()].into_iter().chain(path.iter().map(|step| step.ty));
+        let asked = goal.self_ty();
+        let holders = [asked].into_iter().chain(path.iter().map(|step| step.ty));
         let is_in_coroutine = holders.zip(path).any(|(holder, step)| {
             matches!(holder.kind(), Kind::Coroutine(_))
                 && matches!(step.via, Via::Captured { .. } | Via::HeldAcrossAwait { .. })
         });
-        let has_no_code = is_in_coroutine && self.is_lang(auto_trait, &[Lang::Send, Lang::Sync]);
+        let has_code = !(is_in_coroutine && self.is_lang(auto_trait, &[Lang::Send, Lang::Sync]));
         let (who, name) = (self.title(opaque), self.name(auto_trait));
-        let mut notes = self.way_to_culprit(path);
-        let wording = match self.as_opaque(goal.self_ty()) {
-            Some(_) if matches!(goal.self_ty().kind(), Kind::Projection(_)) && path.len() <= 1 => {
-                notes.clear();
-                Wording::new("E0277", format!("{who} is not known to be `{name}`"))
-                    .because("the trait does not promise it")
-            }
-            _ => {
-                let subject = match goal.self_ty().def() {
-                    Some(def) if def == opaque => who,
-                    _ if parts(&goal.args, Flags::ALIAS).any(|part| part.def() == Some(opaque)) => {
-                        format!("`{}`, which holds {who},", self.phrase(goal.self_ty()))
-                    }
-                    _ if path.iter().any(|step| matches!(step.via, Via::HiddenType(def) if def == opaque)) => {
-                        format!("`{}`, which holds {who},", self.phrase(goal.self_ty()))
-                    }
-                    _ => format!("the hidden type of {who}"),
-                };
-                let culprit = notes.last().map(|last| last.text.clone()).unwrap_or_default();
-                Wording::new((!has_no_code).then_some("E0277"), format!("{subject} is not `{name}`")).because(culprit)
-            }
+        let is_inside = |step: &LeakStep| step.ty.def() == Some(opaque);
+        let subject = match asked.def() {
+            Some(def) if def == opaque => who,
+            _ if path.iter().any(is_inside) => format!("`{}`, which holds {who},", self.phrase(asked)),
+            _ => format!("the hidden type of {who}"),
         };
-        if !wording.cause.is_empty() {
-            notes.pop();
-        }
+        let mut notes = self.way_to_culprit(path);
+        let culprit = notes.pop().map(|culprit| culprit.text).unwrap_or_default();
+        let wording = Wording::new(has_code.then_some("E0277"), format!("{subject} is not `{name}`")).because(culprit);
         Wording { notes, ..wording }.label(format!("`{name}` is required here"))
     }
 

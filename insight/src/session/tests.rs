@@ -1,0 +1,66 @@
+//! What no answer shows: which bodies are checked again, and what a panic takes with it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use opaque_frontend::Project;
+use opaque_solver::DefId;
+use opaque_typeck::CheckedBody;
+use opaque_typeck::body::{Body, ExprId};
+
+use super::Session;
+use crate::analysis::Analysis;
+use crate::{Cancel, Hidden, Options, Workspace};
+
+const PROGRAM: &str = "
+fn edited() -> impl Sized { 1u8 }
+fn needs_send(_: impl Send) {}
+fn relies_on_its_hidden_type() { needs_send(edited()) }
+fn only_calls_it() -> impl Sized { edited() }
+fn unrelated() -> impl Sized { 'x' }
+";
+
+fn with_session(test: impl FnOnce(&mut Session, &Path) + Send + 'static) {
+    let run = || {
+        let folder = tempfile::TempDir::new().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        let options = Options { embedded_std: true, cache_dir: Some(root.join("cache")), ..Options::default() };
+        let project = Project::open(&root, options.for_loading(), Cancel::default(), Arc::new(|_| {})).unwrap();
+        let (mut session, path) = (Session::new(project, options, &root), root.join("case.rs"));
+        session.project.set_text(&path, PROGRAM);
+        test(&mut session, &path);
+    };
+    std::thread::Builder::new().stack_size(Workspace::STACK_SIZE).spawn(run).unwrap().join().unwrap();
+}
+
+fn checked_bodies(session: &mut Session, path: &Path) -> Vec<(String, Arc<CheckedBody>)> {
+    let check = |cx: &Analysis<'_>, item: DefId| (cx.name(item), cx.engine(item).checked_body(item));
+    session.ask(path, |cx| cx.source.items_of_file(path).into_iter().map(|item| check(cx, item)).collect()).unwrap()
+}
+
+#[test]
+fn a_body_edit_rechecks_only_that_body_and_its_dependants() {
+    with_session(|session, path| {
+        let before = checked_bodies(session, path);
+        session.project.set_text(path, &PROGRAM.replace("1u8", "\n(1u8, 2u8)"));
+        let after = checked_bodies(session, path);
+        let rechecked = before.iter().zip(&after).filter(|(before, after)| !Arc::ptr_eq(&before.1, &after.1));
+        let rechecked: Vec<&str> = rechecked.map(|(before, _)| before.0.as_str()).collect();
+        assert_eq!(rechecked, ["edited", "relies_on_its_hidden_type"]);
+    });
+}
+
+#[test]
+fn a_panic_in_one_body_leaves_the_others_answered() {
+    with_session(|session, path| {
+        let reveal_with_a_broken_body = |cx: &Analysis<'_>| {
+            let first = cx.source.items_of_file(path)[0];
+            let broken = Arc::new(Body { root: ExprId(u32::MAX), ..Body::clone(&cx.program.body(first).unwrap()) });
+            let source = cx.source.with_body(first, &broken);
+            Analysis::new(cx.session, &source).reveal(&[PathBuf::from(path)])
+        };
+        let opaques = session.ask(path, reveal_with_a_broken_body).unwrap();
+        assert!(matches!(&opaques[0].hidden, Hidden::Unknown(why) if why.text.contains("report")), "{:?}", opaques[0]);
+        assert!(matches!(&opaques[2].hidden, Hidden::Known(ty) if ty.exact == "char"));
+    });
+}

@@ -1,0 +1,3 @@
+pub fn total(prices: &[u32]) -> impl Copy {
+    prices.iter().sum()
+}

@@ -1,0 +1,3 @@
+pub fn cached() -> Option<impl std::fmt::Debug> {
+    None
+}

@@ -1,0 +1,19 @@
+use std::fmt::Debug;
+
+fn token() -> impl Debug {
+    String::new()
+}
+
+fn duplicate(_value: impl Clone) {}
+
+fn calls_a_method() {
+    token().len();
+}
+
+fn needs_a_bound() {
+    duplicate(token());
+}
+
+fn needs_the_type() -> String {
+    token()
+}

@@ -1,0 +1,124 @@
+//! Text as it is while someone types, and as editors save it.
+
+use opaque_insight::{Hidden, Scope, Solver};
+
+use crate::programs::{fixtures, show};
+use crate::support::{Editor, with_editor};
+
+const PREFIXES_PER_PROGRAM: usize = 3;
+
+/// A sample of prefixes, unless `$EVERY_PREFIX` is set.
+#[test]
+fn no_prefix_of_a_program_causes_a_panic() {
+    with_editor(|editor| {
+        // The workspace catches panics, so only the hook can see them all.
+        let panics = crate::support::count_panics_of_this_thread();
+        let mut random = fastrand::Rng::with_seed(7);
+        for fixture in fixtures() {
+            show(editor, &fixture, Solver::Old, true);
+            let text = fixture.bare_text();
+            let mut ends: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
+            if std::env::var_os("EVERY_PREFIX").is_none() {
+                ends = random.choose_multiple(ends, PREFIXES_PER_PROGRAM);
+            }
+            for end in ends {
+                editor.type_in(&text[..end]);
+                ask_everything(editor, random.usize(..=end));
+                assert_eq!(panics(), 0, "{} up to byte {end}:\n{}", fixture.name(), editor.text);
+            }
+        }
+    });
+}
+
+fn ask_everything(editor: &mut Editor, offset: usize) {
+    let Editor { workspace, path, .. } = editor;
+    workspace.reveal(Scope::File(path)).unwrap();
+    workspace.problems(Scope::File(path)).unwrap();
+    workspace.lenses(path).unwrap();
+    workspace.inlay_hints(path, 0..usize::MAX).unwrap();
+    workspace.rewrites(path, 0..usize::MAX).unwrap();
+    workspace.hover(path, offset).unwrap();
+    workspace.explain(path, offset).unwrap();
+    workspace.hidden_type_definitions(path, offset).unwrap();
+}
+
+#[test]
+fn any_sequence_of_edits_ends_with_the_answers_of_a_fresh_start() {
+    const VALUES: [&str; 8] =
+        ["1u8", "\"text\"", "vec![1u8]", "std::rc::Rc::new(1u8)", "a()", "(b(), 1u8)", "None", "missing("];
+    let program = |[a, b, c]: [usize; 3]| {
+        let [a, b, c] = [a, b, c].map(|index| VALUES[index]);
+        format!(
+            "fn send(_: impl Send) {{}}\nfn a() -> impl Sized {{ {a} }}\nfn b() -> impl Sized {{ {b} }}\n\
+             fn c() -> impl Sized {{ send(b()); {c} }}\n"
+        )
+    };
+    let answers = |editor: &mut Editor| {
+        let answers = format!("{:#?}", (editor.reveal(), editor.problems()));
+        answers.replace(&format!("{:?}", editor.path), "")
+    };
+    with_editor(|editor| {
+        let mut random = fastrand::Rng::with_seed(11);
+        let mut chosen = [0; 3];
+        for _ in 0..6 {
+            let mut edited = String::new();
+            for _ in 0..5 {
+                chosen[random.usize(..3)] = random.usize(..VALUES.len());
+                editor.type_in(&program(chosen));
+                edited = answers(editor);
+            }
+            with_editor(|fresh| {
+                fresh.type_in(&program(chosen));
+                assert_eq!(edited, answers(fresh), "{}", fresh.text);
+            });
+        }
+    });
+}
+
+#[test]
+fn a_half_typed_function_leaves_the_others_their_answers() {
+    with_editor(|editor| {
+        editor.show("fn first() -> impl Sized { 1u8 }\nfn half() -> impl Sized { let x = first(). }\nfn last() -> impl Sized { 'x' }");
+        let hidden: Vec<_> = editor.reveal().into_iter().map(|opaque| editor.hidden(&opaque.hidden)).collect();
+        assert_eq!([&hidden[0], &hidden[2]], ["u8", "char"]);
+        assert_eq!(editor.problems(), []);
+    });
+}
+
+#[test]
+fn a_byte_order_mark_and_crlf_change_no_position_and_fixes_keep_them() {
+    let clean = "#![feature(type_alias_impl_trait)] fn f() -> impl Sized { /* é😀 */ || () }\n\
+                 type A = impl Sized;\n    fn g() -> A {}\n";
+    with_editor(|editor| {
+        editor.show(&format!("\u{feff}{}", clean.replace('\n', "\r\n")));
+        let Hidden::Known(closure) = &editor.reveal()[0].hidden else { panic!("unknown") };
+        assert_eq!(closure.exact, "{closure@case.rs:1:68}");
+        let fix = editor.problems().remove(0).fixes.remove(0);
+        assert!(editor.fixed(&fix).ends_with("\r\n    #[define_opaque(A)]\r\n    fn g() -> A {}\r\n"));
+    });
+}
+
+#[test]
+fn places_outside_the_text_have_no_answer() {
+    with_editor(|editor| {
+        editor.show("fn é() -> impl Sized {}");
+        for offset in [4, 1000, usize::MAX] {
+            assert_eq!(editor.workspace.hover(&editor.path, offset), Ok(None));
+        }
+        assert_eq!(editor.workspace.lenses(&editor.folder().join("absent.rs")), Ok(Vec::new()));
+    });
+}
+
+#[test]
+fn a_hidden_type_that_doubles_through_64_functions_is_cut_short() {
+    let doubling =
+        |level: usize| format!("fn f{level}<T: Copy>(x: T) -> impl Copy {{ (f{0}((x, x)), x) }}\n", level - 1);
+    let program = format!("fn f0<T: Copy>(x: T) -> impl Copy {{ x }}\n{}", (1..=64).map(doubling).collect::<String>());
+    with_editor(|editor| {
+        editor.show(&program);
+        let hover = editor.workspace.hover(&editor.path, program.rfind("impl").unwrap()).unwrap().unwrap();
+        let text = editor.hover_text(&hover);
+        assert!(text.contains("= (impl Copy, T)") && text.contains("(cut short)") && text.contains("limit"), "{text}");
+        assert!(text.len() < 50_000);
+    });
+}

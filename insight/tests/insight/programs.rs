@@ -1,0 +1,87 @@
+//! Every program of `test-fixtures/programs`, against what rustc says about it.
+
+use opaque_fixtures::{Answers, Error, Fixture, HiddenType};
+use opaque_insight::{Hidden, Opaque, Options, Problem, Rules, Severity, Solver};
+
+use crate::support::{Editor, with_editor};
+
+#[test]
+fn programs_get_the_answers_of_rustc() {
+    with_editor(|editor| {
+        let mut failures = Vec::new();
+        let fixtures = fixtures();
+        for fixture in &fixtures {
+            for (solver, theirs) in [Solver::Old, Solver::Next].into_iter().zip(opaque_fixtures::Solver::BOTH) {
+                show(editor, fixture, solver, false);
+                let differences = fixture.expected(theirs).differences(&answers(editor));
+                failures.extend(differences.iter().map(|it| format!("{} [{solver}]: {it}", fixture.name())));
+            }
+        }
+        assert!(
+            failures.is_empty(),
+            "{}\n{} differences in {} programs",
+            failures.join("\n"),
+            failures.len(),
+            fixtures.len()
+        );
+    });
+}
+
+/// A warning about the next solver appears exactly where rustc's two solvers differ.
+#[test]
+fn programs_are_warned_about_only_where_the_solvers_differ() {
+    with_editor(|editor| {
+        let mut failures = Vec::new();
+        for fixture in fixtures() {
+            let [old, next] = opaque_fixtures::Solver::BOTH.map(|solver| fixture.expected(solver));
+            if !old.errors.is_empty() {
+                continue;
+            }
+            show(editor, &fixture, Solver::Old, true);
+            let warnings: Vec<_> = editor.problems().into_iter().filter(|problem| problem.breaks_under_next).collect();
+            let is_respelled = old.hidden_types != next.hidden_types;
+            let is_right =
+                if next.errors.is_empty() { warnings.is_empty() || is_respelled } else { !warnings.is_empty() };
+            if !is_right {
+                let messages: Vec<_> = warnings.into_iter().map(|warning| warning.message).collect();
+                failures.push(format!("{}: {messages:?}", fixture.name()));
+            }
+        }
+        assert!(failures.is_empty(), "{}", failures.join("\n"));
+    });
+}
+
+/// Those whose names contain `$FIXTURE`, grouped by edition, since a change of edition loads the project again.
+pub fn fixtures() -> Vec<Fixture> {
+    let wanted = std::env::var("FIXTURE").unwrap_or_default();
+    let mut fixtures = Fixture::all().unwrap();
+    fixtures.retain(|fixture| fixture.name().contains(&wanted));
+    fixtures.sort_by_key(|fixture| fixture.edition);
+    assert!(!fixtures.is_empty());
+    fixtures
+}
+
+pub fn show(editor: &mut Editor, fixture: &Fixture, solver: Solver, compare_solvers: bool) {
+    let rules = if fixture.rules == opaque_fixtures::Rules::Of2023 { Rules::Of2023 } else { Rules::Current };
+    let options = Options { solver: Some(solver), compare_solvers, rules, ..editor.options(&fixture.text) };
+    editor.workspace.set_options(options).unwrap();
+    editor.type_in(&fixture.text);
+}
+
+fn answers(editor: &mut Editor) -> Answers {
+    let (opaques, problems) = (editor.reveal(), editor.problems());
+    let hidden_type = |opaque: Opaque| {
+        let (line, column) = editor.position(opaque.span.range.start);
+        match opaque.hidden {
+            Hidden::Known(text) => Some(HiddenType { line, column, ty: text.exact }),
+            Hidden::Unknown(why) => Some(HiddenType { line, column, ty: format!("unknown, because {}", why.text) }),
+            Hidden::PerImpl => None,
+        }
+    };
+    let error =
+        |Problem { span, code, message, .. }| Error { line: editor.position(span.range.start).0, code, message };
+    Answers {
+        hidden_types: opaques.into_iter().filter_map(hidden_type).collect(),
+        errors: problems.into_iter().filter(|problem| problem.severity == Severity::Error).map(error).collect(),
+    }
+}
