@@ -1,0 +1,80 @@
+// What the palette, lenses and code actions run.
+
+import * as vscode from "vscode";
+import type * as lsp from "vscode-languageclient";
+import type { ExplanationPanel } from "./explanation/panel";
+import { EXPLAIN_REQUEST, type Explanation, NAME, VERIFY } from "./protocol";
+import type { Server } from "./server";
+
+export async function showLocations(
+  server: Server,
+  uri: string,
+  position: lsp.Position,
+  locations: lsp.Location[],
+): Promise<void> {
+  if (locations.length === 0) {
+    void vscode.window.showInformationMessage("This opaque type has no defining use.");
+    return;
+  }
+  const convert = (await server.running()).protocol2CodeConverter;
+  const targets = locations.map((location) => convert.asLocation(location));
+  await vscode.commands.executeCommand(
+    "editor.action.showReferences",
+    convert.asUri(uri),
+    convert.asPosition(position),
+    targets,
+  );
+}
+
+/** A code action gives the place. From the palette, it is the cursor's. */
+export async function explain(
+  server: Server,
+  panel: ExplanationPanel,
+  uri?: string,
+  position?: lsp.Position,
+): Promise<void> {
+  const client = await server.running();
+  const editor = rustEditor();
+  const place =
+    uri && position
+      ? { textDocument: { uri }, position }
+      : client.code2ProtocolConverter.asTextDocumentPositionParams(editor.document, editor.selection.active);
+  const explanation = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: `${NAME}: explaining` },
+    () => client.sendRequest<Explanation | null>(EXPLAIN_REQUEST, place),
+  );
+  if (explanation) {
+    panel.show(explanation, editor.viewColumn);
+  } else {
+    void vscode.window.showInformationMessage(
+      "Nothing to explain here. Put the cursor on an impl Trait, an async, or a problem that opaque-lsp reports.",
+    );
+  }
+}
+
+export async function verifyWithRustc(server: Server): Promise<void> {
+  const client = await server.running();
+  await vscode.commands.executeCommand(VERIFY, client.code2ProtocolConverter.asUri(rustEditor().document.uri));
+}
+
+export async function switchSolver(): Promise<void> {
+  const settings = vscode.workspace.getConfiguration(NAME);
+  const choices = [
+    { label: "auto", detail: "The one that the project's toolchain and flags select" },
+    { label: "old", detail: "The solver of stable Rust" },
+    { label: "next", detail: "The next-generation solver" },
+  ].map((choice) => ({ ...choice, description: choice.label === settings.get("solver") ? "current" : "" }));
+  const choice = await vscode.window.showQuickPick(choices, { placeHolder: "The trait solver to answer with" });
+  if (choice) {
+    const { Workspace, Global } = vscode.ConfigurationTarget;
+    await settings.update("solver", choice.label, vscode.workspace.workspaceFolders ? Workspace : Global);
+  }
+}
+
+function rustEditor(): vscode.TextEditor {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document.languageId !== "rust") {
+    throw new Error("Open a Rust file first.");
+  }
+  return editor;
+}
