@@ -1,7 +1,6 @@
 //! Decides how much of what was lowered an edit leaves standing.
 
 use std::mem;
-use std::path::Path;
 
 use opaque_solver::DefId;
 use ra_ap_base_db::{Crate, EditionedFileId, FileId, SourceDatabase};
@@ -10,7 +9,7 @@ use ra_ap_syntax::ast::{self, HasModuleItem};
 use ra_ap_syntax::{AstNode, SourceFile, TextRange, TextSize};
 
 use crate::def::Def;
-use crate::{Cancelled, Project, Snapshot, Tables, load};
+use crate::{Cancelled, Focus, Project, Snapshot, Tables, load};
 
 /// How a project differs from when the tables last saw it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,19 +20,10 @@ pub enum Change {
     Items,
 }
 
-/// A file that was asked about, so that edits are likely to follow.
-pub(crate) struct WatchedFile {
-    text: Box<str>,
-    crates: Vec<Crate>,
-}
-
 impl Tables {
-    /// Prepares for questions about one file or, without a `focus`, about the selected targets.
-    pub fn catch_up(&mut self, project: &mut Project, focus: Option<&Path>) -> Result<Change, Cancelled> {
-        let crates = match focus {
-            Some(path) => project.crates_of(path)?,
-            None => project.selected_crates()?,
-        };
+    /// Prepares for questions about `focus`.
+    pub fn catch_up(&mut self, project: &mut Project, focus: Focus<'_>) -> Result<Change, Cancelled> {
+        let crates = project.crates(focus)?;
         let was_behind = mem::replace(&mut self.is_behind, true);
         let change = match project.take_change() {
             load::Change::Texts(files) if !was_behind => self.absorb(project, &files)?,
@@ -42,9 +32,8 @@ impl Tables {
                 Change::Items
             }
         };
-        if let Some(file) = focus.and_then(|path| project.file_id(path)) {
-            let first_sight = || WatchedFile { text: text_of(project.db(), file).into(), crates: Vec::new() };
-            self.watched_files.entry(file).or_insert_with(first_sight).crates.clone_from(&crates);
+        if let Some(file) = focus.path().and_then(|path| project.file_id(path)) {
+            self.watched_texts.entry(file).or_insert_with(|| text_of(project.db(), file).into());
         }
         self.library_user = self.library_user.or(crates.first().copied());
         self.focus = crates;
@@ -61,8 +50,8 @@ impl Tables {
             owners
         })?;
         for &file in files {
-            if let Some(watched) = self.watched_files.get_mut(&file) {
-                watched.text = text_of(project.db(), file).into();
+            if let Some(watched) = self.watched_texts.get_mut(&file) {
+                *watched = text_of(project.db(), file).into();
             }
         }
         Ok(edited.map_or(Change::Items, |owners| Change::Bodies(owners.concat())))
@@ -72,15 +61,14 @@ impl Tables {
 impl Snapshot<'_> {
     /// The bodies that may differ, if the edit stays inside one function and leaves the items in it as they were.
     fn forget_edited_body(&self, file: FileId) -> Option<Vec<DefId>> {
-        let watched = self.tables.watched_files.get(&file).filter(|watched| !watched.crates.is_empty())?;
-        let text = text_of(self.db, file);
-        if *watched.text == *text {
+        let (before, text) = (self.tables.watched_texts.get(&file)?, text_of(self.db, file));
+        if **before == *text {
             return Some(Vec::new());
         }
         let mut forgotten = Vec::new();
-        for &krate in &watched.crates {
+        for krate in Some(self.holders(file)).filter(|holders| !holders.is_empty())? {
             let file = EditionedFileId::new(self.db, file, krate.data(self.db).edition);
-            let block = edited_block(&file.parse(self.db).tree(), file.edition(self.db), &watched.text, text)?;
+            let block = edited_block(&file.parse(self.db).tree(), file.edition(self.db), before, text)?;
             let around = self.outer_items_around(krate, file.file_id(self.db), block.start());
             let mut owners = around.into_iter().filter(|&item| matches!(self.def(item), Def::Fn(_)));
             let owner = owners.next().filter(|_| owners.next().is_none())?;
@@ -90,6 +78,14 @@ impl Snapshot<'_> {
             forgotten.extend(self.forget_body(owner)?);
         }
         Some(forgotten)
+    }
+
+    /// The crates that something was lowered of, and that have a file as a module.
+    fn holders(&self, file: FileId) -> Vec<Crate> {
+        let lowered: Vec<_> = self.tables.memos.borrow().keys().map(|&id| self.krate(id)).collect();
+        let local = lowered.into_iter().filter(|krate| krate.data(self.db).origin.is_local());
+        let holds = |&krate: &Crate| load::bounded(self.db, || !self.modules_in_file(krate, file).is_empty());
+        local.filter(|krate| holds(krate).unwrap_or(true)).collect()
     }
 
     /// A procedural macro may make anything of a body. A built-in attribute passes its item on.
@@ -107,6 +103,7 @@ impl Snapshot<'_> {
         owners.push(owner);
         for owner in &owners {
             memos.bodies.take(owner);
+            memos.macros_end.take(owner);
             memos.nested_items.take(owner);
         }
         memos.scopes.clear();
@@ -120,13 +117,13 @@ impl Snapshot<'_> {
     }
 
     fn forget_crates_that_see(&self, file: FileId) {
-        let holders = self.tables.watched_files.get(&file).map_or(&[][..], |watched| &watched.crates);
+        let holders = self.holders(file);
         let below: Vec<_> = holders.iter().flat_map(|holder| holder.transitive_deps(self.db)).collect();
         self.tables.memos.borrow_mut().retain(|&id, _| {
             let krate = self.krate(id);
             below.contains(&krate) && !krate.transitive_deps(self.db).iter().any(|seen| holders.contains(seen))
         });
-        if holders.is_empty() || holders.iter().any(|&holder| self.is_std(self.crate_id(holder))) {
+        if holders.is_empty() {
             self.tables.lang_items.clear();
         }
     }

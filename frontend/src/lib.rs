@@ -21,6 +21,6 @@ pub use source::{AliasUsage, CrateInfo, FnSyntax, LetSyntax, Location, OpaqueSyn
 pub use tables::Tables;
 
 pub use load::{
-    Cancel, Cancelled, Checkup, Edition, Health, Inputs, Invocation, LoadError, LoadNotice, LoadOptions, OnProgress,
-    Project, Refusal, Targets, doctor,
+    Cancel, Cancelled, Checkup, Edition, Focus, Health, Inputs, Invocation, LoadError, LoadNotice, LoadOptions,
+    OnProgress, Project, Refusal, Targets, doctor,
 };

@@ -139,7 +139,7 @@ impl Program for Snapshot<'_> {
     }
 
     fn unwind_if_cancelled(&self) {
-        salsa::Database::unwind_if_revision_cancelled(self.db);
+        self.project.unwind_if_cancelled();
     }
 }
 
@@ -186,6 +186,10 @@ impl SourceProgram for Snapshot<'_> {
 
     fn missing_impls(&self, krate: CrateId) -> Option<Gap> {
         self.why_impls_are_missing(krate)
+    }
+
+    fn is_abridged(&self, krate: CrateId) -> bool {
+        self.project.has_embedded_std() && self.is_std(krate)
     }
 }
 

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use crate::AliasUsage;
 use crate::body::LoweredBody;
 use crate::def::Def;
-use crate::edits::WatchedFile;
+
 use crate::items::{ImplsByHead, ImplsByTrait, NestedItems, Params, Scope};
 use crate::types::Associated;
 
@@ -40,7 +40,8 @@ pub struct Tables {
     pub(crate) lang_items: Memo<Lang, Option<DefId>>,
     /// The crates of the file or targets being asked about, best first.
     pub(crate) focus: Vec<Crate>,
-    pub(crate) watched_files: FxHashMap<FileId, WatchedFile>,
+    /// The files that were asked about, so that edits are likely to follow.
+    pub(crate) watched_texts: FxHashMap<FileId, Box<str>>,
     /// Set while edits are being examined. If that is cut short, nothing lowered can be trusted.
     pub(crate) is_behind: bool,
 }
@@ -69,6 +70,7 @@ pub(crate) struct Memos {
     pub param_associated: Memo<(DefId, u32, Name), Option<Associated>>,
 
     pub bodies: Memo<DefId, Option<Rc<LoweredBody>>>,
+    pub macros_end: Memo<DefId, bool>,
     pub nested_items: Memo<DefId, Rc<NestedItems>>,
     pub scopes: Memo<(ModuleId, Option<DefId>), ScopeId>,
     pub definable_aliases: Memo<(DefId, RuleSet), Arc<[DefId]>>,

@@ -6,7 +6,7 @@ mod tests;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use opaque_frontend::{Change, Project, Tables};
+use opaque_frontend::{Change, Focus, Project, Tables};
 use opaque_typeck::Memory;
 
 use crate::analysis::Analysis;
@@ -45,26 +45,18 @@ impl Session {
         question: impl FnOnce(&Analysis<'_>, &[PathBuf]) -> T,
     ) -> Result<T, Cancelled> {
         match scope {
-            Scope::File(path) => self.ask(path, |cx| question(cx, &[path.to_owned()])),
+            Scope::File(path) => self.ask(Focus::File(path), |cx| question(cx, &[path.to_owned()])),
             Scope::Target => {
                 let files = self.project.files()?;
-                self.analyse(None, |cx| question(cx, &files))
+                self.ask(Focus::Targets, |cx| question(cx, &files))
             }
         }
     }
 
+    /// A panic that nothing closer to it has caught gives the empty answer.
     pub(crate) fn ask<T: Default>(
         &mut self,
-        path: &Path,
-        question: impl FnOnce(&Analysis<'_>) -> T,
-    ) -> Result<T, Cancelled> {
-        self.analyse(Some(path), question)
-    }
-
-    /// A panic that nothing closer to it has caught gives the empty answer.
-    fn analyse<T: Default>(
-        &mut self,
-        focus: Option<&Path>,
+        focus: Focus<'_>,
         question: impl FnOnce(&Analysis<'_>) -> T,
     ) -> Result<T, Cancelled> {
         let answer = catch_unwind(AssertUnwindSafe(|| {
@@ -74,7 +66,7 @@ impl Session {
         answer.unwrap_or_else(|_| Ok(T::default()))
     }
 
-    fn catch_up(&mut self, focus: Option<&Path>) -> Result<(), Cancelled> {
+    fn catch_up(&mut self, focus: Focus<'_>) -> Result<(), Cancelled> {
         match self.tables.catch_up(&mut self.project, focus)? {
             Change::Items => self.memory.forget_all(),
             Change::Bodies(edited) if edited.is_empty() => {}

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use opaque_frontend::{LoadError, LoadNotice, Project};
+use opaque_frontend::{Focus, LoadError, LoadNotice, Project};
 use serde::{Deserialize, Serialize};
 
 use crate::session::Session;
@@ -110,39 +110,39 @@ impl Workspace {
     /// The opaque written at `offset` (`impl Trait`, an alias's name, `async`), or the opaques in the type of the
     /// call, variable, field or parameter there.
     pub fn hover(&mut self, path: &Path, offset: usize) -> Result<Option<Hover>, Cancelled> {
-        self.session.ask(path, |cx| cx.hover(path, offset))
+        self.session.ask(Focus::Offset(path, offset), |cx| cx.hover(path, offset))
     }
 
     /// One lens for each opaque, and one for each item that defines an alias.
     pub fn lenses(&mut self, path: &Path) -> Result<Vec<Lens>, Cancelled> {
-        self.session.ask(path, |cx| cx.lenses(path))
+        self.session.ask(Focus::File(path), |cx| cx.lenses(path))
     }
 
     /// The defining uses of the opaques that [`Self::hover`] finds at `offset`.
     pub fn defining_uses(&mut self, path: &Path, offset: usize) -> Result<Vec<DefiningUse>, Cancelled> {
-        self.session.ask(path, |cx| cx.defining_uses_at(path, offset))
+        self.session.ask(Focus::Offset(path, offset), |cx| cx.defining_uses_at(path, offset))
     }
 
     /// Where the hidden types of the opaques that [`Self::hover`] finds at `offset` are defined, outermost first.
     pub fn hidden_type_definitions(&mut self, path: &Path, offset: usize) -> Result<Vec<Span>, Cancelled> {
-        self.session.ask(path, |cx| cx.hidden_type_definitions(path, offset))
+        self.session.ask(Focus::Offset(path, offset), |cx| cx.hidden_type_definitions(path, offset))
     }
 
     /// The known hidden types of the opaques written in `range`.
     pub fn inlay_hints(&mut self, path: &Path, range: Range<usize>) -> Result<Vec<InlayHint>, Cancelled> {
-        self.session.ask(path, |cx| cx.inlay_hints(path, range))
+        self.session.ask(Focus::File(path), |cx| cx.inlay_hints(path, range))
     }
 
     /// The rewrites on offer for the opaques that touch `range`. Those that mend a problem are in
     /// [`Problem::fixes`] instead.
     pub fn rewrites(&mut self, path: &Path, range: Range<usize>) -> Result<Vec<Fix>, Cancelled> {
-        self.session.ask(path, |cx| cx.rewrites(path, range))
+        self.session.ask(Focus::File(path), |cx| cx.rewrites(path, range))
     }
 
     /// How the solvers treated the problem or the opaque at `offset`, or else those of the item around it. Without
     /// [`Options::compare_solvers`], only the active solver.
     pub fn explain(&mut self, path: &Path, offset: usize) -> Result<Option<Explanation>, Cancelled> {
-        self.session.ask(path, |cx| cx.explain(path, offset))
+        self.session.ask(Focus::Offset(path, offset), |cx| cx.explain(path, offset))
     }
 
     /// Asks the project's rustc about the files as they are on disk. Slow. The workspace keeps nothing of it: no

@@ -37,7 +37,10 @@ pub trait SourceProgram: Program {
     /// The inverse of `definable_aliases`, in source order.
     fn alias_definers(&self, opaque: DefId, rules: RuleSet) -> Arc<[DefId]>;
 
-    /// Why impls may be missing from what a crate sees: an item macro or derive that did not expand, a dependency
-    /// that did not load, or the embedded standard library lacking them. An unmet bound is then no sure error.
+    /// Why impls may be missing from what a crate sees: an item macro or derive that did not expand, or a dependency
+    /// that did not load. An unmet bound is then no sure error.
     fn missing_impls(&self, krate: CrateId) -> Option<Gap>;
+
+    /// Whether a crate is of the embedded standard library, which lacks many of the real one's members and impls.
+    fn is_abridged(&self, krate: CrateId) -> bool;
 }

@@ -43,6 +43,12 @@ pub(crate) enum Origin {
 }
 
 impl LoweredBody {
+    fn unknown(reason: &str) -> Self {
+        let (params, pats, locals) = Default::default();
+        let exprs = vec![unknown(reason, Vec::new())];
+        let body = Arc::new(Body { params, root: ExprId(0), exprs, pats, locals, has_syntax_errors: true });
+        LoweredBody { body, expr_origins: vec![Origin::Owner], pat_origins: Vec::new() }
+    }
     pub(crate) fn origin(&self, node: Node) -> Option<Origin> {
         match node {
             Node::Item => Some(Origin::Owner),
@@ -72,6 +78,9 @@ impl Snapshot<'_> {
         self.memos(owner).bodies.get(owner, || {
             let def = self.def(owner);
             let body_owner = def.as_body_owner().filter(|_| self.has_body(def))?;
+            if !self.macros_end(owner) {
+                return Some(Rc::new(LoweredBody::unknown("a macro in this body expands without end")));
+            }
             // Records which body each nested item is in, before any of them is named.
             self.nested_items(owner);
             Some(Rc::new(BodyLowering::new(self, owner, body_owner).finish()))

@@ -176,13 +176,10 @@ impl Snapshot<'_> {
     }
 
     pub(crate) fn why_impls_are_missing(&self, krate: CrateId) -> Option<Gap> {
-        let unloaded = self.project.missing_impls(self.krate(krate)).map(|reason| Gap::new(&reason, None));
+        let unloaded = self.project.missing_impls(self.krate(krate)).map(|reason| Gap::new(reason, None));
         let linked = self.linked_crates(krate);
         let unexpanded = || linked.iter().filter(|&&it| !self.is_std(it)).find_map(|&it| self.unexpanded_items(it));
-        let embedded = self.project.has_embedded_std();
-        unloaded
-            .or_else(unexpanded)
-            .or_else(|| embedded.then(|| Gap::new("the embedded standard library lacks some impls", None)))
+        unloaded.or_else(unexpanded)
     }
 
     fn unexpanded_items(&self, krate: CrateId) -> Option<Gap> {

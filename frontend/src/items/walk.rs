@@ -18,6 +18,7 @@ use rustc_hash::{FxHashSet, FxHasher};
 
 use crate::Snapshot;
 use crate::def::Def;
+use crate::load::bounded;
 
 /// The items inside a body, at any depth.
 #[derive(Default, PartialEq, Eq)]
@@ -130,8 +131,14 @@ impl Snapshot<'_> {
         items
     }
 
+    /// Whether the macros in a body come to an end, so that it can be lowered.
+    pub(crate) fn macros_end(&self, owner: DefId) -> bool {
+        let lower = |body| bounded(self.db, || _ = Body::of(self.db, body)).is_some();
+        self.memos(owner).macros_end.get(owner, || self.def(owner).as_body_owner().is_none_or(lower))
+    }
+
     fn block_modules(&self, owner: DefId) -> Vec<(ModuleId, &ModuleData)> {
-        let body = self.def(owner).as_body_owner().map(|owner| Body::of(self.db, owner));
+        let body = self.def(owner).as_body_owner().filter(|_| self.macros_end(owner)).map(|it| Body::of(self.db, it));
         body.into_iter().flat_map(|body| body.blocks(self.db)).flat_map(|(_, def_map)| def_map.modules()).collect()
     }
 

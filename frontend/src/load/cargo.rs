@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::inputs::hash;
 use super::units::{Kind, Target, UnitGraph};
-use super::{Cancelled, Context, LoadNotice, LoadOptions, manifest, process, toolchain};
+use super::{Cancelled, Context, LoadNotice, LoadOptions, Targets, manifest, process, toolchain};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Cargo {
@@ -32,6 +32,8 @@ pub(super) struct Selection {
     pub(super) features: Vec<String>,
     /// The targets are compiled with `cfg(test)`.
     pub(super) is_test: bool,
+    /// What is wanted is not the targets, but their build script.
+    pub(super) is_build_script: bool,
 }
 
 impl Cargo {
@@ -152,6 +154,23 @@ impl Cargo {
 }
 
 impl Selection {
+    /// Cargo does not say which of its units have `cfg(test)`, so those are selected apart. They come first.
+    pub(super) fn of_targets(packages: &[String], targets: Targets) -> Vec<Selection> {
+        let by_default = targets == Targets::default() || targets.lib && targets.bins;
+        let kinds = [
+            (targets.tests, Some("--tests"), true),
+            (by_default, None, false),
+            (targets.lib && !by_default, Some("--lib"), false),
+            (targets.bins && !by_default, Some("--bins"), false),
+            (targets.examples, Some("--examples"), false),
+            (targets.benches, Some("--benches"), true),
+        ];
+        let selection = |(_, flag, is_test): (bool, Option<&str>, bool)| {
+            let target_flags = flag.into_iter().map(str::to_owned).collect();
+            Selection { packages: packages.to_vec(), target_flags, is_test, ..Selection::default() }
+        };
+        kinds.into_iter().filter(|kind| kind.0).map(selection).collect()
+    }
     pub(super) fn args(&self) -> Vec<String> {
         let packages = self.packages.iter().map(|name| format!("--package={name}"));
         let features = self.features.iter().map(|feature| format!("--features={feature}"));
@@ -164,8 +183,7 @@ impl Selection {
         let by_default = self.target_flags.is_empty() || has("--tests");
         self.target_flags == target.flags() && target.kind() != Kind::BuildScript
             || match target.kind() {
-                Kind::Lib | Kind::ProcMacro => by_default,
-                Kind::Bin => by_default,
+                Kind::Lib | Kind::ProcMacro | Kind::Bin => by_default,
                 Kind::Example => has("--examples"),
                 Kind::Test => has("--tests"),
                 Kind::Bench => has("--benches"),

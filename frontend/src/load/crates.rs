@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use ra_ap_base_db::target::{Arch, TargetData};
 use ra_ap_base_db::{
-    Crate, CrateBuilderId, CrateDisplayName, CrateGraphBuilder, CrateName, CrateOrigin, CrateWorkspaceData, CratesIdMap,
-    DependencyBuilder, FileId,
+    Crate, CrateBuilderId, CrateDisplayName, CrateGraphBuilder, CrateName, CrateOrigin, CrateWorkspaceData,
+    CratesIdMap, DependencyBuilder, FileId,
 };
 use ra_ap_cfg::CfgOptions;
 use ra_ap_hir_expand::change::ChangeWithProcMacros;
@@ -105,10 +105,9 @@ impl Crates {
         id
     }
 
-    /// Returns whether there were new crates.
-    pub(super) fn commit(&mut self, db: &mut Database) -> bool {
+    pub(super) fn commit(&mut self, db: &mut Database) {
         if self.in_database.len() == self.ids.len() {
-            return false;
+            return;
         }
         self.in_database = self.builder.clone().set_in_db(db);
         let gap = |(id, description): (&CrateBuilderId, &Arc<Description>)| {
@@ -121,7 +120,6 @@ impl Crates {
             change.set_proc_macros(self.macros.iter().map(|(&id, macros)| (id, Ok(macros.clone()))).collect());
             change.apply(db);
         }
-        true
     }
 
     /// Of a crate that was committed.

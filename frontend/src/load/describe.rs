@@ -17,8 +17,6 @@ use super::text::{Token, tokens};
 use super::units::{Kind, Unit, UnitGraph};
 use super::{Cancelled, Edition, LoadOptions, Loaded, embedded, manifest};
 
-const EMBEDDED_GAP: &str = "the embedded std stands in for the real one, and has only part of it";
-
 impl Loaded {
     pub(super) fn add_std(&mut self, options: &LoadOptions) {
         let sources = &self.setup.std;
@@ -37,7 +35,7 @@ impl Loaded {
                 dependencies: krate.dependencies.iter().filter_map(dependency).collect(),
                 is_proc_macro: false,
                 folder: sources.library.clone(),
-                gap: sources.is_embedded.then(|| EMBEDDED_GAP.into()),
+                gap: None,
             };
             self.std.insert(krate.name, self.crates.add(description, None));
         }
@@ -62,7 +60,12 @@ impl Loaded {
     }
 
     /// Adds a unit with all that it depends on. `is_test` compiles it, but not those, with `cfg(test)`.
-    pub(super) fn add_unit(&mut self, graph: &UnitGraph, unit: usize, is_test: bool) -> Result<CrateBuilderId, Cancelled> {
+    pub(super) fn add_unit(
+        &mut self,
+        graph: &UnitGraph,
+        unit: usize,
+        is_test: bool,
+    ) -> Result<CrateBuilderId, Cancelled> {
         self.add_unit_once(graph, unit, is_test, &mut FxHashMap::default())
     }
 
@@ -76,7 +79,8 @@ impl Loaded {
         added.insert(index, None);
         let unit = &graph.units[index];
         let (package, _) = unit.package_name_and_version();
-        let root = self.db.files.root(&unit.target.src_path, if unit.is_local() { Origin::Local } else { Origin::Dependency });
+        let root =
+            self.db.files.root(&unit.target.src_path, if unit.is_local() { Origin::Local } else { Origin::Dependency });
         let root_text = self.db.files.given_text(&self.db.path(root)).unwrap_or_default();
         let is_proc_macro = unit.target.kind() == Kind::ProcMacro;
 
@@ -178,7 +182,8 @@ impl Loaded {
 
     pub(super) fn package_folder(&self, unit: &Unit) -> PathBuf {
         let around = || manifest::nearest(&unit.target.src_path).unwrap_or_else(|| unit.target.src_path.clone());
-        self.member_of(unit).map_or_else(|| around().with_file_name("").components().collect(), |it| folder_of(it).to_owned())
+        self.member_of(unit)
+            .map_or_else(|| around().with_file_name("").components().collect(), |it| folder_of(it).to_owned())
     }
 
     fn member_of(&self, unit: &Unit) -> Option<&cargo_metadata::Package> {

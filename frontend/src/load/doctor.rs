@@ -4,11 +4,59 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::LoadOptions;
+use super::proc_macros::{MISSING_SERVER_MEND, Server};
+use super::toolchain::{self, Toolchain};
+use super::{Cancel, Cancelled, LoadNotice, LoadOptions, process, std_sources};
 
 /// Examines the toolchain that `folder` selects, std's sources and the proc-macro server. Installs nothing.
-pub fn doctor(_folder: &Path, _options: &LoadOptions) -> Vec<Checkup> {
-    todo!()
+pub fn doctor(folder: &Path, options: &LoadOptions) -> Vec<Checkup> {
+    let cancel = Cancel::default();
+    let toolchain = Toolchain::find(folder, &cancel).unwrap_or_else(|Cancelled| unreachable!("nothing can cancel it"));
+    let rustc = match &toolchain {
+        Ok(found) => {
+            Checkup::ok("rustc", format!("{} for {}, in {}", found.release, found.host, found.sysroot.display()))
+        }
+        Err(notice) => Checkup::of_notice("rustc", Health::Error, notice.clone()),
+    };
+    let toolchain = toolchain.ok();
+    vec![rustc, cargo(folder, &cancel), std_sources(toolchain.as_ref(), options), server(toolchain.as_ref(), options)]
+}
+
+fn cargo(folder: &Path, cancel: &Cancel) -> Checkup {
+    let mut command = toolchain::cargo(folder);
+    command.arg("--version");
+    match process::stdout(command, cancel).unwrap_or_else(|cancelled| Err(cancelled.to_string())) {
+        Ok(version) => Checkup::ok("cargo", version.trim().trim_start_matches("cargo ").to_owned()),
+        Err(why) => {
+            Checkup::of_notice("cargo", Health::Error, LoadNotice::error(why, "install Rust from https://rustup.rs"))
+        }
+    }
+}
+
+fn std_sources(toolchain: Option<&Toolchain>, options: &LoadOptions) -> Checkup {
+    let warning = |notice| Checkup::of_notice("std sources", Health::Warning, notice);
+    let missing = match options.install_std_sources {
+        true => "not found; they are installed on first need, by rustup or a conda client",
+        false => "not found, and installing them is turned off; a small embedded std stands in",
+    };
+    match (std_sources::misnamed(options).next(), std_sources::find(toolchain, options)) {
+        _ if options.embedded_std => Checkup::ok("std sources", "the embedded signatures, as asked".into()),
+        (Some(notice), _) => warning(notice),
+        (None, Some(library)) => Checkup::ok("std sources", library.display().to_string()),
+        (None, None) => warning(LoadNotice::warning(missing, std_sources::MEND)),
+    }
+}
+
+fn server(toolchain: Option<&Toolchain>, options: &LoadOptions) -> Checkup {
+    const SUBJECT: &str = "proc-macro server";
+    if !options.proc_macros {
+        return Checkup::ok(SUBJECT, "not needed: proc macros are turned off".into());
+    }
+    let program = toolchain.and_then(Toolchain::proc_macro_server);
+    match Server::new(program.clone(), Cancel::default()).probe() {
+        Ok(()) => Checkup::ok(SUBJECT, program.unwrap_or_default().display().to_string()),
+        Err(why) => Checkup::of_notice(SUBJECT, Health::Warning, LoadNotice::warning(why, MISSING_SERVER_MEND)),
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,4 +77,14 @@ pub enum Health {
     Warning,
     /// Nothing can be analysed.
     Error,
+}
+
+impl Checkup {
+    fn ok(subject: &str, finding: String) -> Self {
+        Self { subject: subject.into(), health: Health::Ok, finding, mend: None }
+    }
+
+    fn of_notice(subject: &str, health: Health, notice: LoadNotice) -> Self {
+        Self { subject: subject.into(), health, finding: notice.message, mend: notice.mend }
+    }
 }

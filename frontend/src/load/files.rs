@@ -6,6 +6,7 @@
 use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
@@ -24,6 +25,7 @@ pub(super) struct Files {
     table: RwLock<Table>,
     lookups: DashMap<PathBuf, Lookup>,
     overlays: Overlays,
+    local_bytes: AtomicUsize,
 }
 
 /// Where a file comes from, which decides how much of it is parsed and whether it is expected to change.
@@ -67,14 +69,22 @@ struct Lookup {
 /// What [`Files::refresh`] changed in the database.
 #[derive(Default)]
 pub(super) struct Refreshed {
-    /// With the database's text from before.
-    pub(super) edited: Vec<(FileId, Arc<str>)>,
+    pub(super) edited: Vec<FileId>,
     pub(super) came_or_went: bool,
 }
 
 impl Files {
     pub(super) fn new(overlays: Overlays) -> Self {
-        Self { table: RwLock::default(), lookups: DashMap::new(), overlays }
+        Self { table: RwLock::default(), lookups: DashMap::new(), overlays, local_bytes: AtomicUsize::new(0) }
+    }
+
+    /// The size of the local files, as each was first read.
+    pub(super) fn local_bytes(&self) -> usize {
+        self.local_bytes.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn origin(&self, id: FileId) -> Origin {
+        self.file(id).origin
     }
 
     /// The id of a crate's root, which need not exist.
@@ -102,7 +112,11 @@ impl Files {
 
     pub(super) fn text_input(&self, db: &Database, id: FileId) -> FileText {
         let file = self.file(id);
-        *file.input.get_or_init(|| FileText::builder(self.read(&file), id).durability(file.durability()).new(db))
+        *file.input.get_or_init(|| {
+            let text = self.read(&file);
+            self.local_bytes.fetch_add(if file.origin == Origin::Local { text.len() } else { 0 }, Ordering::Relaxed);
+            FileText::builder(text, id).durability(file.durability()).new(db)
+        })
     }
 
     /// The text as it was given, which the database's offsets refer to.
@@ -116,7 +130,7 @@ impl Files {
         self.file(id).read.lock().refusal.clone()
     }
 
-    /// Empties a file until its text changes. Returns false if it was refused already.
+    /// Empties a file until it is read again. Returns false if it was refused already.
     pub(super) fn refuse(db: &mut Database, id: FileId, refusal: Refusal) -> bool {
         let (file, input) = (db.files.file(id), db.files.text_input(db, id));
         input.set_text(db).with_durability(file.durability()).to("".into());
@@ -143,23 +157,20 @@ impl Files {
         }
 
         let affected: Vec<_> = files.table.read().ids.iter().filter(|it| is_affected(it.0)).map(|it| *it.1).collect();
-        refreshed.edited = affected.into_iter().filter_map(|id| Some((id, Self::reread(db, id)?))).collect();
+        refreshed.edited = affected.into_iter().filter(|&id| Self::reread(db, id)).collect();
         refreshed
     }
 
-    /// Brings a file's text up to date. If that changed the database, returns the text it had.
-    pub(super) fn reread(db: &mut Database, id: FileId) -> Option<Arc<str>> {
+    /// Brings a file's text up to date. Returns whether that changed the database.
+    fn reread(db: &mut Database, id: FileId) -> bool {
         let file = db.files.file(id);
-        let input = *file.input.get()?;
-        let was_refused_as = Some(file.read.lock()).and_then(|read| Some((read.stamp, read.refusal.clone()?)));
+        let Some(&input) = file.input.get() else { return false };
         let text = db.files.read(&file);
-        if let Some((stamp, refusal)) = was_refused_as
-            && stamp == file.read.lock().stamp
-        {
-            file.read.lock().refusal = Some(refusal);
-            return None;
+        let differs = text != *input.text(db);
+        if differs {
+            input.set_text(db).with_durability(file.durability()).to(text);
         }
-        (text != *input.text(db)).then(|| Arc::from(&*input.set_text(db).with_durability(file.durability()).to(text)))
+        differs
     }
 
     /// The state of every local file that was read or looked for in vain.

@@ -79,8 +79,8 @@ impl Chain {
             *self = Chain { inherited: self.inherited, ..Chain::default() };
             return;
         }
-        let follows_operand =
-            previous.closes() || matches!(previous.kind, Literal { .. } | Ident) && !nests(&text[previous.range.clone()]);
+        let follows_operand = previous.closes()
+            || matches!(previous.kind, Literal { .. } | Ident) && !nests(&text[previous.range.clone()]);
         match token.kind {
             Lt if previous.kind != Lt && !matches!(previous.kind, Literal { .. }) => {
                 self.open_angles += usize::from(!text[token.range.end..].starts_with(['<', '=']));

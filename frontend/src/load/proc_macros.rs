@@ -95,20 +95,25 @@ impl Server {
             *slot = Some(connection);
             Ok(answer)
         };
-        let is_worth_retrying = |error: &io::Error| error.kind() != io::ErrorKind::TimedOut && !self.cancel.is_cancelled();
+        let is_worth_retrying =
+            |error: &io::Error| error.kind() != io::ErrorKind::TimedOut && !self.cancel.is_cancelled();
         match attempt().or_else(|error| if is_worth_retrying(&error) { attempt() } else { Err(error) }) {
-            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted || self.cancel.is_cancelled() => Err(Cancelled),
+            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted || self.cancel.is_cancelled() => {
+                Err(Cancelled)
+            }
             answer => Ok(answer),
         }
     }
 
     fn connect(&self) -> io::Result<Connection> {
-        let program = self.program.as_deref().ok_or_else(|| io::Error::other("the toolchain has no proc-macro server"))?;
+        let program =
+            self.program.as_deref().ok_or_else(|| io::Error::other("the toolchain has no proc-macro server"))?;
         let spawn = |format: Option<api::ProtocolFormat>| {
             let mut command = Command::new(program);
             command.env("RUST_ANALYZER_INTERNALS_DO_NOT_USE", "this is unstable");
             command.args(format.map(|format| format!("--format={format}")));
-            let mut tree = ProcessTree::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()))?;
+            let mut tree =
+                ProcessTree::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()))?;
             let requests = tree.child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
             let lines = Mutex::new(process::lines_of(tree.child.stdout.take()));
             let replies = Replies { lines, line: Cursor::default(), cancel: self.cancel.clone() };
@@ -162,7 +167,9 @@ impl ProcMacroExpander for Expander {
         let expanded = self.server.with_library(&self.dylib, |macros| {
             let found = macros.iter().find(|it| it.name() == self.name).ok_or(io::ErrorKind::NotFound)?;
             let (attribute, env) = (attribute.map(TopSubtree::view), env.clone().into());
-            found.expand(input.view(), attribute, env, def_site, call_site, mixed_site, folder.clone(), None).map_err(io_error)
+            found
+                .expand(input.view(), attribute, env, def_site, call_site, mixed_site, folder.clone(), None)
+                .map_err(io_error)
         });
         match expanded {
             Err(Cancelled) => unwind_cancelled(),

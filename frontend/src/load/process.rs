@@ -47,7 +47,8 @@ pub(super) fn run_watching(
     on_stderr: &mut dyn FnMut(&str),
 ) -> Result<io::Result<Output>, Cancelled> {
     let started = Instant::now();
-    let mut tree = match ProcessTree::spawn(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped())) {
+    let mut tree = match ProcessTree::spawn(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()))
+    {
         Ok(tree) => tree,
         Err(error) => return Ok(Err(error)),
     };

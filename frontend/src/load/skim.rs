@@ -88,7 +88,8 @@ impl Skimmer<'_> {
 
     /// A macro may require documentation, so the first line of it stays wherever one could see it.
     fn skim_comment(&mut self, at: usize, place: Place) -> usize {
-        let is_doc = |kind| matches!(kind, LineComment { doc_style: Some(_) } | BlockComment { doc_style: Some(_), .. });
+        let is_doc =
+            |kind| matches!(kind, LineComment { doc_style: Some(_) } | BlockComment { doc_style: Some(_), .. });
         let begins_docs = is_doc(self.kind(at)) && (at == 0 || self.kind(at - 1) != self.kind(at));
         if !(begins_docs && (place.in_macro_call || self.proc_macros_read_docs)) {
             self.blank(at, at);
@@ -158,7 +159,8 @@ impl Skimmer<'_> {
                 Ident if matches!(self.word(at), "struct" | "enum" | "union" | "trait" | "mod") => return None,
                 Ident if self.word(at) == "impl" && angles == 0 => return None,
                 OpenBrace if angles == 0 => {
-                    let is_opaque = |at: usize| self.word(at) == "impl" || self.kind(at) == Bang && self.kind(at - 1) == Ident;
+                    let is_opaque =
+                        |at: usize| self.word(at) == "impl" || self.kind(at) == Bang && self.kind(at - 1) == Ident;
                     let is_macro_call = self.kind(at - 1) == Bang && self.kind(at - 2) == Ident;
                     let is_plain = !is_macro_call && !arrow.is_some_and(|arrow| (arrow..at).any(is_opaque));
                     return (is_plain && self.closers[at] > at).then_some(at);
@@ -172,7 +174,8 @@ impl Skimmer<'_> {
 
     fn mentions_opaque_alias(&self) -> bool {
         let is_opaque_alias = |at: usize| {
-            let rest = (at..self.tokens.len()).take_while(|&at| !matches!(self.kind(at), Semi | OpenBrace | CloseBrace));
+            let rest =
+                (at..self.tokens.len()).take_while(|&at| !matches!(self.kind(at), Semi | OpenBrace | CloseBrace));
             self.word(at) == "type" && rest.skip_while(|&at| self.kind(at) != Eq).any(|at| self.word(at) == "impl")
         };
         (0..self.tokens.len()).any(|at| self.word(at) == "define_opaque" || is_opaque_alias(at))

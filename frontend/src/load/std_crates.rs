@@ -26,15 +26,25 @@ pub(super) fn std_crates(sources: &StdSources, embedded: &Path) -> Vec<StdCrate>
         false => sources.library.join(folder).join("src/lib.rs"),
     };
     let own = |name, origin, dependencies| StdCrate { name, root: root_in(name), origin, dependencies };
-    let stand_in = |name: &'static str, dependencies| {
-        StdCrate { name, root: embedded.join(format!("stand-ins/{name}.rs")), origin: Dependency, dependencies }
+    let stand_in = |name: &'static str, dependencies| StdCrate {
+        name,
+        root: embedded.join(format!("stand-ins/{name}.rs")),
+        origin: Dependency,
+        dependencies,
     };
     let mut crates = vec![own("core", Core, &[]), own("alloc", Alloc, &["core"])];
     if !sources.is_embedded {
-        crates.extend([stand_in("cfg_if", &["core"]), stand_in("hashbrown", &["core", "alloc"]), stand_in("libc", &["core"])]);
+        crates.extend([
+            stand_in("cfg_if", &["core"]),
+            stand_in("hashbrown", &["core", "alloc"]),
+            stand_in("libc", &["core"]),
+        ]);
         // It moved in Rust 1.90.
-        let std_detect = ["std_detect", "stdarch/crates/std_detect"].map(root_in).into_iter().find(|root| root.is_file());
-        crates.extend(std_detect.map(|root| StdCrate { root, ..own("std_detect", Dependency, &["core", "alloc", "cfg_if"]) }));
+        let std_detect =
+            ["std_detect", "stdarch/crates/std_detect"].map(root_in).into_iter().find(|root| root.is_file());
+        crates.extend(
+            std_detect.map(|root| StdCrate { root, ..own("std_detect", Dependency, &["core", "alloc", "cfg_if"]) }),
+        );
     }
     crates.push(own("std", Std, &["core", "alloc", "cfg_if", "hashbrown", "libc", "std_detect"]));
     if !sources.is_embedded {

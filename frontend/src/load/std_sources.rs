@@ -113,7 +113,8 @@ fn install_by_conda(toolchain: &Toolchain, context: &Context) -> Result<Result<(
     let mut command = Command::new(client);
     command.args(["create", "--yes", "--quiet", "--no-deps", "--override-channels", "--channel", "conda-forge"]);
     command.arg("--prefix").arg(&environment).arg(format!("rust-src={}", toolchain.release));
-    Ok(run_installer("conda", command, context)?.and_then(|()| fs::rename(environment, prefix).map_err(|it| it.to_string())))
+    Ok(run_installer("conda", command, context)?
+        .and_then(|()| fs::rename(environment, prefix).map_err(|it| it.to_string())))
 }
 
 fn conda_client() -> Option<PathBuf> {

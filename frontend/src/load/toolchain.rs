@@ -90,8 +90,11 @@ pub(super) fn solver_in(flags: &[String]) -> Option<Solver> {
     values_of("-Z", flags).into_iter().rev().find_map(|option| {
         let (name, value) = option.split_once('=').unwrap_or((option, "globally"));
         let is_next = matches!(value, "globally" | "next");
-        matches!(name.replace('_', "-").as_str(), "next-solver" | "trait-solver")
-            .then_some(if is_next { Solver::Next } else { Solver::Old })
+        matches!(name.replace('_', "-").as_str(), "next-solver" | "trait-solver").then_some(if is_next {
+            Solver::Next
+        } else {
+            Solver::Old
+        })
     })
 }
 

@@ -148,9 +148,11 @@ impl UnitGraph {
     pub(super) fn of_members(members: &[&Package], is_root: impl Fn(&Package, &Target) -> bool, gap: &str) -> Self {
         let targets: Vec<_> =
             members.iter().flat_map(|&member| member.targets.iter().map(move |it| (member, Target::of(it)))).collect();
-        let library_of = |name: &str| targets.iter().position(|(it, target)| it.name == name && target.kind().is_library());
+        let library_of =
+            |name: &str| targets.iter().position(|(it, target)| it.name == name && target.kind().is_library());
         let unit = |(member, target): &(&Package, Target)| {
-            let declared = member.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal && it.path.is_some());
+            let declared =
+                member.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal && it.path.is_some());
             let own_library = (member.name.as_str(), None);
             let wanted = declared.map(|it| (it.name.as_str(), it.rename.as_deref()));
             let dependency = |(name, rename): (&str, Option<&str>)| {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use opaque_solver::{DefId, Program};
 use tempfile::TempDir;
 
-use crate::{Cancel, Change, Edition, LoadOptions, Project, Snapshot, Tables};
+use crate::{Cancel, Change, Edition, Focus, LoadOptions, Project, Snapshot, Tables};
 
 /// One file, open in an editor.
 struct Fixture {
@@ -41,7 +41,7 @@ impl Fixture {
 
     fn edit(&mut self, text: &str) -> Change {
         self.project.set_text(&self.path, text);
-        self.tables.catch_up(&mut self.project, Some(&self.path)).unwrap()
+        self.tables.catch_up(&mut self.project, Focus::File(&self.path)).unwrap()
     }
 
     fn ask<T>(&self, ask: impl FnOnce(&Snapshot<'_>) -> T) -> T {

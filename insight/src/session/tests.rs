@@ -35,7 +35,11 @@ fn with_session(test: impl FnOnce(&mut Session, &Path) + Send + 'static) {
 
 fn checked_bodies(session: &mut Session, path: &Path) -> Vec<(String, Arc<CheckedBody>)> {
     let check = |cx: &Analysis<'_>, item: DefId| (cx.name(item), cx.engine(item).checked_body(item));
-    session.ask(path, |cx| cx.source.items_of_file(path).into_iter().map(|item| check(cx, item)).collect()).unwrap()
+    session
+        .ask(opaque_frontend::Focus::File(path), |cx| {
+            cx.source.items_of_file(path).into_iter().map(|item| check(cx, item)).collect()
+        })
+        .unwrap()
 }
 
 #[test]
@@ -59,7 +63,7 @@ fn a_panic_in_one_body_leaves_the_others_answered() {
             let source = cx.source.with_body(first, &broken);
             Analysis::new(cx.session, &source).reveal(&[PathBuf::from(path)])
         };
-        let opaques = session.ask(path, reveal_with_a_broken_body).unwrap();
+        let opaques = session.ask(opaque_frontend::Focus::File(path), reveal_with_a_broken_body).unwrap();
         assert!(matches!(&opaques[0].hidden, Hidden::Unknown(why) if why.text.contains("report")), "{:?}", opaques[0]);
         assert!(matches!(&opaques[2].hidden, Hidden::Known(ty) if ty.exact == "char"));
     });

@@ -19,7 +19,8 @@ fn no_cached_answer_crosses_defining_scopes() {
     let program = format!("{ALIASES} trait Via {{}} impl<T: Is<Token>> Via for Vec<T> {{}}");
     let goals = Goals::new(&program, &[("Vec<u8>: Via", ""), ("char: Is<Token>, Vec<u8>: Via", "")]);
     for rules in [NEXT, NEXT_2023] {
-        let asked = [(0, SCOPES[0], "fails"), (0, SCOPES[1], "holds"), (0, SCOPES[2], "fails"), (1, SCOPES[1], "fails")];
+        let asked =
+            [(0, SCOPES[0], "fails"), (0, SCOPES[1], "holds"), (0, SCOPES[2], "fails"), (1, SCOPES[1], "fails")];
         for first in 0..asked.len() {
             let cache = Cache::default();
             for &(goal, scope, expected) in asked.iter().cycle().skip(first).take(2 * asked.len()) {
@@ -61,10 +62,14 @@ fn every_program_gets_the_same_answers_without_the_cache() {
             source.ask(|snapshot| {
                 let program = snapshot.program();
                 let mut answers = Vec::new();
-                for engine in [Solver::Old, Solver::Next].map(|solver| Engine::new(program, &memory, Rules { solver, set })) {
+                for engine in
+                    [Solver::Old, Solver::Next].map(|solver| Engine::new(program, &memory, Rules { solver, set }))
+                {
                     for &item in &items {
-                        let hidden = Vec::from_iter(program.declared_opaques(item).iter().map(|&it| engine.hidden_type(it).ty));
-                        answers.push((hidden, Vec::from_iter(engine.problems(item).iter().map(|problem| problem.site))));
+                        let hidden =
+                            Vec::from_iter(program.declared_opaques(item).iter().map(|&it| engine.hidden_type(it).ty));
+                        answers
+                            .push((hidden, Vec::from_iter(engine.problems(item).iter().map(|problem| problem.site))));
                     }
                 }
                 answers

@@ -3,9 +3,7 @@
 //! `X` and `Y` are inference variables. `T` is a parameter, about which `if CLAUSES => GOAL` assumes something.
 //! `A: Is<B>` equates two types. An answer is `holds`, `ambiguous` or `fails`, then optionally `, X = TYPE`.
 
-use opaque_solver::{
-    Args, Cache, Context, DefId, DefiningAnchor, Env, InferCtxt, Mode, Reveal, Rules, Ty, Verdict,
-};
+use opaque_solver::{Args, Cache, Context, DefId, DefiningAnchor, Env, InferCtxt, Mode, Reveal, Rules, Ty, Verdict};
 use opaque_typeck::{Engine, Memory, SourceProgram};
 
 use crate::support::Source;
@@ -38,11 +36,15 @@ pub fn check(rules: &[Rules], scope: Scope, program: &str, goals: &[(&str, &str)
 
 impl Goals {
     pub fn new(program: &str, goals: &[(&str, &str)]) -> Goals {
-        let mut text = format!("{program}\ntrait Is<T: ?Sized> {{}}\nimpl<T: ?Sized> Is<T> for T {{}}\nstruct Asks<T>(T);\n");
+        let mut text =
+            format!("{program}\ntrait Is<T: ?Sized> {{}}\nimpl<T: ?Sized> Is<T> for T {{}}\nstruct Asks<T>(T);\n");
         for (index, (goal, expected)) in goals.iter().enumerate() {
-            let (assumed, goal) = goal.strip_prefix("if ").and_then(|goal| goal.split_once(" => ")).unwrap_or(("", goal));
+            let (assumed, goal) =
+                goal.strip_prefix("if ").and_then(|goal| goal.split_once(" => ")).unwrap_or(("", goal));
             let inferred = expected.split_once(", X = ").map_or(String::new(), |(_, ty)| format!("_: *const {ty}"));
-            text += &format!("impl<T> Asks<T> where {assumed} {{ fn goal{index}<X: ?Sized, Y: ?Sized>({inferred}) where {goal} {{}} }}\n");
+            text += &format!(
+                "impl<T> Asks<T> where {assumed} {{ fn goal{index}<X: ?Sized, Y: ?Sized>({inferred}) where {goal} {{}} }}\n"
+            );
         }
         let written = goals.iter().map(|&(goal, expected)| (goal.to_owned(), expected.to_owned())).collect();
         Goals { source: Source::new(&text), written }

@@ -21,7 +21,12 @@ const DEFINED: &str = "
 
 #[test]
 fn outside_its_scope_an_opaque_is_rigid_and_has_its_bounds() {
-    let goals = [("Token: Clone", "holds"), ("Token: Small", "fails"), ("Token: Is<u8>", "fails"), ("Token: Is<Other>", "fails")];
+    let goals = [
+        ("Token: Clone", "holds"),
+        ("Token: Small", "fails"),
+        ("Token: Is<u8>", "fails"),
+        ("Token: Is<Other>", "fails"),
+    ];
     check(&ALL_RULES, Outside, ALIASES, &goals);
 }
 
@@ -44,7 +49,12 @@ fn normalizes_to_unifies_with_the_stored_type_and_proves_the_bounds() {
 
 #[test]
 fn the_notes_normalize_only_for_unique_parameters() {
-    check(&[NEXT_2023], Defining(&["Boxed"]), ALIASES, &[("u8: Is<Boxed<T>>", "holds"), ("u8: Is<Boxed<char>>", "fails")]);
+    check(
+        &[NEXT_2023],
+        Defining(&["Boxed"]),
+        ALIASES,
+        &[("u8: Is<Boxed<T>>", "holds"), ("u8: Is<Boxed<char>>", "fails")],
+    );
     check(&[NEXT], Defining(&["Boxed"]), ALIASES, &[("u8: Is<Boxed<char>>", "holds")]);
 }
 
@@ -61,7 +71,12 @@ fn two_opaques_of_one_scope_share_a_hidden_type() {
 
 #[test]
 fn a_trivially_true_candidate_wins_but_a_projection_has_none() {
-    check(&[NEXT_2023], Defining(&["Token"]), ALIASES, &[("Token: Any", "holds"), ("Token: Echo<Out = Token>", "ambiguous")]);
+    check(
+        &[NEXT_2023],
+        Defining(&["Token"]),
+        ALIASES,
+        &[("Token: Any", "holds"), ("Token: Echo<Out = Token>", "ambiguous")],
+    );
     check(&[OLD_2023], Defining(&["Token"]), ALIASES, &[("Token: Echo<Out = X>", "holds, X = Token")]);
 }
 

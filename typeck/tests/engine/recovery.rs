@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use opaque_frontend::Change;
 use opaque_solver::{
-    Adt, CrateId, DefId, Gap, Generics, Head, ImplHeader, ImplScope, IntTy, Item, Kind, Lang, Member, Opaque, Predicate,
-    Program, RuleSet, Signature, TraitFlags, Ty, Variance,
+    Adt, CrateId, DefId, Gap, Generics, Head, ImplHeader, ImplScope, IntTy, Item, Kind, Lang, Member, Opaque,
+    Predicate, Program, RuleSet, Signature, TraitFlags, Ty, Variance,
 };
 use opaque_typeck::body::{Body, ScopeId};
 use opaque_typeck::{Engine, Leak, Memory, PANICKED, SourceProgram};
@@ -14,9 +14,8 @@ use crate::support::{OLD, Source};
 
 #[test]
 fn a_body_edit_rechecks_that_body_and_updates_its_dependants() {
-    let program = |value: &str| {
-        format!("fn inner() -> impl Sized {{ {value} }}\nfn outer() -> impl Sized {{ (inner(),) }}")
-    };
+    let program =
+        |value: &str| format!("fn inner() -> impl Sized {{ {value} }}\nfn outer() -> impl Sized {{ (inner(),) }}");
     let (mut source, mut memory) = (Source::new(&program("1_u8")), Memory::default());
     let (inner, outer, opaque) = (source.item("inner"), source.item("outer"), source.opaque("outer"));
     let answers = |source: &Source, memory: &Memory| {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use opaque_frontend::{Cancel, Change, Edition, LoadOptions, Project, Snapshot, Tables};
+use opaque_frontend::{Cancel, Change, Edition, Focus, LoadOptions, Project, Snapshot, Tables};
 use opaque_solver::{DefId, RuleSet, Rules, Solver};
 use tempfile::TempDir;
 
@@ -25,7 +25,8 @@ impl Source {
         let path = folder.path().canonicalize().unwrap().join("program.rs");
         std::fs::write(&path, text).unwrap();
         let cache_dir = Some(folder.path().join("cache"));
-        let options = LoadOptions { edition: Some(Edition::E2021), embedded_std: true, cache_dir, ..LoadOptions::default() };
+        let options =
+            LoadOptions { edition: Some(Edition::E2021), embedded_std: true, cache_dir, ..LoadOptions::default() };
         let project = Project::open(&path, options, Cancel::default(), Arc::new(|_| {})).unwrap();
         let mut source = Source { project, tables: Tables::default(), path, _folder: folder };
         source.edit(text);
@@ -34,7 +35,7 @@ impl Source {
 
     pub fn edit(&mut self, text: &str) -> Change {
         self.project.set_text(&self.path, text);
-        self.tables.catch_up(&mut self.project, Some(&self.path)).unwrap()
+        self.tables.catch_up(&mut self.project, Focus::File(&self.path)).unwrap()
     }
 
     pub fn ask<T>(&self, ask: impl FnOnce(&Snapshot<'_>) -> T) -> T {
