@@ -13,7 +13,7 @@ macro_rules! files {
 
 const FILES: &[(&str, &str)] = files! {
     "stand-ins/cfg_if.rs" "stand-ins/hashbrown.rs" "stand-ins/libc.rs"
-    //FILES
+
 };
 
 /// Named after the contents, so that versions of this program do not share a folder.
