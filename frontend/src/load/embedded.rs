@@ -13,7 +13,14 @@ macro_rules! files {
 
 const FILES: &[(&str, &str)] = files! {
     "stand-ins/cfg_if.rs" "stand-ins/hashbrown.rs" "stand-ins/libc.rs"
-
+    "std/alloc/borrow.rs" "std/alloc/boxed.rs" "std/alloc/collections.rs" "std/alloc/counted.rs" "std/alloc/lib.rs"
+    "std/alloc/slices.rs" "std/alloc/string.rs" "std/alloc/vec.rs" "std/core/array.rs" "std/core/cell.rs"
+    "std/core/char.rs" "std/core/cmp.rs" "std/core/convert.rs" "std/core/fmt.rs" "std/core/future.rs" "std/core/iter.rs"
+    "std/core/iter/adapters.rs" "std/core/iter/sources.rs" "std/core/lib.rs" "std/core/macros.rs" "std/core/marker.rs"
+    "std/core/mem.rs" "std/core/num.rs" "std/core/ops.rs" "std/core/option.rs" "std/core/pin.rs" "std/core/prelude.rs"
+    "std/core/primitives.rs" "std/core/ptr.rs" "std/core/result.rs" "std/core/shorthand.rs" "std/core/slice.rs"
+    "std/core/str.rs" "std/core/sync.rs" "std/core/task.rs" "std/core/time.rs" "std/core/traits.rs"
+    "std/std/collections.rs" "std/std/io.rs" "std/std/lib.rs" "std/std/sync.rs" "std/std/system.rs"
 };
 
 /// Named after the contents, so that versions of this program do not share a folder.
