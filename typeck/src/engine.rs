@@ -3,12 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use opaque_solver::{Args, Context, DefId, Env, Gap, HiddenTypes, ItemKind, Lang, Predicate, Rules, Site, Solver, Ty};
+use opaque_solver::{Args, Context, DefId, Env, Gap, HiddenTypes, ItemKind, Predicate, Rules, Site, Solver, Ty};
 
 use crate::body::Body;
 use crate::check::{Definition, FirstPass, check_body};
 use crate::memory::Answers;
-use crate::{CheckedBody, Explanation, HiddenType, Leak, Memory, Problem, SourceProgram};
+use crate::{CheckedBody, Explanation, HiddenType, Memory, Problem, SourceProgram};
 
 /// Completes "unknown, because …".
 pub const PANICKED: &str =
@@ -45,11 +45,6 @@ impl<'p> Engine<'p> {
     /// The problems of any item: those in its body, those of the opaques that it declares, and an impl's overlaps.
     pub fn problems(&self, item: DefId) -> Vec<Problem> {
         self.answers().of_many_bodies.problems.get(item, || self.find_problems(item))
-    }
-
-    /// Whether `ty`, usually an opaque, has an auto trait as seen from the item `within`.
-    pub fn leak(&self, _ty: Ty, _within: DefId, _auto_trait: Lang) -> Leak {
-        Leak::Unknown(Gap::new("auto traits are not followed", None))
     }
 
     /// Checks a body again, recording proof trees.
@@ -131,6 +126,6 @@ impl HiddenTypes for Engine<'_> {
     }
 
     fn held_across_await(&self, coroutine: Site) -> Args {
-        [Ty::from(Gap::new("auto traits are not followed", coroutine))].into()
+        self.held_types(coroutine)
     }
 }

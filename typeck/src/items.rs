@@ -12,11 +12,12 @@ use crate::{Engine, Problem, ProblemKind};
 impl Engine<'_> {
     /// As in rustc, a stage runs only if those before it found nothing.
     pub(crate) fn find_problems(&self, item: DefId) -> Vec<Problem> {
-        let stages: [&dyn Fn() -> Vec<Problem>; 5] = [
+        let stages: [&dyn Fn() -> Vec<Problem>; 6] = [
             &|| self.first_pass(item).map(|first| first.problems.clone()).unwrap_or_default(),
             &|| self.second_pass(item).problems.clone(),
             &|| self.definable(item).into_iter().filter_map(|opaque| self.fault_as_definer(item, opaque)).collect(),
             &|| self.program.declared_opaques(item).iter().filter_map(|&it| self.fault_of_opaque(it)).collect(),
+            &|| self.leak_problems(item),
             &|| self.unmet_promise_of_trait(item).into_iter().chain(self.overlap(item)).collect(),
         ];
         stages.iter().map(|stage| stage()).find(|problems| !problems.is_empty()).unwrap_or_default()

@@ -6,6 +6,7 @@ mod check;
 mod engine;
 mod hidden;
 mod items;
+mod leaks;
 mod memory;
 mod remap;
 mod scope;

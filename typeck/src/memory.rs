@@ -35,6 +35,7 @@ pub(crate) struct Answers {
 pub(crate) struct OfOneBody {
     pub first_passes: Memo<DefId, Option<Arc<FirstPass>>>,
     pub second_passes: Memo<DefId, Arc<SecondPass>>,
+    pub futures: Memo<DefId, Arc<crate::leaks::Futures>>,
 }
 
 /// What is put together from checked bodies. That is quick, so any edit to a body drops all of it.
@@ -80,6 +81,7 @@ impl OfOneBody {
     fn forget(&mut self, owner: DefId) {
         self.first_passes.forget(&owner);
         self.second_passes.forget(&owner);
+        self.futures.forget(&owner);
     }
 }
 
