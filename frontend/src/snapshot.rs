@@ -23,18 +23,24 @@ pub struct Snapshot<'a> {
     pub(crate) db: &'a Database,
     pub(crate) project: &'a Project,
     pub(crate) tables: &'a Tables,
+    replaced_body: Option<(DefId, &'a Arc<Body>)>,
 }
 
 impl Tables {
     /// Asks about a project, which must not have changed since [`Tables::catch_up`].
     pub fn query<T>(&self, project: &Project, ask: impl FnOnce(&Snapshot<'_>) -> T) -> Result<T, Cancelled> {
-        project.query(|db| ask(&Snapshot { db, project, tables: self }))
+        project.query(|db| ask(&Snapshot { db, project, tables: self, replaced_body: None }))
     }
 }
 
-impl Snapshot<'_> {
+impl<'a> Snapshot<'a> {
     pub fn program(&self) -> &dyn SourceProgram {
         self
+    }
+
+    /// The same program with another body for `owner`, to try an edit without making it.
+    pub fn with_body(&self, owner: DefId, body: &'a Arc<Body>) -> Snapshot<'a> {
+        Snapshot { replaced_body: Some((owner, body)), ..*self }
     }
 
     pub(crate) fn id(&self, def: impl Into<Def>) -> DefId {
@@ -145,7 +151,10 @@ impl Program for Snapshot<'_> {
 
 impl SourceProgram for Snapshot<'_> {
     fn body(&self, owner: DefId) -> Option<Arc<Body>> {
-        Some(self.lowered_body(owner)?.body.clone())
+        match self.replaced_body {
+            Some((replaced, body)) if replaced == owner => Some(body.clone()),
+            _ => Some(self.lowered_body(owner)?.body.clone()),
+        }
     }
 
     fn impl_scope(&self, def: DefId) -> ImplScope {

@@ -85,6 +85,11 @@ impl Rules {
         self.is(Solver::Old, RuleSet::Notes2023)
     }
 
+    /// A use whose lifetime arguments are no parameters follows a defining use, rather than being an error.
+    pub fn relates_uses_that_differ_in_lifetimes(self) -> bool {
+        self.solver == Solver::Next
+    }
+
     /// An item that may define an alias's opaque must do so.
     pub fn definers_must_constrain(self) -> bool {
         self.set == RuleSet::Current

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use opaque_solver::{Args, Context, DefId, Env, Gap, HiddenTypes, ItemKind, Predicate, Rules, Site, Solver, Ty};
 
 use crate::body::Body;
-use crate::check::{Definition, FirstPass, check_body};
+use crate::check::{FirstPass, check_body};
 use crate::memory::Answers;
+use crate::regions::{SecondPass, infer_lifetimes};
 use crate::{CheckedBody, Explanation, HiddenType, Memory, Problem, SourceProgram};
 
 /// Completes "unknown, because …".
@@ -20,13 +21,6 @@ pub struct Engine<'p> {
     pub(crate) program: &'p dyn SourceProgram,
     pub(crate) rules: Rules,
     memory: &'p Memory,
-}
-
-/// The first pass's definitions, with their lifetimes.
-#[derive(Default)]
-pub(crate) struct SecondPass {
-    pub definitions: Vec<Definition>,
-    pub problems: Vec<Problem>,
 }
 
 impl<'p> Engine<'p> {
@@ -107,8 +101,9 @@ impl<'p> Engine<'p> {
 
     pub(crate) fn second_pass(&self, owner: DefId) -> Arc<SecondPass> {
         self.answers().of_one_body.second_passes.get(owner, || {
-            let definitions = self.first_pass(owner).map(|first| first.definitions.clone()).unwrap_or_default();
-            Arc::new(SecondPass { definitions, problems: Vec::new() })
+            let Some(first) = self.first_pass(owner) else { return Arc::default() };
+            let inferred = self.guarded(|| infer_lifetimes(self, owner, &first));
+            Arc::new(inferred.unwrap_or_else(|| SecondPass::without_lifetimes(&first)))
         })
     }
 

@@ -8,6 +8,7 @@ mod hidden;
 mod items;
 mod leaks;
 mod memory;
+mod regions;
 mod remap;
 mod scope;
 mod source;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::body::Body;
 use crate::check::FirstPass;
-use crate::engine::SecondPass;
+use crate::regions::{Outlives, SecondPass};
 use crate::{HiddenType, Problem, SourceProgram};
 
 /// The answers under all rules. It outlives the snapshots of the program.
@@ -26,6 +26,7 @@ pub(crate) struct Answers {
     pub cache: Cache,
     pub envs: Memo<DefId, Env>,
     pub definable: Memo<DefId, Vec<DefId>>,
+    pub adt_outlives: Memo<DefId, Arc<[Outlives]>>,
     pub of_one_body: OfOneBody,
     pub of_many_bodies: OfManyBodies,
 }

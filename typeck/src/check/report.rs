@@ -2,7 +2,7 @@
 //! general checker. Either way the types that depend on it become unknown.
 
 use opaque_solver::{
-    CandidateProof, DefId, DefineOpaqueTypes, DefiningAnchor, Doubt, Flags, InferCtxt, ItemKind, Kind, Mode,
+    CandidateProof, DefId, DefineOpaqueTypes, DefiningAnchor, Doubt, Flags, InferCtxt, ItemKind, Kind, Lang, Mode,
     NoSolution, Node, Predicate, PredicateKind, Proof, Site, Source, Ty, Verdict,
 };
 
@@ -55,6 +55,32 @@ impl Checker<'_> {
             && !self.infcx.env().clauses().iter().any(is_unknown)
     }
 
+    fn is_std_abridged(&self) -> bool {
+        self.lang(Lang::Sized).is_some_and(|def| self.is_abridged(def))
+    }
+
+    fn is_abridged(&self, def: DefId) -> bool {
+        self.program.is_abridged(self.program.item(def).krate)
+    }
+
+    /// Whether only std could implement one of its own traits for `ty`, and that std is abridged.
+    fn is_of_abridged_std(&self, ty: Ty) -> bool {
+        match ty.kind() {
+            Kind::Adt(def) | Kind::Opaque(def) => self.is_abridged(def),
+            Kind::Ref(_) => self.is_of_abridged_std(ty.args()[1]),
+            Kind::Param(_) | Kind::Projection(_) | Kind::Closure(_) | Kind::AsyncClosure(_) | Kind::Coroutine(_) => {
+                false
+            }
+            _ => self.is_std_abridged(),
+        }
+    }
+
+    /// Whether the real std may have the impl that `leaf` lacks. Auto traits follow from the parts of a type.
+    fn may_be_abridged(&self, leaf: Predicate) -> bool {
+        matches!(leaf.kind, PredicateKind::Trait(def)
+        if self.is_abridged(def) && !self.program.trait_flags(def).is_auto && self.is_of_abridged_std(leaf.self_ty()))
+    }
+
     /// Whether an opaque's bounds are all understood, so that what they do not offer is not offered.
     fn knows_bounds(&self, opaque: Option<DefId>) -> bool {
         opaque.is_none_or(|def| {
@@ -86,7 +112,11 @@ impl Checker<'_> {
     pub(super) fn report_unsupported(&mut self, operation: Operation, ty: Ty, at: impl Into<Node>) -> Ty {
         let ty = self.infcx.resolve(ty);
         let opaque = self.opaque_in(ty);
-        let is_sure = self.sees_everything() && self.knows_bounds(opaque) && self.checked.gaps.is_empty();
+        // An abridged std may lack the method, or the impl of an operator for one of its own types.
+        let may_be_abridged =
+            self.is_std_abridged() && (matches!(operation, Operation::Method(_)) || self.is_of_abridged_std(ty));
+        let is_sure =
+            self.sees_everything() && self.knows_bounds(opaque) && self.checked.gaps.is_empty() && !may_be_abridged;
         let reason = match operation {
             Operation::Method(name) => format!("no method or associated item `{name}` was found"),
             Operation::Field(name) => format!("no field `{name}` was found"),
@@ -135,6 +165,7 @@ impl Checker<'_> {
                 found: leaf.args[0],
                 outside_defining_scope: false,
             }),
+            _ if self.may_be_abridged(leaf) => None,
             _ if self.knows_bounds(opaque) && (self.sees_everything() || self.is_beyond_missing_impls(leaf)) => {
                 Some(ProblemKind::UnmetBound { goal: bound, leaf })
             }

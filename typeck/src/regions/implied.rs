@@ -1,0 +1,101 @@
+//! What the existence of a type implies about lifetimes, and what it takes for a type to outlive one.
+
+use std::sync::Arc;
+
+use opaque_solver::{DefId, Flags, ItemKind, Kind, PredicateKind, Ty};
+
+use crate::Engine;
+
+/// A type or lifetime, and a lifetime that it outlives.
+pub(crate) type Outlives = (Ty, Ty);
+
+const TRACKED: Flags = Flags::KNOWN_REGION;
+
+impl Engine<'_> {
+    /// What a body may take for granted: its where-clauses, and that the types of its signature and impl exist.
+    pub(super) fn assumed_outlives(&self, owner: DefId) -> Vec<Outlives> {
+        let program = self.program;
+        let (inputs, output) = self.body_signature(owner);
+        let container = program.item(owner).parent.filter(|&it| program.item(it).kind == ItemKind::Impl);
+        let header = container.into_iter().flat_map(|it| program.impl_header(it).args);
+        let written = Ty::tuple(inputs.into_iter().chain([output]).chain(header));
+        let types = Ty::tuple([written].into_iter().chain(self.normalized(written, owner)));
+
+        let clauses = self.env(owner).clauses().iter().filter(|clause| clause.kind == PredicateKind::Outlives);
+        clauses.map(|clause| (clause.args[0], clause.args[1])).chain(self.implied_outlives(types)).collect()
+    }
+
+    pub(super) fn implied_outlives(&self, ty: Ty) -> Vec<Outlives> {
+        let mut found = Vec::new();
+        self.collect_implied(ty, TRACKED, &mut Vec::new(), &mut found);
+        found
+    }
+
+    fn collect_implied(&self, ty: Ty, wanted: Flags, open: &mut Vec<DefId>, found: &mut Vec<Outlives>) {
+        if !ty.has(wanted) || matches!(ty.kind(), Kind::Closure(_) | Kind::AsyncClosure(_) | Kind::Coroutine(_)) {
+            return;
+        }
+        let args = ty.args();
+        match ty.kind() {
+            Kind::Ref(_) if ty.binders_needed() == 0 => found.push((args[1], args[0])),
+            Kind::Adt(def) if ty.binders_needed() == 0 && args.iter().any(|arg| arg.is_region()) => {
+                let declared = self.outlives_of_adt(def, open);
+                found.extend(declared.iter().map(|&(longer, shorter)| (longer.subst(&args), shorter.subst(&args))));
+            }
+            _ => {}
+        }
+        args.into_iter().for_each(|arg| self.collect_implied(arg, wanted, open, found));
+    }
+
+    /// A struct or enum requires what it declares, and what the types of its fields do.
+    fn outlives_of_adt(&self, def: DefId, open: &mut Vec<DefId>) -> Arc<[Outlives]> {
+        if open.contains(&def) {
+            return Arc::default();
+        }
+        self.answers().adt_outlives.get(def, || {
+            let clauses = self.program.predicates(def);
+            let declared = clauses.iter().filter(|clause| clause.kind == PredicateKind::Outlives);
+            let mut found: Vec<Outlives> = declared.map(|clause| (clause.args[0], clause.args[1])).collect();
+            open.push(def);
+            for field in self.program.adt(def).variants.iter().flat_map(|variant| &variant.fields) {
+                self.collect_implied(field.ty, Flags::REGION_PARAM, open, &mut found);
+            }
+            open.pop();
+
+            let mut parameters = Vec::new();
+            for (longer, shorter) in found.into_iter().filter(|(_, shorter)| shorter.has(Flags::REGION_PARAM)) {
+                self.components(longer, &mut |part| {
+                    if part != shorter && !parameters.contains(&(part, shorter)) {
+                        parameters.push((part, shorter));
+                    }
+                });
+            }
+            parameters.into()
+        })
+    }
+
+    /// The lifetimes and parameters that must outlive whatever `ty` does. A projection gives none: there may be
+    /// several ways for it to, so none is a constraint.
+    pub(super) fn components(&self, ty: Ty, found: &mut impl FnMut(Ty)) {
+        let args = ty.args();
+        let parts = match ty.kind() {
+            _ if !ty.has(TRACKED | Flags::TYPE_PARAM) => return,
+            Kind::Param(_) | Kind::Region(_) | Kind::Var(..) => return found(ty),
+            Kind::Projection(_) => return,
+            Kind::Closure(_) | Kind::AsyncClosure(_) => &args[2..3],
+            Kind::Coroutine(_) => &args[1..2],
+            Kind::Opaque(_) => {
+                let bounds = self.cx().implied_bounds(ty.kind());
+                let own =
+                    bounds.iter().filter(|it| it.kind == PredicateKind::Outlives && it.self_ty().kind() == ty.kind());
+                match own.map(|bound| bound.args[1].subst(&args)).collect::<Vec<_>>()[..] {
+                    [] => &args[..],
+                    [only] => return self.components(only, found),
+                    _ => return,
+                }
+            }
+            _ => &args[..],
+        };
+        parts.iter().for_each(|&part| self.components(part, found));
+    }
+}

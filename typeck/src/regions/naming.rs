@@ -1,0 +1,270 @@
+//! Member constraints: each lifetime in a hidden type must be `'static` or an argument of its opaque.
+//!
+//! Of the arguments that lie between a lifetime's bounds, it takes the shortest. The shorter lifetimes choose first,
+//! since what they take is a lower bound for the longer ones.
+
+use opaque_solver::{DefId, Flags, Kind, OpaqueOrigin, OpaqueUse, Region, Site, Ty, first_bad_argument};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::graph::{Graph, Universals};
+use super::implied::Outlives;
+use super::{RegionChecker, SecondPass};
+use crate::check::FirstPass;
+use crate::remap::to_definition;
+use crate::{Problem, ProblemKind};
+
+struct Solution {
+    graph: Graph,
+    universals: Universals,
+    /// For each universal lifetime, all that the body makes it outlive.
+    below: Vec<FxHashSet<Ty>>,
+    /// Those that had no bound at all when they chose.
+    unbounded: FxHashSet<Ty>,
+}
+
+/// A use of an opaque whose arguments are all parameters of the body.
+struct Defining {
+    def: DefId,
+    entry: OpaqueUse,
+    site: Site,
+    /// `'static`, then the lifetimes that this use captures.
+    choices: Vec<Ty>,
+}
+
+impl RegionChecker<'_> {
+    pub(super) fn name_lifetimes(mut self, first: &FirstPass) -> SecondPass {
+        let uses = self.uses_in_first_pass_shape(first);
+        let mut solution = Solution::new(&self);
+        let mut pass = SecondPass::without_lifetimes(first);
+        let mut defining: Vec<Defining> = Vec::new();
+        for (entry, site) in uses {
+            match self.as_defining(entry, site, &solution) {
+                Ok(found) => defining.extend(found),
+                Err(problem) => pass.problems.push(problem),
+            }
+        }
+        let rules = self.infcx.cx.rules;
+        pass.problems.retain(|problem| {
+            !(rules.relates_uses_that_differ_in_lifetimes() && defining.iter().any(|it| it.def == problem.opaque))
+        });
+        pass.problems.extend(self.join_uses(&mut defining, &mut solution));
+        solution.choose(&defining);
+
+        for definition in &mut pass.definitions {
+            let mut named = defining.iter().filter(|it| it.def == definition.opaque).filter_map(|it| {
+                let (hidden, kind) = self.named(it, &solution);
+                let site =
+                    if it.site.owner == self.owner && !self.is_returned(it.def) { it.site } else { definition.site };
+                pass.problems.extend(kind.map(|kind| Problem { site, opaque: it.def, kind }));
+                to_definition(self.engine.program, OpaqueUse { hidden, ..it.entry }).ok()
+            });
+            definition.hidden = named.next().unwrap_or(definition.hidden);
+            named.for_each(drop);
+        }
+        pass.problems.truncate(if self.is_exact { 1 } else { 0 });
+        pass
+    }
+
+    fn is_returned(&self, opaque: DefId) -> bool {
+        self.engine.program.opaque(opaque).origin == OpaqueOrigin::Return
+    }
+
+    /// The uses that this pass met, each with its hidden type spelled as the first pass has it.
+    fn uses_in_first_pass_shape(&mut self, first: &FirstPass) -> Vec<(OpaqueUse, Site)> {
+        let mut uses = Vec::new();
+        for index in 0..self.infcx.opaque_uses().len() {
+            let entry = self.infcx.opaque_uses()[index];
+            let key = self.infcx.resolve(entry.opaque).erase_regions();
+            let stored = first.storage.iter().find(|stored| stored.opaque == key);
+            // A prepopulated entry with no lifetimes at all is used as it stands.
+            let is_pattern = Ty::tuple([entry.opaque, entry.hidden]).has(Flags::ERASED) && index < first.storage.len();
+            if let Some(stored) = stored.filter(|_| !is_pattern) {
+                uses.push((entry.opaque, self.conform(entry.hidden, stored.hidden), self.storage_sites[index]));
+            }
+        }
+        let resolve = |ty| self.infcx.resolve(ty);
+        uses.into_iter()
+            .map(|(key, hidden, site)| (OpaqueUse { opaque: resolve(key), hidden: resolve(hidden) }, site))
+            .collect()
+    }
+
+    /// `None` for a use that the first pass has already found not to be defining.
+    fn as_defining(&self, entry: OpaqueUse, site: Site, solution: &Solution) -> Result<Option<Defining>, Problem> {
+        let Some(def) = entry.opaque.def().filter(|_| first_bad_argument(entry.opaque).is_none()) else {
+            return Ok(None);
+        };
+        let mut choices = vec![Ty::from(Region::Static)];
+        let mut args = self.engine.program.opaque(def).identity.args().to_vec();
+        for (param, arg) in args.iter_mut().zip(entry.opaque.args()) {
+            if !param.is_region() {
+                *param = arg;
+            } else if param.has(Flags::REGION_PARAM) {
+                let argument = solution.equal_universal(arg).unwrap_or_else(Ty::erased);
+                let kind = match argument.kind() {
+                    Kind::Region(Region::Param(_)) if !choices.contains(&argument) => None,
+                    Kind::Region(Region::Param(_)) => Some(ProblemKind::RepeatedArgument { argument }),
+                    _ => Some(ProblemKind::ArgumentIsNoParameter { argument }),
+                };
+                if let Some(kind) = kind {
+                    return Err(Problem { site, opaque: def, kind });
+                }
+                choices.push(argument);
+                *param = argument;
+            }
+        }
+        Ok(Some(Defining {
+            def,
+            entry: OpaqueUse { opaque: Ty::new(entry.opaque.kind(), &*args), ..entry },
+            site,
+            choices,
+        }))
+    }
+
+    /// Uses with the same arguments have one hidden type. Those that differ only in lifetimes may be an error.
+    fn join_uses(&self, defining: &mut Vec<Defining>, solution: &mut Solution) -> Option<Problem> {
+        let mut problem = None;
+        let mut distinct: Vec<Defining> = Vec::new();
+        for new in defining.drain(..) {
+            if let Some(same) = distinct.iter().find(|known| known.entry.opaque == new.entry.opaque) {
+                for (a, b) in members(same.entry.hidden).into_iter().zip(members(new.entry.hidden)) {
+                    solution.graph.add(a, b);
+                    solution.graph.add(b, a);
+                }
+                continue;
+            }
+            let erased = new.entry.opaque.erase_regions();
+            let similar = distinct.iter().find(|known| known.entry.opaque.erase_regions() == erased);
+            if let Some(previous) = similar.filter(|_| !self.infcx.cx.rules.keeps_permuted_lifetimes_apart()) {
+                let kind = ProblemKind::ConflictingLifetimes { previous_site: previous.site };
+                problem = Some(Problem { site: new.site, opaque: new.def, kind });
+            }
+            distinct.push(new);
+        }
+        *defining = distinct;
+        solution.find_upper_bounds();
+        problem
+    }
+
+    /// The hidden type with its lifetimes named, and what is wrong with them.
+    fn named(&self, defining: &Defining, solution: &Solution) -> (Ty, Option<ProblemKind>) {
+        let mut names = FxHashMap::default();
+        let (mut uncaptured, mut too_short) = (None, None);
+        for member in members(defining.entry.hidden) {
+            let (above, below) = (solution.above(member), solution.lower_bounds(member));
+            let name = solution.universals_equal_to(&below, &defining.choices);
+            let foreign = above.iter().rev().copied().find(|region| !defining.choices.contains(region));
+            if name.is_none() {
+                uncaptured = uncaptured.or(Some(foreign));
+            }
+            let mut pairs = above.iter().flat_map(|&longer| below.iter().map(move |&shorter| (longer, shorter)));
+            too_short = too_short.or(pairs.find(|&(longer, shorter)| !solution.universals.outlives(longer, shorter)));
+            let is_guess = !self.is_exact && solution.unbounded.contains(&member);
+            names.insert(member, name.or(foreign).filter(|_| !is_guess).unwrap_or_else(Ty::erased));
+        }
+        let hidden = defining.entry.hidden.replace(Flags::REGION_VAR, &mut |part| {
+            part.is_region().then(|| {
+                names.get(&part).copied().or_else(|| solution.equal_universal(part)).unwrap_or_else(Ty::erased)
+            })
+        });
+        let uncaptured = uncaptured.map(|lifetime| ProblemKind::UncapturedLifetime { hidden, lifetime });
+        let too_short =
+            too_short.map(|(lifetime, must_outlive)| ProblemKind::LifetimeTooShort { lifetime, must_outlive });
+        (hidden, uncaptured.or(too_short))
+    }
+}
+
+/// The lifetimes of a hidden type. A closure also carries its owner's parameters, and those need no capturing.
+fn members(hidden: Ty) -> Vec<Ty> {
+    let mut found = Vec::new();
+    let mut pending = vec![hidden];
+    while let Some(ty) = pending.pop() {
+        match ty.kind() {
+            _ if !ty.has(Flags::KNOWN_REGION) => {}
+            _ if ty.is_region() => found.push(ty),
+            Kind::Closure(_) | Kind::AsyncClosure(_) => pending.extend(&ty.args()[..3]),
+            Kind::Coroutine(_) => pending.extend(&ty.args()[..2]),
+            _ => pending.extend(ty.args()),
+        }
+    }
+    found
+}
+
+impl Solution {
+    fn new(checker: &RegionChecker<'_>) -> Solution {
+        let graph_of = |constraints: &mut dyn Iterator<Item = Outlives>| {
+            let mut graph = Graph::default();
+            for (longer, shorter) in constraints.filter(|(_, shorter)| shorter.has(Flags::KNOWN_REGION)) {
+                checker.engine.components(longer, &mut |part| {
+                    if part.is_region() {
+                        graph.add(part, shorter);
+                    }
+                });
+            }
+            graph
+        };
+        let resolve = |ty| checker.infcx.resolve(ty);
+        let required = checker.infcx.outlives().iter().map(|&(longer, shorter)| (resolve(longer), resolve(shorter)));
+        let known = graph_of(&mut checker.engine.assumed_outlives(checker.owner).into_iter());
+        let mut solution = Solution {
+            graph: graph_of(&mut required.into_iter()),
+            universals: Universals::new(checker.owner_args.into_iter().filter(|arg| arg.is_region()), known),
+            below: Vec::new(),
+            unbounded: FxHashSet::default(),
+        };
+        solution.find_upper_bounds();
+        solution
+    }
+
+    fn find_upper_bounds(&mut self) {
+        self.below = self.universals.all.iter().map(|&region| self.graph.below(region)).collect();
+    }
+
+    /// The universal lifetimes that must outlive `region`.
+    fn above(&self, region: Ty) -> Vec<Ty> {
+        let all = self.universals.all.iter().zip(&self.below);
+        all.filter(|(_, below)| below.contains(&region)).map(|(&universal, _)| universal).collect()
+    }
+
+    fn lower_bounds(&self, region: Ty) -> Vec<Ty> {
+        self.universals.among(&self.graph.below(region))
+    }
+
+    /// The universal lifetime that the constraints alone make `region` equal to.
+    fn equal_universal(&self, region: Ty) -> Option<Ty> {
+        if !region.is_var() {
+            return Some(region);
+        }
+        let above = self.above(region);
+        self.lower_bounds(region).into_iter().rfind(|lower| above.contains(lower))
+    }
+
+    /// The first choice that is as long as all of `lower_bounds`, and no longer than one of them.
+    fn universals_equal_to(&self, lower_bounds: &[Ty], choices: &[Ty]) -> Option<Ty> {
+        choices.iter().copied().find(|&choice| {
+            lower_bounds.iter().all(|&lower| self.universals.outlives(choice, lower))
+                && lower_bounds.iter().any(|&lower| self.universals.are_equal(lower, choice))
+        })
+    }
+
+    fn choose(&mut self, defining: &[Defining]) {
+        let mut order: Vec<(Ty, &[Ty])> = Vec::new();
+        for it in defining {
+            let variables: FxHashSet<Ty> = members(it.entry.hidden).into_iter().filter(|it| it.is_var()).collect();
+            order.extend(variables.into_iter().map(|member| (member, &it.choices[..])));
+        }
+        order.sort_by_cached_key(|&(member, _)| self.graph.below(member).len());
+        for (member, choices) in order {
+            let (above, below) = (self.above(member), self.lower_bounds(member));
+            let fits = |&choice: &Ty| {
+                above.iter().all(|&upper| self.universals.outlives(upper, choice))
+                    && below.iter().all(|&lower| self.universals.outlives(choice, lower))
+            };
+            if above.is_empty() {
+                self.unbounded.insert(member);
+            }
+            if let Some(least) = self.universals.least(&choices.iter().copied().filter(fits).collect::<Vec<_>>()) {
+                self.graph.add(member, least);
+            }
+        }
+    }
+}
