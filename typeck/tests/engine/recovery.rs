@@ -96,5 +96,6 @@ impl SourceProgram for Cursed<'_> {
         definable_aliases(def: DefId, rules: RuleSet) -> Arc<[DefId]>;
         alias_definers(def: DefId, rules: RuleSet) -> Arc<[DefId]>;
         missing_impls(krate: CrateId) -> Option<Gap>;
+        is_abridged(krate: CrateId) -> bool;
     }
 }
