@@ -1,0 +1,31 @@
+local explanation = require("opaque_lsp.explanation")
+local lenses = require("opaque_lsp.lenses")
+local protocol = require("opaque_lsp.protocol")
+local server = require("opaque_lsp.server")
+
+---@type vim.lsp.Config
+return {
+  cmd = { server.program() },
+  filetypes = { "rust" },
+  root_markers = { "Cargo.lock", "Cargo.toml" },
+  -- One server holds every workspace, and reads a dependency's files as a part of the project that uses them.
+  reuse_client = function(client, config)
+    return client.name == config.name and not client:is_stopped()
+  end,
+  -- The first load must already know which of the project's code it may run.
+  before_init = function(params, config)
+    params.initializationOptions = params.initializationOptions or vim.tbl_get(config, "settings", protocol.SECTION)
+  end,
+  capabilities = {
+    workspace = { codeLens = { refreshSupport = true } },
+    experimental = { opaqueLsp = { commands = { protocol.SHOW_LOCATIONS, protocol.EXPLAIN }, status = true } },
+  },
+  commands = {
+    [protocol.SHOW_LOCATIONS] = lenses.fill_quickfix,
+    [protocol.EXPLAIN] = explanation.open_for_action,
+  },
+  handlers = {
+    [protocol.STATUS_NOTIFICATION] = server.on_status,
+    ["workspace/codeLens/refresh"] = lenses.on_refresh,
+  },
+}

@@ -1,0 +1,50 @@
+-- The server's extensions to LSP, as docs/protocol.md gives them.
+
+---@alias opaque_lsp.Solver "old"|"next"
+---@alias opaque_lsp.Outcome "holds"|"ambiguous"|"fails"
+
+---@class opaque_lsp.Status
+---@field state "loading"|"ready"
+---@field health "ok"|"warning"|"error"
+---@field solver? opaque_lsp.Solver
+---@field message? string
+
+---@class opaque_lsp.Explanation
+---@field summary string
+---@field location lsp.Location
+---@field proofs opaque_lsp.Proof[]
+
+---@class opaque_lsp.Proof
+---@field solver opaque_lsp.Solver
+---@field outcome opaque_lsp.Outcome
+---@field verdict string
+---@field steps opaque_lsp.Step[]
+
+---@class opaque_lsp.Step
+---@field kind "goal"|"candidate"|"note"
+---@field text string
+---@field outcome opaque_lsp.Outcome
+---@field location? lsp.Location
+---@field decisive boolean
+---@field noise boolean
+---@field children opaque_lsp.Step[]
+
+local M = {
+  SECTION = "opaque-lsp",
+  SHOW_LOCATIONS = "opaque-lsp.showLocations",
+  EXPLAIN = "opaque-lsp.explain",
+  VERIFY = "opaque-lsp.verify",
+  RELOAD = "opaque-lsp.reload",
+  EXPLAIN_REQUEST = "opaque-lsp/explain",
+  STATUS_NOTIFICATION = "opaque-lsp/status",
+}
+
+--- Neovim 0.11 reads a null field as nil, and 0.12 as `vim.NIL`.
+---@generic T
+---@param field T?
+---@return T?
+function M.optional(field)
+  return field ~= vim.NIL and field or nil
+end
+
+return M

@@ -1,0 +1,111 @@
+// The package with the server inside, in a trusted workspace.
+
+import assert from "node:assert/strict";
+import { after, afterEach, before, test } from "node:test";
+import { Editor } from "./editor.mjs";
+
+const editor = new Editor();
+const SETTINGS = { "security.workspace.trust.enabled": false };
+
+before(async () => {
+  await editor.start({ hasServer: true, settings: SETTINGS });
+  await editor.open("lib.rs");
+  await editor.status("old solver");
+});
+
+afterEach(async (t) => {
+  await editor.screenshot(`after ${t.name}`);
+  await editor.page.keyboard.press("Escape");
+});
+
+after(() => editor.stop());
+
+async function forgetCapture() {
+  await editor.click("fn initials", "'name> {");
+  for (let left = "'name".length; left > 0; left--) await editor.page.keyboard.press("Delete");
+  await editor.problems({ errors: 1, warnings: 0 });
+}
+
+test("hover gives the hidden type", async () => {
+  const hover = await editor.hover("fn words", "impl");
+  assert.equal(await hover.locator(".monaco-tokenized-source").first().innerText(), "SplitWhitespace<'_>");
+});
+
+test("a diagnostic appears and clears as the text changes", async () => {
+  await forgetCapture();
+  await editor.page.keyboard.press("F8");
+  await editor.page.locator(".marker-widget", { hasText: "E0700" }).waitFor();
+  await editor.screenshot("diagnostic");
+  await editor.page.keyboard.press("Escape");
+  await editor.click("fn initials", "> {");
+  await editor.page.keyboard.insertText("'name");
+  await editor.problems({ errors: 0, warnings: 0 });
+});
+
+test("a quick fix mends a problem", async () => {
+  await forgetCapture();
+  await editor.page.keyboard.press("F8");
+  await editor.page.keyboard.press("Escape");
+  await editor.page.keyboard.press("ControlOrMeta+.");
+  await editor.page.locator(".action-widget .focused", { hasText: "use<'name>" }).waitFor();
+  await editor.screenshot("quick fix");
+  await editor.page.keyboard.press("Enter");
+  await editor.line("+ use<'name> {").waitFor();
+  await editor.problems({ errors: 0, warnings: 0 });
+});
+
+test("a lens peeks at the defining uses", async () => {
+  await editor.page.locator(".codelens-decoration a", { hasText: "2 defining uses" }).click();
+  const uses = editor.page.locator(".peekview-widget .referenceMatch");
+  await uses.nth(1).waitFor();
+  assert.deepEqual(await uses.allInnerTexts(), ["return 0_u64;", "u64::from(count)"]);
+});
+
+test("the solver is switched from the status item", async () => {
+  await editor.open("folders.rs");
+  await editor.problems({ errors: 0, warnings: 1 });
+  await editor.page.locator(".statusbar-item", { hasText: "opaque-lsp: old solver" }).click();
+  await editor.choose("next");
+  await editor.status("next solver");
+  await editor.problems({ errors: 1, warnings: 0 });
+  await editor.run("opaque-lsp: Switch Solver");
+  await editor.choose("auto");
+  await editor.problems({ errors: 0, warnings: 1 });
+});
+
+test("the explanation has old beside next, folds, and leads to the source", async () => {
+  await editor.run("View: Toggle Primary Side Bar Visibility");
+  await editor.click("all.push", "below");
+  await editor.run("opaque-lsp: Explain");
+  const view = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  const [old, next] = ["Old solver", "Next solver"].map((name) => view.locator("section", { hasText: name }).last());
+  await next.locator(".decisive").first().waitFor();
+  await editor.screenshot("explanation");
+  const [left, right] = [await view.locator("section").first().boundingBox(), await next.boundingBox()];
+  assert.ok(left.y === right.y && left.x < right.x);
+  assert.equal(await old.count(), 1);
+
+  const link = view.locator(".decisive a").first();
+  const line = (await link.innerText()).replace("folders.rs:", "");
+  await editor.click("pub struct", "pub");
+  await link.click();
+  await editor.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
+
+  const fold = view.locator("details").first();
+  const wasOpen = await fold.evaluate((details) => details.open);
+  await fold
+    .locator("summary")
+    .first()
+    .click({ position: { x: 4, y: 8 } });
+  assert.equal(await fold.evaluate((details) => details.open), !wasOpen);
+});
+
+test("rustc confirms a hidden type", async () => {
+  await editor.run("View: Close Editors in Other Groups");
+  await editor.run("File: Save All Files");
+  await editor.open("lib.rs");
+  await editor.run("opaque-lsp: Verify with rustc");
+  await editor.page.locator(".notification-toast", { hasText: /opaque-lsp: .*rustc 1\./ }).waitFor();
+  const hover = await editor.hover("fn words", "impl");
+  await hover.getByText("confirmed by rustc").waitFor();
+});
