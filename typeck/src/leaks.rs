@@ -1,22 +1,46 @@
 //! Auto traits, as they leak out of hidden types and futures.
+//!
+//! The solver decides whether one holds. This module tells it what each future holds across its awaits, and when the
+//! answer is no, finds out why.
 
-use opaque_solver::{Args, DefId, Gap, Lang, Site, Ty};
+mod culprit;
+mod drops;
+mod flow;
+mod held;
+mod problems;
+mod recursion;
+mod steps;
+mod temporaries;
 
-use crate::{Engine, Leak, Problem};
+use opaque_solver::{DefId, Gap, Kind, Lang, Predicate, PredicateKind, Ty};
 
-pub(crate) struct Futures;
+use self::culprit::Findings;
+pub(crate) use self::held::Futures;
+use crate::{Engine, Leak};
 
 impl Engine<'_> {
-    /// Whether `ty`, usually an opaque, has an auto trait as seen from the item `within`.
-    pub fn leak(&self, _ty: Ty, _within: DefId, _auto_trait: Lang) -> Leak {
-        Leak::Unknown(Gap::new("auto traits are not followed", None))
+    /// Whether `ty`, usually an opaque, has an auto trait as seen from the item `within`. Even its own function sees
+    /// an opaque as callers do.
+    pub fn leak(&self, ty: Ty, within: DefId, auto_trait: Lang) -> Leak {
+        let Some(auto_trait) = self.program.lang_item(auto_trait) else {
+            return Leak::Unknown(Gap::new("the standard library lacks this trait", None));
+        };
+        if self.is_promised(ty, auto_trait) {
+            return Leak::Promised;
+        }
+        match self.find_culprit(Predicate::implements(auto_trait, [ty]), within) {
+            Findings { culprit: Some(path), .. } => Leak::No(path),
+            Findings { gap: Some(gap), .. } => Leak::Unknown(gap),
+            Findings { conditions, .. } if conditions.is_empty() => Leak::Yes,
+            Findings { conditions, .. } => Leak::When(conditions.into_iter().map(|it| it.goal).collect()),
+        }
     }
 
-    pub(crate) fn held_types(&self, coroutine: Site) -> Args {
-        [Ty::from(Gap::new("auto traits are not followed", coroutine))].into()
-    }
-
-    pub(crate) fn leak_problems(&self, _item: DefId) -> Vec<Problem> {
-        Vec::new()
+    fn is_promised(&self, ty: Ty, auto_trait: DefId) -> bool {
+        let says_so = |bound: &Predicate| {
+            bound.kind == PredicateKind::Trait(auto_trait) && bound.self_ty().def() == ty.def()
+        };
+        matches!(ty.kind(), Kind::Opaque(_) | Kind::Projection(_))
+            && self.cx().implied_bounds(ty.kind()).iter().any(says_so)
     }
 }
