@@ -19,6 +19,8 @@ pub struct Body {
     pub locals: Vec<Symbol>,
     /// Whether the parser had to recover. Nothing in a half-typed body is reported as an error.
     pub has_syntax_errors: bool,
+    /// The edition of each block and `if` that a macro wrote, in order. It decides how long their temporaries live.
+    pub editions: Vec<(ExprId, u16)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

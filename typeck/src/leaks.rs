@@ -37,9 +37,8 @@ impl Engine<'_> {
     }
 
     fn is_promised(&self, ty: Ty, auto_trait: DefId) -> bool {
-        let says_so = |bound: &Predicate| {
-            bound.kind == PredicateKind::Trait(auto_trait) && bound.self_ty().def() == ty.def()
-        };
+        let says_so =
+            |bound: &Predicate| bound.kind == PredicateKind::Trait(auto_trait) && bound.self_ty().def() == ty.def();
         matches!(ty.kind(), Kind::Opaque(_) | Kind::Projection(_))
             && self.cx().implied_bounds(ty.kind()).iter().any(says_so)
     }

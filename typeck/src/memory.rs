@@ -44,6 +44,8 @@ pub(crate) struct OfOneBody {
 pub(crate) struct OfManyBodies {
     pub hidden_types: Memo<DefId, Arc<HiddenType>>,
     pub problems: Memo<DefId, Vec<Problem>>,
+    /// The types known to lead to no future that contains itself.
+    pub finite_types: RefCell<rustc_hash::FxHashSet<opaque_solver::Ty>>,
 }
 
 impl Memory {

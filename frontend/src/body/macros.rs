@@ -52,6 +52,16 @@ impl BodyLowering<'_> {
         }
     }
 
+    /// For a block or an `if` that comes out of a macro, the edition of the crate that wrote it.
+    pub(super) fn edition_of_macro(&self, id: hir::ExprId) -> Option<u16> {
+        let has_scope =
+            matches!(self.source[id], hir::Expr::Block { .. } | hir::Expr::Unsafe { .. } | hir::Expr::If { .. });
+        let source = self.source_map.expr_syntax(id).ok().filter(|_| has_scope)?;
+        let db = self.snapshot.db;
+        let span = source.file_id.macro_file()?.expansion_span_map(db).span_at(source.value.text_range().start());
+        Some(crate::snapshot::year(span.ctx.edition(db)))
+    }
+
     /// Stands for the statement macros that are missing from the block being lowered.
     pub(super) fn lost_statement_macros(&mut self) -> Option<ExprId> {
         let (Origin::Written(block) | Origin::Within(block)) = self.origin else { return None };

@@ -44,9 +44,9 @@ pub(crate) enum Origin {
 
 impl LoweredBody {
     fn unknown(reason: &str) -> Self {
-        let (params, pats, locals) = Default::default();
+        let (params, pats, locals, editions) = Default::default();
         let exprs = vec![unknown(reason, Vec::new())];
-        let body = Arc::new(Body { params, root: ExprId(0), exprs, pats, locals, has_syntax_errors: true });
+        let body = Arc::new(Body { params, root: ExprId(0), exprs, pats, locals, has_syntax_errors: true, editions });
         LoweredBody { body, expr_origins: vec![Origin::Owner], pat_origins: Vec::new() }
     }
     pub(crate) fn origin(&self, node: Node) -> Option<Origin> {
@@ -136,6 +136,7 @@ impl<'a> BodyLowering<'a> {
                 pats: Vec::new(),
                 locals: Vec::new(),
                 has_syntax_errors,
+                editions: Vec::new(),
             },
             expr_origins: Vec::new(),
             pat_origins: Vec::new(),
@@ -166,6 +167,7 @@ impl<'a> BodyLowering<'a> {
     fn expr(&mut self, id: hir::ExprId) -> ExprId {
         let outer = self.enter(id.into());
         let lowered = self.push_expr(Expr::Tuple(Vec::new()));
+        self.body.editions.extend(self.edition_of_macro(id).map(|edition| (lowered, edition)));
         let site = mem::replace(&mut self.types.site.node, lowered.into());
         let scope = self.types.resolver.update_to_inner_scope(self.snapshot.db, self.owner, id);
         self.body.exprs[lowered.0 as usize] = self.lower_expr(id, lowered);

@@ -144,7 +144,8 @@ impl Search<'_> {
         let ty = Some(goal.self_ty()).filter(|_| program.trait_flags(def).is_auto)?;
         let head = Head::of(ty)?;
         let impls = program.trait_impls(self.infcx.env().scope(), def, Some(head));
-        let is_for_it = |it: &&DefId| head != Head::Unnameable && Head::of(program.impl_header(**it).args[0]) == Some(head);
+        let is_for_it =
+            |it: &&DefId| head != Head::Unnameable && Head::of(program.impl_header(**it).args[0]) == Some(head);
         let impls: Vec<DefId> = impls.iter().filter(is_for_it).copied().collect();
         if !impls.is_empty() {
             let clauses = impls.into_iter().find_map(|it| self.clauses_of_impl(it, goal))?;
@@ -201,14 +202,21 @@ impl Search<'_> {
             return vec![(captured, Via::Part)];
         }
         let (checked, body) = (self.engine.checked_body(site.owner), self.engine.body(site.owner));
-        let is_async_fn = self.engine.program.declared_opaques(site.owner).first().is_some_and(|&it| {
-            self.engine.program.opaque(it).origin == opaque_solver::OpaqueOrigin::AsyncFn
-        });
+        let is_async_fn = self
+            .engine
+            .program
+            .declared_opaques(site.owner)
+            .first()
+            .is_some_and(|&it| self.engine.program.opaque(it).origin == opaque_solver::OpaqueOrigin::AsyncFn);
         let of_async_fn = body.filter(|body| is_async_fn && site.node == body.root.into());
         let via = |index: usize| match &of_async_fn {
             Some(body) => {
                 let pat = *body.params.get(index)?;
-                let name = if let Pat::Binding { local, .. } = body[pat] { body.locals[local.0 as usize].as_str() } else { "_" };
+                let name = if let Pat::Binding { local, .. } = body[pat] {
+                    body.locals[local.0 as usize].as_str()
+                } else {
+                    "_"
+                };
                 Some(Via::Captured { name: name.to_owned(), site: Site { node: pat.into(), ..site } })
             }
             None => {

@@ -29,7 +29,9 @@ impl<'a> Drops<'a> {
         let found = loop {
             let Some(part) = pending.pop() else { break false };
             match self.dropped_parts(part) {
-                Some(parts) if seen.len() < MAX_PARTS => pending.extend(parts.into_iter().filter(|&it| seen.insert(it))),
+                Some(parts) if seen.len() < MAX_PARTS => {
+                    pending.extend(parts.into_iter().filter(|&it| seen.insert(it)))
+                }
                 _ => break true,
             }
         };
@@ -43,7 +45,8 @@ impl<'a> Drops<'a> {
         match ty.kind() {
             Kind::Adt(_) if cx.is_lang_adt(ty, Lang::ManuallyDrop) => Some(Vec::new()),
             Kind::Adt(def) => {
-                let impls = cx.program.trait_impls(self.infcx.env().scope(), cx.program.lang_item(Lang::Drop)?, Head::of(ty));
+                let impls =
+                    cx.program.trait_impls(self.infcx.env().scope(), cx.program.lang_item(Lang::Drop)?, Head::of(ty));
                 let adt = impls.is_empty().then(|| cx.program.adt(def))?;
                 let fields = adt.variants.iter().flat_map(|it| &it.fields).filter(|_| adt.kind != AdtKind::Union);
                 fields.map(|field| self.normalized(field.ty.subst(&args))).collect()

@@ -110,7 +110,8 @@ impl Flow {
         }
         reached.sort_unstable_by_key(|&(id, ..)| id);
         let mut searched = FxHashSet::default();
-        let mut is_held = |id, is_borrowed| is_borrowed || has_destructor() || self.is_used_after(id, slot, &mut searched);
+        let mut is_held =
+            |id, is_borrowed| is_borrowed || has_destructor() || self.is_used_after(id, slot, &mut searched);
         reached.into_iter().find(|&(id, _, is_borrowed)| is_held(id, is_borrowed)).map(|(_, at, _)| at)
     }
 

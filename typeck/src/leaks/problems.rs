@@ -18,7 +18,8 @@ impl Engine<'_> {
         let mut problems: Vec<Problem> = Vec::new();
         for assumed in &first.assumed {
             let goals = self.goals_of(assumed, &first.definitions);
-            let problem = goals.into_iter().find_map(|goal| self.unmet_auto_trait(goal, item, assumed.site, assumed.bound_of));
+            let problem =
+                goals.into_iter().find_map(|goal| self.unmet_auto_trait(goal, item, assumed.site, assumed.bound_of));
             problems.extend(problem.filter(|new| !problems.iter().any(|known| known.site == new.site)));
         }
         problems.extend(self.recursive_future(item));
@@ -31,7 +32,8 @@ impl Engine<'_> {
         if !matches!(goal.kind, PredicateKind::AliasRelate | PredicateKind::NormalizesTo) {
             return vec![goal];
         }
-        let is_defined = |ty: &Ty| matches!(ty.kind(), Kind::Opaque(def) if assumed.bound_of.is_none_or(|it| it == def));
+        let is_defined =
+            |ty: &Ty| matches!(ty.kind(), Kind::Opaque(def) if assumed.bound_of.is_none_or(|it| it == def));
         let related = match goal.args.iter().position(is_defined) {
             Some(side) => Some((goal.args[side], goal.args[1 - side])),
             None => (definitions.iter().find(|it| Some(it.opaque) == assumed.bound_of))

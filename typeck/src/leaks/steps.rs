@@ -7,10 +7,10 @@ use opaque_solver::{Gap, Kind, Mutability, Node, Site, Symbol, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::{Event, Flow, Frontier, Slot};
+use crate::CaptureMode;
 use crate::body::{Body, Expr, ExprId, LocalId};
 use crate::check::{callee_usage, is_scalar};
 use crate::tree::{ExprKind, ExprRef, OperatorForm, PatKind, PatRef, Step, Tree, TypedArm, TypedStatement};
-use crate::CaptureMode;
 
 /// What all the futures of one body share.
 pub(super) struct Source<'a> {
@@ -495,7 +495,11 @@ impl<'a> Steps<'a> {
         }
         self.each_binding(pat, place, &mut |this, binding, place| match *binding {
             PatKind::Binding { local, by_ref, .. } => {
-                if by_ref.is_some() { this.borrow(place) } else { this.consume(place) }
+                if by_ref.is_some() {
+                    this.borrow(place)
+                } else {
+                    this.consume(place)
+                }
                 this.flow.add(Event::Assign(this.locals[&local]));
             }
             PatKind::Assign(target) => {
