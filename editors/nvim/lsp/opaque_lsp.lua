@@ -18,7 +18,14 @@ return {
   end,
   capabilities = {
     workspace = { codeLens = { refreshSupport = true } },
-    experimental = { opaqueLsp = { commands = { protocol.SHOW_LOCATIONS, protocol.EXPLAIN }, status = true } },
+    experimental = {
+      opaqueLsp = {
+        commands = { protocol.SHOW_LOCATIONS, protocol.EXPLAIN },
+        status = true,
+        -- A link's target is concealed, but still takes room when the hover is wrapped.
+        hoverLinks = false,
+      },
+    },
   },
   commands = {
     [protocol.SHOW_LOCATIONS] = lenses.fill_quickfix,

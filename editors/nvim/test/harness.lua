@@ -2,7 +2,7 @@
 
 local M = { messages = {} }
 
-local PATIENCE_MS = 120000
+local PATIENCE_MS = tonumber(vim.env.PATIENCE_MS or 120000)
 local passed, failed = 0, 0
 
 M.plugin = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(debug.getinfo(1, "S").source:sub(2))))
@@ -19,7 +19,6 @@ vim.fn.mkdir(vim.fs.dirname(M.project))
 assert(vim.system({ "cp", "-R", M.plugin .. "/../test-project", M.project }):wait().code == 0, "cannot copy")
 
 vim.o.swapfile = false
-vim.o.columns, vim.o.lines = 120, 50
 vim.notify = function(message)
   table.insert(M.messages, message)
 end
@@ -99,13 +98,18 @@ function M.test(name, body)
     -- The rest need not wait for a server that may be dead.
     PATIENCE_MS = 10000
   end
-  vim.cmd("silent! fclose! | silent! tabonly! | silent! only! | silent %bwipeout!")
+  vim.cmd("tabnew | tabonly!")
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    if buffer ~= vim.api.nvim_get_current_buf() and vim.api.nvim_buf_is_valid(buffer) then
+      vim.api.nvim_buf_delete(buffer, { force = true })
+    end
+  end
   vim.v.errmsg = ""
 end
 
 function M.finish()
   io.write(("%d passed, %d failed\n"):format(passed, failed))
-  vim.cmd(failed == 0 and "quitall!" or "cquit")
+  os.exit(failed == 0 and 0 or 1)
 end
 
 return M

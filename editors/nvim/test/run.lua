@@ -172,7 +172,7 @@ t.test("checkhealth reports the server and its tools, or how to install it", fun
   vim.cmd("silent checkhealth opaque_lsp")
   t.eventually(function()
     t.contains(t.text(), "ready, with the old solver")
-    t.contains(t.text(), "rustc 1.")
+    t.contains(t.text(), "std sources")
   end)
   assert(not t.text():find("ERROR"), t.text())
 

@@ -30,6 +30,17 @@ const QUIET = {
   "workbench.tips.enabled": false,
 };
 
+/** Repeats an action, giving it longer each time. */
+export async function retry(action) {
+  for (let timeout = 4000; ; timeout *= 2) {
+    try {
+      return await action(timeout);
+    } catch (error) {
+      if (2 * timeout > PATIENCE_MS) throw error;
+    }
+  }
+}
+
 export class Editor {
   folder = fs.mkdtempSync(path.join(tmpdir(), "opaque-lsp-vscode-"));
   project = path.join(this.folder, "my projé");
@@ -95,25 +106,28 @@ export class Editor {
     });
   }
 
-  /** Types `query` into the quick pick that `key` opens, and takes the entry with `label`. */
-  async #pick(key, query, label) {
-    // Keys pressed inside a webview reach the window only after a delay.
-    await this.page.locator(".part.statusbar").focus();
-    await this.page.keyboard.press(key);
-    await this.page.locator(".quick-input-box input").fill(query);
-    await this.choose(label);
+  /** Types `query` into the palette, and takes the entry with `label`. */
+  async #pick(query, label) {
+    // The palette closes when something that was under way takes the focus.
+    await retry(async (timeout) => {
+      // Keys pressed inside a webview reach the window only after a delay.
+      await this.page.locator(".part.statusbar").focus();
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(query, { timeout });
+      await this.choose(label, { timeout });
+    });
   }
 
-  async choose(label) {
-    await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
+  async choose(label, options) {
+    await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click(options);
   }
 
   async run(command) {
-    await this.#pick("F1", `>${command}`, command);
+    await this.#pick(`>${command}`, command);
   }
 
   async open(file) {
-    await this.#pick("F1", file, file);
+    await this.#pick(file, file);
     await this.page.locator(`.monaco-editor.focused[data-uri$="${file}"] .view-line`).first().waitFor();
   }
 
@@ -121,29 +135,36 @@ export class Editor {
     return this.page.locator(".view-line", { hasText: text }).first();
   }
 
-  /** The point on the screen where `word` starts, in the line that holds `text`. */
-  async pointAt(text, word) {
-    return this.line(text).evaluate((line, word) => {
-      let offset = line.textContent.replaceAll("\u00a0", " ").indexOf(word);
-      const nodes = line.ownerDocument.createTreeWalker(line, globalThis.NodeFilter.SHOW_TEXT);
-      while (offset >= nodes.nextNode().length) offset -= nodes.currentNode.length;
-      const range = line.ownerDocument.createRange();
-      range.setStart(nodes.currentNode, offset);
-      range.setEnd(nodes.currentNode, offset + 1);
-      const { x, y, height } = range.getBoundingClientRect();
-      return [x + 1, y + height / 2];
-    }, word);
+  /** Puts the cursor before `word`, in the line that holds `text`. By keys, since lenses move the text as they come. */
+  async goTo(text, word) {
+    const file = await this.page.locator(".editor-instance .monaco-editor").first().getAttribute("data-uri");
+    const lines = fs.readFileSync(decodeURIComponent(new URL(file).pathname), "utf8").split("\n");
+    const row = lines.findIndex((line) => line.includes(text));
+    const column = lines[row].indexOf(word);
+    await retry(async (timeout) => {
+      await this.page.locator(".editor-instance .monaco-editor .native-edit-context").first().focus();
+      await this.page.keyboard.press("Control+g");
+      await this.page.locator(".quick-input-box input").fill(`:${row + 1}:${column + 1}`, { timeout });
+      await this.page.locator(".quick-input-list .label-name", { hasText: `line ${row + 1}` }).click({ timeout });
+      await this.cursorAt(`Ln ${row + 1}, Col ${column + 1}`, { timeout });
+    });
   }
 
-  async click(text, word) {
-    await this.page.mouse.click(...(await this.pointAt(text, word)));
+  async cursorAt(place, options) {
+    await this.page.locator('[id="status.editor.selection"]', { hasText: place }).waitFor(options);
   }
 
-  async hover(text, word) {
-    await this.click(text, word);
-    await this.page.keyboard.press("ControlOrMeta+k");
-    await this.page.keyboard.press("ControlOrMeta+i");
-    return this.page.locator(".monaco-editor .monaco-hover:visible");
+  /** Gives the hover once it holds `expected`. Typing, or a lens that moves the text, closes one. */
+  async hover(text, word, expected) {
+    const hover = this.page.locator(".monaco-editor .monaco-hover:visible", { hasText: expected });
+    await retry(async (timeout) => {
+      await this.page.keyboard.press("Escape");
+      await this.goTo(text, word);
+      await this.page.keyboard.press("ControlOrMeta+k");
+      await this.page.keyboard.press("ControlOrMeta+i");
+      await hover.waitFor({ timeout });
+    });
+    return hover;
   }
 
   async status(text) {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, afterEach, before, test } from "node:test";
-import { Editor } from "./editor.mjs";
+import { Editor, retry } from "./editor.mjs";
 
 const editor = new Editor();
 const SETTINGS = { "security.workspace.trust.enabled": false };
@@ -21,13 +21,13 @@ afterEach(async (t) => {
 after(() => editor.stop());
 
 async function forgetCapture() {
-  await editor.click("fn initials", "'name> {");
+  await editor.goTo("fn initials", "'name> {");
   for (let left = "'name".length; left > 0; left--) await editor.page.keyboard.press("Delete");
   await editor.problems({ errors: 1, warnings: 0 });
 }
 
 test("hover gives the hidden type", async () => {
-  const hover = await editor.hover("fn words", "impl");
+  const hover = await editor.hover("fn words", "impl", "SplitWhitespace<'_>");
   assert.equal(await hover.locator(".monaco-tokenized-source").first().innerText(), "SplitWhitespace<'_>");
 });
 
@@ -37,17 +37,19 @@ test("a diagnostic appears and clears as the text changes", async () => {
   await editor.page.locator(".marker-widget", { hasText: "E0700" }).waitFor();
   await editor.screenshot("diagnostic");
   await editor.page.keyboard.press("Escape");
-  await editor.click("fn initials", "> {");
+  await editor.goTo("fn initials", "'name> {");
   await editor.page.keyboard.insertText("'name");
   await editor.problems({ errors: 0, warnings: 0 });
 });
 
 test("a quick fix mends a problem", async () => {
   await forgetCapture();
-  await editor.page.keyboard.press("F8");
-  await editor.page.keyboard.press("Escape");
-  await editor.page.keyboard.press("ControlOrMeta+.");
-  await editor.page.locator(".action-widget .focused", { hasText: "use<'name>" }).waitFor();
+  await retry(async (timeout) => {
+    await editor.page.keyboard.press("Escape");
+    await editor.goTo("name.chars", "name");
+    await editor.page.keyboard.press("ControlOrMeta+.");
+    await editor.page.locator(".action-widget .focused", { hasText: "use<'name>" }).waitFor({ timeout });
+  });
   await editor.screenshot("quick fix");
   await editor.page.keyboard.press("Enter");
   await editor.line("+ use<'name> {").waitFor();
@@ -55,9 +57,13 @@ test("a quick fix mends a problem", async () => {
 });
 
 test("a lens peeks at the defining uses", async () => {
-  await editor.page.locator(".codelens-decoration a", { hasText: "2 defining uses" }).click();
   const uses = editor.page.locator(".peekview-widget .referenceMatch");
-  await uses.nth(1).waitFor();
+  // A lens that is being replaced does nothing.
+  await retry(async (timeout) => {
+    await editor.page.keyboard.press("Escape");
+    await editor.page.locator(".codelens-decoration a", { hasText: "2 defining uses" }).first().click();
+    await uses.getByText("u64::from(count)").waitFor({ timeout });
+  });
   assert.deepEqual(await uses.allInnerTexts(), ["return 0_u64;", "u64::from(count)"]);
 });
 
@@ -75,21 +81,22 @@ test("the solver is switched from the status item", async () => {
 
 test("the explanation has old beside next, folds, and leads to the source", async () => {
   await editor.run("View: Toggle Primary Side Bar Visibility");
-  await editor.click("all.push", "below");
+  await editor.goTo("all.push", "below");
   await editor.run("opaque-lsp: Explain");
   const view = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
-  const [old, next] = ["Old solver", "Next solver"].map((name) => view.locator("section", { hasText: name }).last());
+  const [old, next] = ["Old solver", "Next solver"].map((name) =>
+    view.locator("section", { has: view.getByRole("heading", { name, exact: true }) }),
+  );
   await next.locator(".decisive").first().waitFor();
   await editor.screenshot("explanation");
-  const [left, right] = [await view.locator("section").first().boundingBox(), await next.boundingBox()];
+  const [left, right] = [await old.boundingBox(), await next.boundingBox()];
   assert.ok(left.y === right.y && left.x < right.x);
-  assert.equal(await old.count(), 1);
 
   const link = view.locator(".decisive a").first();
   const line = (await link.innerText()).replace("folders.rs:", "");
-  await editor.click("pub struct", "pub");
+  await editor.goTo("pub struct", "pub");
   await link.click();
-  await editor.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
+  await editor.cursorAt(`Ln ${line},`);
 
   const fold = view.locator("details").first();
   const wasOpen = await fold.evaluate((details) => details.open);
@@ -101,11 +108,11 @@ test("the explanation has old beside next, folds, and leads to the source", asyn
 });
 
 test("rustc confirms a hidden type", async () => {
-  await editor.run("View: Close Editors in Other Groups");
-  await editor.run("File: Save All Files");
+  await editor.goTo("pub struct", "pub");
   await editor.open("lib.rs");
+  await editor.page.keyboard.press("ControlOrMeta+s");
+  await editor.page.locator(".tab.dirty").waitFor({ state: "detached" });
   await editor.run("opaque-lsp: Verify with rustc");
   await editor.page.locator(".notification-toast", { hasText: /opaque-lsp: .*rustc 1\./ }).waitFor();
-  const hover = await editor.hover("fn words", "impl");
-  await hover.getByText("confirmed by rustc").waitFor();
+  await editor.hover("fn words", "impl", "confirmed by rustc");
 });

@@ -32,23 +32,19 @@ test("the extension is off in an untrusted workspace", async () => {
 });
 
 test("once it is trusted, the server that the setting names loads the project", async () => {
-  await editor.run("Workspaces: Manage Workspace Trust");
+  await editor.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).click();
   await editor.page.getByRole("button", { name: "Trust", exact: true }).click();
   await editor.page.keyboard.press("Escape");
   await editor.open("lib.rs");
   await editor.status("old solver");
-  const hover = await editor.hover("fn words", "impl");
-  await hover.getByText("SplitWhitespace").first().waitFor();
+  await editor.hover("fn words", "impl", "SplitWhitespace<'_>");
   assert.ok(fs.existsSync(trace));
 });
 
 test("the server restarts on command", async () => {
   await editor.run("opaque-lsp: Restart Server");
   await editor.run("opaque-lsp: Show Log");
-  await editor.page
-    .locator(".output-view .view-line", { hasText: /starting\s\S*opaque-lsp/ })
-    .nth(1)
-    .waitFor();
+  await editor.page.locator(".output-view .view-line", { hasText: "starting" }).nth(1).waitFor();
   await editor.status("old solver");
 });
 

@@ -69,7 +69,7 @@ end
 function Outline:step(step, indent)
   local chunks = { { indent }, MARKS[step.kind == "note" and "note" or step.outcome] }
   if step.kind == "candidate" then
-    table.insert(chunks, { "candidate ", "Comment" })
+    table.insert(chunks, { "candidate: ", "Comment" })
   end
   self:add(vim.list_extend(chunks, prose(step.text)), protocol.optional(step.location), step.decisive)
   local first = #self.lines

@@ -26,7 +26,8 @@ export function page({ summary, location, proofs }: Explanation, stylesheet: str
 
 function proof({ solver, outcome, verdict, steps }: Proof): string {
   const heading = `<h2>${solver === "old" ? "Old" : "Next"} solver</h2>`;
-  return `<section>${heading}<p class="verdict">${mark(outcome)}<span>${prose(verdict)}</span></p>${tree(steps)}</section>`;
+  const result = `<p class="verdict">${mark(outcome)}<span>${prose(verdict)}</span></p>`;
+  return `<section>${heading}${result}<div class="tree">${tree(steps)}</div></section>`;
 }
 
 /** Each run of routine steps becomes one fold. */
@@ -49,7 +50,7 @@ function routine(steps: Step[]): string {
 }
 
 function step({ kind, text, outcome, location, decisive, noise, children }: Step): string {
-  const label = kind === "candidate" ? `<span class="kind">candidate</span> ` : "";
+  const label = kind === "candidate" ? `<span class="kind">candidate:</span> ` : "";
   const sign = kind === "note" ? `<span class="mark">·</span>` : mark(outcome);
   const line = `${sign}<span>${label}${prose(text)} ${location ? link(location) : ""}</span>`;
   const classes = decisive ? "step decisive" : "step";
