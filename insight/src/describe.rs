@@ -103,7 +103,7 @@ impl Analysis<'_> {
         Opaque {
             hidden: self.shown(hidden),
             other_solver: self.other_solver_on(def),
-            defining_uses: self.defining_uses(def),
+            defining_uses: if lists_impls { self.defining_uses(def) } else { self.located(self.uses_in_bodies(def)) },
             is_body_understood: (!bodies.is_empty())
                 .then(|| bodies.iter().all(|&body| self.is_understood(self.solver, body))),
             layers: known.map(|ty| self.layers(ty, within)).unwrap_or_default(),
@@ -124,15 +124,22 @@ impl Analysis<'_> {
 
     /// For a trait's method, each impl's own version of it comes after those of the default body.
     pub(crate) fn defining_uses(&self, opaque: DefId) -> Vec<DefiningUse> {
-        let engine = self.engine(opaque);
-        let mut sites: Vec<Site> = Vec::new();
-        if !self.is_left_to_impls(opaque) {
-            sites.extend(engine.hidden_type(opaque).uses.iter().map(|defining| defining.site));
-        }
+        let mut sites = self.uses_in_bodies(opaque);
         if self.is_in_trait(opaque) {
-            let impls = engine.implementations(opaque).into_iter();
+            let impls = self.engine(opaque).implementations(opaque).into_iter();
             sites.extend(impls.filter_map(|(impl_def, _)| self.method_in(impl_def, opaque)).map(Site::item));
         }
+        self.located(sites)
+    }
+
+    fn uses_in_bodies(&self, opaque: DefId) -> Vec<Site> {
+        if self.is_left_to_impls(opaque) {
+            return Vec::new();
+        }
+        self.engine(opaque).hidden_type(opaque).uses.iter().map(|defining| defining.site).collect()
+    }
+
+    fn located(&self, sites: Vec<Site>) -> Vec<DefiningUse> {
         let located = |site: Site| Some(DefiningUse { span: self.span(site)?, item: self.member_name(site.owner) });
         let mut uses: Vec<DefiningUse> = sites.into_iter().filter_map(located).collect();
         uses.sort_by_cached_key(|defining| defining.span.order());

@@ -82,9 +82,13 @@ impl Analysis<'_> {
         let problems_of =
             |&item: &DefId| self.engine_of(solver, item).problems(item).into_iter().map(move |it| (item, it));
         let problems: Vec<_> = subject.items.iter().flat_map(problems_of).collect();
-        let culprits: Vec<Site> = problems.iter().map(|(_, problem)| problem.site).collect();
+        // Where one solver stumbles is worth seeing under the other, too.
+        let under_any_solver = |&item: &DefId| {
+            self.session.solvers().into_iter().flat_map(move |solver| self.engine_of(solver, item).problems(item))
+        };
+        let culprits: Vec<Site> = subject.items.iter().flat_map(under_any_solver).map(|problem| problem.site).collect();
 
-        let mut steps = Steps::new(self, opaque);
+        let mut steps = Steps::new(self, opaque, solver, !problems.is_empty());
         for &item in subject.items.iter().filter(|&&item| self.program.body(item).is_some()) {
             for (site, proof) in self.engine_of(solver, item).explain(item).steps {
                 steps.add_goal(site, &proof, culprits.contains(&site));

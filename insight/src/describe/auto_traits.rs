@@ -1,6 +1,6 @@
 //! `Send`, `Sync` and `Unpin` as they leak to callers, and the way to the culprit when they do not hold.
 
-use opaque_solver::{DefId, Kind, Lang, OpaqueOrigin, Site, Ty};
+use opaque_solver::{DefId, Kind, Lang, OpaqueOrigin, Predicate, Site, Ty};
 use opaque_typeck::body::Expr;
 use opaque_typeck::{Leak, LeakStep, Via};
 
@@ -14,30 +14,74 @@ const STEPS_AT_EACH_END: usize = 6;
 
 impl Analysis<'_> {
     pub(super) fn auto_traits(&self, opaque: Instance, reliance: &Reliance) -> Vec<AutoTrait> {
-        let describe = |lang: Lang| {
+        let langs = [Lang::Send, Lang::Sync, Lang::Unpin];
+        let leaks = langs.map(|lang| self.engine(opaque.def).leak(opaque.ty, opaque.within, lang));
+        // One way that explains both is told once, by giving both the same words.
+        let shared_way = match &leaks {
+            [Leak::No(send), Leak::No(sync), _] => self.way_to_shared_culprit(send, sync),
+            _ => None,
+        };
+        let describe = |(lang, leak): (Lang, Leak)| {
             let def = self.program.lang_item(lang)?;
-            let leak = self.engine(opaque.def).leak(opaque.ty, opaque.within, lang);
             let is_promised = matches!(leak, Leak::Promised);
             let holds = match leak {
                 Leak::Promised | Leak::Yes => Holds::Yes,
                 Leak::When(bounds) => {
-                    let mut bounds: Vec<String> = bounds.into_iter().map(|bound| self.goal(bound)).collect();
+                    let mut bounds: Vec<String> = bounds.into_iter().map(|bound| self.condition(bound)).collect();
                     bounds.sort();
                     bounds.dedup();
                     Holds::When(bounds)
                 }
-                Leak::No(path) => Holds::No(self.way_to_culprit(&path)),
+                Leak::No(path) => {
+                    let shared = shared_way.clone().filter(|_| lang != Lang::Unpin);
+                    Holds::No(shared.unwrap_or_else(|| self.way_to_culprit(&path)))
+                }
                 Leak::Unknown(gap) => Holds::Unknown(gap.reason.to_string()),
             };
             let has_leaked = !is_promised && matches!(holds, Holds::Yes | Holds::When(_));
             let relied_on_at = if has_leaked { reliance.on(self, opaque.def, def) } else { Vec::new() };
             Some(AutoTrait { name: self.name(def), holds, is_promised, relied_on_at })
         };
-        [Lang::Send, Lang::Sync, Lang::Unpin].into_iter().filter_map(describe).collect()
+        langs.into_iter().zip(leaks).filter_map(describe).collect()
     }
 
-    /// The steps that a user can act on. The private fields of other crates' types are passed over.
-    pub(crate) fn way_to_culprit(&self, path: &[LeakStep]) -> Vec<Remark> {
+    /// `T: Send`. What a trait's method returns is named in return type notation: `S::sample(..): Send`.
+    fn condition(&self, bound: Predicate) -> String {
+        let ty = bound.self_ty();
+        match (self.as_opaque(ty), ty.kind()) {
+            (Some(opaque), Kind::Projection(_)) => {
+                format!("{}::{}(..): {}", self.phrase(ty.args()[0]), self.name(self.owner(opaque)), self.bound(bound))
+            }
+            _ => self.goal(bound),
+        }
+    }
+
+    fn way_to_culprit(&self, path: &[LeakStep]) -> Vec<Remark> {
+        let (mut remarks, Some(culprit)) = self.steps_to_culprit(path) else { return Vec::new() };
+        // That no async code is `Unpin` is a rule of the language, with nothing to point at.
+        if !(remarks.is_empty() && path.len() == 1 && matches!(culprit.ty.kind(), Kind::Coroutine(_))) {
+            let verb = if culprit.ty.is_alias() { "is not known to be" } else { "is not" };
+            remarks.push(self.about_culprit(culprit, &format!("{verb} `{}`", self.name(culprit.lacks))));
+        }
+        remarks
+    }
+
+    fn way_to_shared_culprit(&self, send: &[LeakStep], sync: &[LeakStep]) -> Option<Vec<Remark>> {
+        let ((mut remarks, first), (others, second)) = (self.steps_to_culprit(send), self.steps_to_culprit(sync));
+        let (first, second) = (first?, second?);
+        let is_shared = remarks == others && first.ty == second.ty && first.lacks != second.lacks;
+        remarks.push(self.about_culprit(first, "is neither `Send` nor `Sync`"));
+        is_shared.then_some(remarks)
+    }
+
+    fn about_culprit(&self, culprit: &LeakStep, predicate: &str) -> Remark {
+        let place = culprit.ty.def().filter(|&def| self.is_local(def)).and_then(|def| self.item_span(def));
+        Remark::new(format!("`{}` {predicate}", self.phrase(culprit.ty)), place)
+    }
+
+    /// The steps that a user can act on, and the type at their end. The private fields of other crates' types are
+    /// passed over.
+    pub(crate) fn steps_to_culprit<'p>(&self, path: &'p [LeakStep]) -> (Vec<Remark>, Option<&'p LeakStep>) {
         let mut remarks = Vec::new();
         let mut last_told = 0;
         let mut outer: Option<&LeakStep> = None;
@@ -49,22 +93,15 @@ impl Analysis<'_> {
             remarks.extend(told);
             outer = Some(step);
         }
-        let Some(told) = path.get(last_told) else { return remarks };
+        let Some(told) = path.get(last_told) else { return (remarks, None) };
         let visible: Vec<Ty> = written_parts(told.ty).collect();
         let culprit = path[last_told..].iter().rfind(|step| visible.contains(&step.ty)).unwrap_or(told);
-        // That no async code is `Unpin` is a rule of the language, with nothing to point at.
-        if !(remarks.is_empty() && culprit.ty == told.ty && matches!(culprit.ty.kind(), Kind::Coroutine(_))) {
-            let place = culprit.ty.def().and_then(|def| self.openable_span(def));
-            let verb = if culprit.ty.is_alias() { "is not known to be" } else { "is not" };
-            let text = format!("`{}` {verb} `{}`", self.phrase(culprit.ty), self.name(culprit.lacks));
-            remarks.push(Remark::new(text, place));
-        }
         if remarks.len() > 2 * STEPS_AT_EACH_END + 1 {
             let middle = STEPS_AT_EACH_END..remarks.len() - STEPS_AT_EACH_END;
             let summary = Remark::new(format!("{} more steps", middle.len()), None);
             remarks.splice(middle, [summary]);
         }
-        remarks
+        (remarks, Some(culprit))
     }
 
     fn tell(&self, step: &LeakStep, outer: Option<&LeakStep>) -> Vec<Remark> {
@@ -84,10 +121,17 @@ impl Analysis<'_> {
                 )]
             }
             Via::Field(_) | Via::Part => Vec::new(),
-            Via::Captured { name, site } => vec![Remark::new(format!("it captures `{name}: {}`", ty()), at(*site))],
+            Via::Captured { name, site } => {
+                let is_parameter = matches!(site.node, opaque_solver::Node::Pat(_));
+                let verb = if is_parameter { "holds its parameter" } else { "captures" };
+                vec![Remark::new(format!("it {verb} `{name}: {}`", ty()), at(*site))]
+            }
             Via::HeldAcrossAwait { name, site, await_site } => {
                 if let Some(callee) = self.awaited(step) {
                     return vec![Remark::new(format!("it awaits `{}`", self.member_name(callee)), at(*site))];
+                }
+                if site == await_site {
+                    return vec![Remark::new(format!("it awaits a `{}`", ty()), at(*site))];
                 }
                 let subject = name.map_or("a temporary".to_owned(), |name| format!("`{name}`"));
                 let it = name.map_or("the temporary".to_owned(), |name| format!("`{name}`"));

@@ -22,7 +22,7 @@ impl Analysis<'_> {
         let needless = self.over_captured(opaque);
         if !needless.is_empty() {
             notes.push(format!(
-                "over-capture: the hidden type does not need {}, yet callers must keep to it",
+                "over-capture: callers are held to {}, which the hidden type does not need",
                 list(&needless)
             ));
         }
@@ -101,12 +101,12 @@ impl Analysis<'_> {
         candidates.difference(kept).copied().filter(matters).collect()
     }
 
-    /// `'a` or `T`. Among several elided lifetimes, `'_ of text`.
+    /// `'a` or `T`. An elided lifetime is told by its input: `'_ of text`.
     fn param_label(&self, owner: DefId, index: u32) -> String {
         let generics = self.program.generics(owner);
         let name = generics.params[index as usize].name.as_str();
-        let is_ambiguous = name == ELIDED && generics.params.iter().filter(|it| it.name.as_str() == ELIDED).count() > 1;
-        match self.input_with(owner, index).filter(|_| is_ambiguous) {
+
+        match self.input_with(owner, index).filter(|_| name == ELIDED) {
             Some(input) => format!("{name} of {input}"),
             None => name.to_owned(),
         }

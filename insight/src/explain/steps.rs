@@ -1,19 +1,24 @@
 //! Proof trees in words, with the decisive steps marked and the routine ones folded.
 
-use opaque_solver::{CandidateProof, DefId, Doubt, PredicateKind, Proof, Site, Source, Ty, Verdict};
+use opaque_solver::{CandidateProof, DefId, Doubt, Flags, Lang, PredicateKind, Proof, Site, Source, Ty, Verdict};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
-use crate::{Outcome, Span, Step, StepKind};
+use crate::{Outcome, Solver, Span, Step, StepKind};
 
 /// A goal and its candidates take two levels.
 const GOAL_DEPTH: usize = 22;
 /// Past this many steps, goals that hold are shown without their proofs.
 const STEPS: usize = 2000;
+/// How many of a decisive goal's candidates are unfolded.
+const CANDIDATES: usize = 4;
 
 pub(super) struct Steps<'a, 'db> {
     cx: &'a Analysis<'db>,
     opaque: DefId,
+    solver: Solver,
+    /// If so, what went wrong is decisive. If not, what defined the hidden type is.
+    is_rejected: bool,
     roots: Vec<Step>,
     count: usize,
     /// The definitions told so far. Only the first telling of each is decisive.
@@ -31,12 +36,14 @@ struct Bearing {
 }
 
 impl<'a, 'db> Steps<'a, 'db> {
-    pub(super) fn new(cx: &'a Analysis<'db>, opaque: DefId) -> Self {
-        Steps { cx, opaque, roots: Vec::new(), count: 0, defined: FxHashSet::default() }
+    pub(super) fn new(cx: &'a Analysis<'db>, opaque: DefId, solver: Solver, is_rejected: bool) -> Self {
+        Steps { cx, opaque, solver, is_rejected, roots: Vec::new(), count: 0, defined: FxHashSet::default() }
     }
 
     pub(super) fn add_goal(&mut self, site: Site, proof: &Proof, is_at_a_problem: bool) {
-        let is_blamed = is_at_a_problem || proof.verdict != Verdict::Holds;
+        let is_routine = matches!(proof.goal.kind, PredicateKind::Trait(def) if self.cx.is_lang(def, &[Lang::Sized]));
+        let is_at_a_problem = is_at_a_problem && !is_routine;
+        let is_blamed = self.is_rejected && (is_at_a_problem || proof.verdict == Verdict::Fails);
         let mut step = self.goal(proof, Bearing { depth: 0, is_blamed, is_in_effect: true });
         step.span = self.cx.span(site);
         step.is_noise &= !is_at_a_problem;
@@ -45,13 +52,16 @@ impl<'a, 'db> Steps<'a, 'db> {
         }
     }
 
-    /// An error. It is decisive unless a goal above shows why.
+    /// An error, unless a goal already shows why.
     pub(super) fn add_note(&mut self, text: String, outcome: Outcome, span: Option<Span>) {
-        let is_decisive = self.roots.iter().all(|root| root.outcome == Outcome::Holds);
-        self.roots.push(Step { is_decisive, ..step(StepKind::Note, text, outcome, span) });
+        if !self.roots.iter().any(|root| root.outcome != Outcome::Holds && !root.is_noise) {
+            self.roots.push(Step { is_decisive: true, ..step(StepKind::Note, text, outcome, span) });
+        }
     }
 
-    pub(super) fn finish(self) -> Vec<Step> {
+    /// What went wrong comes first. The rest stays in the order it was settled.
+    pub(super) fn finish(mut self) -> Vec<Step> {
+        self.roots.sort_by_key(|root| root.is_noise || root.outcome == Outcome::Holds);
         self.roots
     }
 
@@ -72,10 +82,11 @@ impl<'a, 'db> Steps<'a, 'db> {
         let is_decisive =
             is_blamed && !children.iter().any(|child| child.outcome != Outcome::Holds && leads_to_decision(child));
         if is_decisive {
-            children.iter_mut().for_each(|child| child.is_noise = false);
+            children.iter_mut().take(CANDIDATES).for_each(|child| child.is_noise = false);
             children.extend(self.why_not(proof).map(|why| step(StepKind::Note, why, outcome, None)));
         }
-        let prefix = if proof.goal.kind == PredicateKind::AliasRelate { "AliasRelate " } else { "" };
+        let is_deferred = proof.goal.kind == PredicateKind::AliasRelate && self.solver == Solver::Next;
+        let prefix = if is_deferred { "AliasRelate " } else { "" };
         let text = format!("{prefix}`{}`", self.cx.goal(proof.goal));
         with_children(Step { is_decisive, ..step(StepKind::Goal, text, outcome, None) }, children)
     }
@@ -85,7 +96,8 @@ impl<'a, 'db> Steps<'a, 'db> {
         let mut children = Vec::new();
         for &(opaque, hidden) in &candidate.defines {
             let is_news = bearing.is_in_effect && self.defined.insert((opaque, hidden));
-            let is_decisive = is_news && opaque.def() == Some(self.opaque) && !hidden.is_general_var();
+            let is_final = !self.is_rejected && !hidden.has(Flags::TYPE_VAR | Flags::UNKNOWN);
+            let is_decisive = is_news && is_final && opaque.def() == Some(self.opaque);
             let (opaque, hidden) = (self.cx.phrase(opaque), self.cx.phrase(hidden));
             let text = match (hidden.as_str(), is_news) {
                 ("_", _) => format!("the hidden type of `{opaque}` is still to be inferred"),
@@ -95,7 +107,10 @@ impl<'a, 'db> Steps<'a, 'db> {
             children.push(Step { is_decisive, ..step(StepKind::Note, text, Outcome::Holds, None) });
         }
         let inner = Bearing { depth: bearing.depth + 1, ..bearing };
-        children.extend(candidate.nested.iter().map(|nested| self.goal(nested, inner)));
+        // A goal that is tried again after others made progress is shown once.
+        let mut seen = FxHashSet::default();
+        let nested = candidate.nested.iter().filter(|nested| seen.insert((nested.goal, nested.verdict)));
+        children.extend(nested.map(|nested| self.goal(nested, inner)));
         let (text, source) = self.rule(candidate.source);
         let span = source.and_then(|def| self.cx.openable_span(def));
         with_children(step(StepKind::Candidate, text, outcome(candidate.verdict), span), children)

@@ -72,13 +72,19 @@ impl Analysis<'_> {
             }
             ProblemKind::AmbiguousGoal { goal } => {
                 let code = if matches!(goal.kind, PredicateKind::Trait(_)) { "E0283" } else { "E0284" };
-                let cause = format!("cannot settle `{}`, which involves the hidden type of {who}", self.goal(*goal));
+                let text = self.goal(self.simplified(*goal, item));
+                let cause = match goal.self_ty().is_general_var() {
+                    true => format!("cannot settle `{text}` while the hidden type of {who} is not known"),
+                    false => format!("cannot settle `{text}`, which involves the hidden type of {who}"),
+                };
                 Wording::ambiguity(code, cause)
             }
             ProblemKind::AutoTraitCycle { goal, in_defining_scope } => {
                 self.auto_trait_cycle(opaque, *goal, *in_defining_scope)
             }
-            ProblemKind::UnmetBound { goal, leaf } => self.unmet_bound(opaque, *goal, *leaf),
+            ProblemKind::UnmetBound { goal, leaf } => {
+                self.unmet_bound(opaque, self.simplified(*goal, item), self.simplified(*leaf, item))
+            }
             ProblemKind::AutoTraitFails { goal, auto_trait, path } => {
                 self.auto_trait_fails(opaque, *goal, *auto_trait, path)
             }
@@ -215,10 +221,40 @@ impl Analysis<'_> {
             _ if path.iter().any(is_inside) => format!("`{}`, which holds {who},", self.phrase(asked)),
             _ => format!("the hidden type of {who}"),
         };
-        let mut notes = self.way_to_culprit(path);
-        let culprit = notes.pop().map(|culprit| culprit.text).unwrap_or_default();
-        let wording = Wording::new(has_code.then_some("E0277"), format!("{subject} is not `{name}`")).because(culprit);
+        let (notes, culprit) = self.steps_to_culprit(path);
+        let (culprit, lacks) = culprit.map_or((asked, auto_trait), |step| (step.ty, step.lacks));
+        let wording = match self.as_opaque(culprit) {
+            Some(def) if culprit == asked => {
+                Wording::new("E0277", format!("{} is not known to be `{name}`", self.title(def)))
+                    .because("the impl is not known here, and the trait does not promise it")
+            }
+            _ => Wording::new(has_code.then_some("E0277"), format!("{subject} is not `{name}`")).because(format!(
+                "`{}` {}",
+                self.phrase(culprit),
+                self.lacking(lacks)
+            )),
+        };
         Wording { notes, ..wording }.label(format!("`{name}` is required here"))
+    }
+
+    /// What it means that a type lacks a trait.
+    fn lacking(&self, auto_trait: DefId) -> String {
+        match [Lang::Send, Lang::Sync, Lang::Unpin].map(|lang| self.is_lang(auto_trait, &[lang])) {
+            [true, ..] => "cannot be sent between threads safely".to_owned(),
+            [_, true, _] => "cannot be shared between threads safely".to_owned(),
+            [.., true] => "cannot be unpinned".to_owned(),
+            _ => format!("does not implement `{}`", self.name(auto_trait)),
+        }
+    }
+
+    /// With the value of each associated type that has one, as a user would write it.
+    fn simplified(&self, goal: Predicate, item: DefId) -> Predicate {
+        let value_of = |part: Ty| {
+            let is_closed = !part.has(Flags::VAR) && part.binders_needed() == 0;
+            let is_associated = matches!(part.kind(), Kind::Projection(def) if !self.is_opaque(def));
+            (is_closed && is_associated).then(|| self.engine(item).reveal(part, item)).flatten()
+        };
+        goal.map(|ty| ty.replace(Flags::PROJECTION, &mut |part| value_of(part)))
     }
 
     fn mismatch(&self, opaque: DefId, item: DefId, (expected, found): (Ty, Ty), is_outside_scope: bool) -> Wording {

@@ -5,6 +5,7 @@
 
 mod cases;
 mod editing;
+mod futures;
 mod programs;
 mod render;
 mod support;

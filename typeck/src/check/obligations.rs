@@ -114,7 +114,10 @@ impl Checker<'_> {
     }
 
     fn is_explained(&self, obligation: &Obligation) -> bool {
-        self.proofs.is_some() && (obligation.bound_of.is_some() || self.opaque_in(obligation.goal.as_tuple()).is_some())
+        self.proofs.is_some()
+            && (obligation.bound_of.is_some()
+                || obligation.replaceable_proof.is_some()
+                || self.opaque_in(obligation.goal.as_tuple()).is_some())
     }
 
     fn note_assumptions(&mut self, obligation: &Obligation, outcome: &Outcome) {

@@ -67,7 +67,7 @@ impl Flow {
         let id = self.events.len();
         self.events.push(event);
         self.successors.push(Vec::new());
-        if let Event::Assign(slot) = event {
+        if let Event::Assign(slot) | Event::Overwrite(slot) = event {
             self.assignments[slot.index].push(id);
         }
         self.jump_to(&[id]);

@@ -14,6 +14,7 @@ pub struct Cell<T: ?Sized>(UnsafeCell<T>);
 impl<T> Cell<T> {
     pub fn new(value: T) -> Cell<T>;
     pub fn get(&self) -> T where T: Copy;
+    pub fn get_mut(&mut self) -> &mut T;
     pub fn into_inner(self) -> T;
     pub fn replace(&self, value: T) -> T;
     pub fn set(&self, value: T);

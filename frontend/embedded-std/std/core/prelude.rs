@@ -12,6 +12,19 @@ pub mod v1 {
     pub use crate::ops::{AsyncFn, AsyncFnMut, AsyncFnOnce, Drop, Fn, FnMut, FnOnce};
     pub use crate::option::Option::{self, None, Some};
     pub use crate::result::Result::{self, Err, Ok};
+    pub use crate::{
+        assert, assert_eq, assert_ne, cfg, column, compile_error, concat, debug_assert, debug_assert_eq,
+        debug_assert_ne, env, file, format_args, include, include_bytes, include_str, line, matches, module_path,
+        option_env, stringify, todo, unimplemented, unreachable, write, writeln,
+    };
+
+    /// The private module hides the public one of that name, and leaves the macro.
+    mod macro_alone {
+        mod panic {}
+        pub use crate::*;
+    }
+
+    pub use macro_alone::panic;
 }
 
 pub mod rust_2015 {

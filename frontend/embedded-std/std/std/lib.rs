@@ -38,6 +38,11 @@ pub mod hash {
 }
 
 pub mod prelude {
+    /// The private module hides the public one of that name, and leaves the macro.
+    mod macro_alone {
+        mod vec {}
+        pub use crate::*;
+    }
     macro_rules! editions {
         ($($edition:ident)*) => {$(
             pub mod $edition {
@@ -47,6 +52,8 @@ pub mod prelude {
                 pub use crate::boxed::Box;
                 pub use crate::string::{String, ToString};
                 pub use crate::vec::Vec;
+                pub use crate::{dbg, eprint, eprintln, format, print, println};
+                pub use super::macro_alone::vec;
             }
         )*};
     }

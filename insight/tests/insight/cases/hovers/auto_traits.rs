@@ -38,3 +38,24 @@ fn spawn(_task: impl Send) {}
 fn caller() {
     spawn(leaked());
 }
+
+trait Sensor {
+    async fn sample(&self) -> u8;
+}
+
+/*^*/async fn average<S: Sensor>(sensor: S) -> u8 {
+    sensor.sample().await
+}
+
+/*^*/async fn tally(count: &Cell<u8>, job: std::pin::Pin<Box<dyn Future<Output = ()> + Send>>) {}
+
+/*^*/async fn locked(lock: &std::sync::Mutex<u8>) {
+    match *lock.lock().unwrap() {
+        0 => flush().await,
+        _ => {}
+    }
+}
+
+/*^*/async fn half_known() {
+    frobnicate!();
+}
