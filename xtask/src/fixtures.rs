@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use opaque_fixtures::{Answers, Fixture, Rules, Solver};
 use rayon::prelude::*;
 use regex_lite::Regex;
@@ -39,19 +39,19 @@ impl Task {
         ensure!(!fixtures.is_empty(), "no program's path holds `{}`", self.filter);
 
         let mut outcomes = Vec::new();
-        if self.product {
-            let product = Product::find()?;
-            outcomes.par_extend(fixtures.par_iter().map(|fixture| (fixture, check_product(fixture, &product))));
-        } else {
-            for rules in [Rules::Current, Rules::Of2023] {
-                let chosen: Vec<_> = fixtures.iter().filter(|fixture| fixture.rules == rules).collect();
-                if !chosen.is_empty() {
-                    let rustc = Rustc::for_rules(rules)?;
-                    outcomes.par_extend(chosen.into_par_iter().map(|fixture| (fixture, self.check(fixture, &rustc))));
-                }
-            }
-        }
-        report(outcomes.into_iter().map(|(fixture, outcome)| outcome.with_context(|| fixture.name())))
+for rules in [Rules::Current, Rules::Of2023] {
+    let chosen: Vec<_> = fixtures.iter().filter(|fixture| fixture.rules == rules).collect();
+    if chosen.is_empty() {
+        continue;
+    }
+    if self.product {
+        outcomes.extend(check_product(&chosen, rules)?);
+    } else {
+        let rustc = Rustc::for_rules(rules)?;
+        outcomes.par_extend(chosen.into_par_iter().map(|fixture| (fixture, self.check(fixture, &rustc))));
+    }
+}
+report(outcomes.into_iter().map(|(fixture, outcome)| outcome.with_context(|| fixture.name())))
     }
 
     fn check(&self, fixture: &Fixture, rustc: &Rustc) -> Result<()> {
@@ -76,13 +76,23 @@ pub fn report(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
     Ok(())
 }
 
-fn check_product(fixture: &Fixture, product: &Product) -> Result<()> {
-    for solver in Solver::BOTH {
-        let found = product.answers(&fixture.text, fixture.edition, fixture.rules, solver)?;
-        if let Some(difference) = fixture.expected(solver).differences(&found).first() {
-            bail!("{solver} solver: {difference}");
-        }
+fn check_product<'a>(fixtures: &[&'a Fixture], rules: Rules) -> Result<Vec<(&'a Fixture, Result<()>)>> {
+    let programs: Vec<_> = fixtures.iter().map(|fixture| (fixture.text.as_str(), fixture.edition)).collect();
+    let product = Product::find()?;
+    let [old, next] = Solver::BOTH.map(|solver| product.answers(&programs, rules, solver));
+    let outcome = |(&fixture, (old, next)): (&&'a Fixture, (Answers, Answers))| {
+        (fixture, agree(Solver::BOTH.map(|solver| fixture.expected(solver)), [old, next]))
+    };
+    Ok(fixtures.iter().zip(old?.into_iter().zip(next?)).map(outcome).collect())
+}
+
+/// Each side has the old solver's answers, then the next one's.
+pub fn agree(expected: [&Answers; 2], found: [Answers; 2]) -> Result<()> {
+    let mut differences = Vec::new();
+    for ((solver, expected), found) in Solver::BOTH.iter().zip(expected).zip(found) {
+        differences.extend(expected.differences(&found).first().map(|it| format!("{solver} solver: {it}")));
     }
+    ensure!(differences.is_empty(), "{}", differences.join("\n"));
     Ok(())
 }
 

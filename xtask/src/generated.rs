@@ -1,10 +1,10 @@
 //! The property that, on generated programs, our verdicts and hidden types are rustc's.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use opaque_fixtures::{Rules, Solver, generated_program};
 use rayon::prelude::*;
 
-use crate::fixtures::report;
+use crate::fixtures::{agree, report};
 use crate::product::Product;
 use crate::rustc::Rustc;
 
@@ -24,22 +24,16 @@ pub struct Task {
 impl Task {
     pub fn run(self) -> Result<()> {
         let (product, rustc) = (Product::find()?, Rustc::for_rules(Rules::Current)?);
-        let seeds = (self.seed..self.seed + self.count).into_par_iter();
-        let outcome =
-            |seed| compare(&generated_program(seed), &product, &rustc).with_context(|| format!("seed {seed}"));
-        report(seeds.map(outcome).collect::<Vec<_>>())
-    }
+        let texts: Vec<String> = (self.seed..self.seed + self.count).map(generated_program).collect();
+let programs: Vec<_> = texts.iter().map(|text| (text.as_str(), EDITION)).collect();
+let [old, next] = Solver::BOTH.map(|solver| product.answers(&programs, Rules::Current, solver));
+let outcome = |(index, (text, (old, next))): (usize, (&String, _))| {
+    let [of_old, of_next] = Solver::BOTH.map(|solver| rustc.judge_program(text, EDITION, solver));
+    let agreed = agree([&of_old?.answers(), &of_next?.answers()], [old, next]);
+    agreed.with_context(|| format!("seed {}\n{text}\n", self.seed + index as u64))
+};
+report(texts.par_iter().zip(old?.into_par_iter().zip(next?)).enumerate().map(outcome).collect::<Vec<_>>())
 }
-
-fn compare(program: &str, product: &Product, rustc: &Rustc) -> Result<()> {
-    for solver in Solver::BOTH {
-        let expected = rustc.judge_program(program, EDITION, solver)?.answers();
-        let found = product.answers(program, EDITION, Rules::Current, solver)?;
-        if let Some(difference) = expected.differences(&found).first() {
-            bail!("{solver} solver: {difference}\n\n{program}");
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]

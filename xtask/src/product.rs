@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::process::Run;
-use crate::rustc::PROGRAM_FILE;
+
 use crate::target_folder;
 
 pub struct Product {
@@ -72,22 +72,31 @@ impl Product {
         self.ask("check", "diagnostics", target, flags)
     }
 
-    /// The errors in a program or, if it has none, its hidden types.
-    pub fn answers(&self, text: &str, edition: u16, rules: Rules, solver: Solver) -> Result<Answers> {
-        let folder = tempfile::tempdir()?;
-        let file = folder.path().join(PROGRAM_FILE);
-        std::fs::write(&file, text)?;
-        let flags = [format!("--edition={edition}"), format!("--rules={rules}"), format!("--solver={solver}")];
-        let flags = flags.each_ref().map(String::as_str);
-
-        let errors = self.check(&file, &flags)?.into_iter().filter(Diagnostic::is_error);
-        let errors: Vec<_> = errors.map(|at| Error { line: at.line, code: at.code, message: at.message }).collect();
-        let opaques = if errors.is_empty() { self.reveal(&file, &flags)? } else { Vec::new() };
-        let known = |at: Opaque| Some(HiddenType { line: at.line, column: at.column, ty: at.hidden? });
-        Ok(Answers { hidden_types: opaques.into_iter().filter_map(known).collect(), errors })
+    /// For each text and edition, its errors or, if it has none, its hidden types. The programs become the examples of
+/// one package, so that std is loaded once for all of them.
+pub fn answers(&self, programs: &[(&str, u16)], rules: Rules, solver: Solver) -> Result<Vec<Answers>> {
+    let folder = tempfile::tempdir()?;
+    let files: Vec<String> = (0..programs.len()).map(|index| format!("p{index}.rs")).collect();
+    let mut manifest = "[workspace]\n[package]\nname = \"programs\"\nedition = \"2024\"\n".to_owned();
+    for (index, (file, (text, edition))) in files.iter().zip(programs).enumerate() {
+        std::fs::write(folder.path().join(file), text)?;
+        manifest += &format!("[[example]]\nname = \"p{index}\"\npath = \"{file}\"\nedition = \"{edition}\"\n");
     }
+    std::fs::write(folder.path().join("Cargo.toml"), manifest)?;
+    let flags = ["--examples", &format!("--rules={rules}"), &format!("--solver={solver}")];
+    let (diagnostics, opaques) = (self.check(folder.path(), &flags)?, self.reveal(folder.path(), &flags)?);
 
-    fn ask<T: DeserializeOwned>(&self, verb: &str, field: &str, target: &Path, flags: &[&str]) -> Result<T> {
+    let answers_in = |file: &String| {
+        let errors = diagnostics.iter().filter(|at| at.is_error() && at.file == *file);
+        let errors: Vec<_> = errors.map(|at| Error { line: at.line, code: at.code.clone(), message: at.message.clone() }).collect();
+        let opaques = opaques.iter().filter(|at| errors.is_empty() && at.file == *file);
+        let known = |at: &Opaque| Some(HiddenType { line: at.line, column: at.column, ty: at.hidden.clone()? });
+        Answers { hidden_types: opaques.filter_map(known).collect(), errors }
+    };
+    Ok(files.iter().map(answers_in).collect())
+}
+
+fn ask<T: DeserializeOwned>(&self, verb: &str, field: &str, target: &Path, flags: &[&str]) -> Result<T> {
         let output = Command::new(&self.path).arg(verb).arg(target).arg("--format=json").args(flags).captured()?;
         let command = format!("`opaque-lsp {verb} {}`", target.display());
         let stderr = String::from_utf8_lossy(&output.stderr);
