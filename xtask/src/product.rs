@@ -97,7 +97,7 @@ pub fn answers(&self, programs: &[(&str, u16)], rules: Rules, solver: Solver) ->
 }
 
 fn ask<T: DeserializeOwned>(&self, verb: &str, field: &str, target: &Path, flags: &[&str]) -> Result<T> {
-        let output = Command::new(&self.path).arg(verb).arg(target).arg("--format=json").args(flags).captured()?;
+        let output = Command::new(&self.path).arg(verb).arg(target).args(["--format=json", "--quiet"]).args(flags).captured()?;
         let command = format!("`opaque-lsp {verb} {}`", target.display());
         let stderr = String::from_utf8_lossy(&output.stderr);
         ensure!(matches!(output.status.code(), Some(0 | 1)), "{command} ended with {}:\n{stderr}", output.status);

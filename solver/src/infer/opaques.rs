@@ -1,7 +1,7 @@
 //! The defining scope, the opaque type storage, and how the old solver writes to it.
 
 use super::{DefineOpaqueTypes, InferCtxt, NoSolution};
-use crate::solve::Mark;
+use crate::solve::{MAX_DEPTH, Mark};
 use crate::{Args, DefId, Flags, Kind, OpaqueOrigin, Reveal, Ty};
 
 /// Which opaques a context may define.
@@ -103,7 +103,14 @@ impl InferCtxt<'_> {
     pub(super) fn unify_with_stored(&mut self, opaque: Ty, hidden: Ty) -> Result<(), NoSolution> {
         let stored = self.stored_hidden_type(opaque).filter(|ty| !(self.mode.tracks_regions && ty.has(Flags::ERASED)));
         if let Some(stored) = stored {
-            return self.equate(stored, hidden, DefineOpaqueTypes::Yes);
+            // A hidden type that holds its own opaque leads back here. That it is recursive is reported later.
+if self.unifying.contains(&(stored, hidden)) || self.unifying.len() > MAX_DEPTH {
+    return Ok(());
+}
+self.unifying.push((stored, hidden));
+let unified = self.equate(stored, hidden, DefineOpaqueTypes::Yes);
+self.unifying.pop();
+return unified;
         }
         let erased = self.resolve(opaque).erase_regions();
         let prepopulated = self.mode.tracks_regions.then(|| self.stored_hidden_type(erased)).flatten();
