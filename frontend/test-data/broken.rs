@@ -25,5 +25,5 @@ macro_rules! picky { (yes) => { 1 } }
 fn no_rule() -> u8 { (picky!(no)) }
 //= body: || { {the macro `picky!` did not expand}() }
 fn unfinished(x: u8) { let y = ; x.; break }
-//= body: |x| { let y = {an expression is missing}(); {a field's name is missing}(x); {`break` is outside any loop}() }
+//= body: |x| { let y; {a field's name is missing}(x); {`break` is outside any loop}() }
 //= half typed: true

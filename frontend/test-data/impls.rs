@@ -24,7 +24,7 @@ enum Choice<T> { #[default] Neither, One(T) }
 fn defaulted<T: Default>(_: Choice<u8>) {}
 //= impls: Default for Choice<T> where [T: Sized]
 fn compared<T: PartialEq>(_: Choice<u8>) {}
-//= impls: PartialEq<Choice<T>> for Choice<T> where [T: Sized, T: PartialEq<T>]
+//= impls: PartialEq<F> for F where [F: Sized, F: FnPtr], PartialEq<Choice<T>> for Choice<T> where [T: Sized, T: PartialEq<T>]
 
 trait Wide {}
 impl<T: Marker> Wide for T {}

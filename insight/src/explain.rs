@@ -5,6 +5,7 @@ mod steps;
 use std::path::Path;
 
 use opaque_solver::{DefId, Site};
+use opaque_typeck::ProblemKind;
 
 use self::steps::Steps;
 use crate::analysis::Analysis;
@@ -89,9 +90,18 @@ impl Analysis<'_> {
         let culprits: Vec<Site> = subject.items.iter().flat_map(under_any_solver).map(|problem| problem.site).collect();
 
         let mut steps = Steps::new(self, opaque, solver, !problems.is_empty());
+        // The first pass takes leaks on trust, so its proof of such a goal gives way to the later one.
+        let mut refuted = Vec::new();
+        for (item, problem) in &problems {
+            if let ProblemKind::AutoTraitFails { goal, .. } = problem.kind {
+                steps.add_goal(problem.site, &self.engine_of(solver, *item).prove_with_leaks(goal, *item), true);
+                refuted.push(problem.site);
+            }
+        }
         for &item in subject.items.iter().filter(|&&item| self.program.body(item).is_some()) {
-            for (site, proof) in self.engine_of(solver, item).explain(item).steps {
-                steps.add_goal(site, &proof, culprits.contains(&site));
+            let proofs = self.engine_of(solver, item).explain(item).steps;
+            for (site, proof) in proofs.iter().filter(|(site, _)| !refuted.contains(site)) {
+                steps.add_goal(*site, proof, culprits.contains(site));
             }
         }
         let mut rejections = problems.iter().map(|(item, problem)| {

@@ -12,11 +12,13 @@ mod recursion;
 mod steps;
 mod temporaries;
 
-use opaque_solver::{DefId, Gap, Kind, Lang, Predicate, PredicateKind, Ty};
+use opaque_solver::{DefId, Gap, Kind, Lang, Predicate, PredicateKind, Proof, Ty};
 
 use self::culprit::Findings;
 pub(crate) use self::held::Futures;
 use crate::{Engine, Leak};
+
+const PROOF_LEVELS: usize = 20;
 
 impl Engine<'_> {
     /// Whether `ty`, usually an opaque, has an auto trait as seen from the item `within`. Even its own function sees
@@ -34,6 +36,11 @@ impl Engine<'_> {
             Findings { conditions, .. } if conditions.is_empty() => Leak::Yes,
             Findings { conditions, .. } => Leak::When(conditions.into_iter().map(|it| it.goal).collect()),
         }
+    }
+
+    /// How a goal is answered once auto traits are followed into hidden types and futures.
+    pub fn prove_with_leaks(&self, goal: Predicate, within: DefId) -> Proof {
+        self.following_leaks(within).prove(goal, PROOF_LEVELS)
     }
 
     fn is_promised(&self, ty: Ty, auto_trait: DefId) -> bool {

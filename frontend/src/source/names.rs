@@ -93,7 +93,7 @@ impl Snapshot<'_> {
         };
         let config = FindPathConfig {
             prefer_no_std: false,
-            prefer_prelude: true,
+            prefer_prelude: false,
             prefer_absolute: false,
             allow_unstable: false,
         };

@@ -42,11 +42,15 @@ impl<'a, 'db> Steps<'a, 'db> {
 
     pub(super) fn add_goal(&mut self, site: Site, proof: &Proof, is_at_a_problem: bool) {
         let is_routine = matches!(proof.goal.kind, PredicateKind::Trait(def) if self.cx.is_lang(def, &[Lang::Sized]));
-        let is_at_a_problem = is_at_a_problem && !is_routine;
+        let is_at_a_problem = is_at_a_problem && !is_routine && !proof.goal.args.has(Flags::UNKNOWN);
         let is_blamed = self.is_rejected && (is_at_a_problem || proof.verdict == Verdict::Fails);
         let mut step = self.goal(proof, Bearing { depth: 0, is_blamed, is_in_effect: true });
         step.span = self.cx.span(site);
-        step.is_noise &= !is_at_a_problem;
+        if is_at_a_problem {
+            step.is_noise = false;
+            let chosen = step.children.iter_mut().zip(&proof.candidates).filter(|(_, candidate)| candidate.chosen);
+            chosen.for_each(|(child, _)| child.is_noise = false);
+        }
         if !self.roots.contains(&step) {
             self.roots.push(step);
         }

@@ -55,7 +55,7 @@ fn any_sequence_of_edits_ends_with_the_answers_of_a_fresh_start() {
     };
     let answers = |editor: &mut Editor| {
         let answers = format!("{:#?}", (editor.reveal(), editor.problems()));
-        answers.replace(&format!("{:?}", editor.path), "")
+        answers.replace(format!("{:?}", editor.folder()).trim_matches('"'), "")
     };
     with_editor(|editor| {
         let mut random = fastrand::Rng::with_seed(11);

@@ -5,7 +5,8 @@ fn missing() -> Option<impl Debug> {
     None
 }
 
-fn stub() -> impl Iterator<Item = u8> {
+trait Shape {}
+fn stub() -> impl Shape {
     todo!()
 }
 
