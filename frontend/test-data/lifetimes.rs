@@ -20,7 +20,7 @@ fn from_static(x: &'static u8) -> &u8 { x }
 fn pointer(_: fn(&u8) -> &u8, x: &u16) -> &u16 { x }
 //= signature: (fn(&'^0.0 u8) -> &'^0.0 u8, &'_0 u16) -> &'_0 u16
 fn nested<T: ?Sized>() where for<'a> &'a T: Into<fn(&u8, &'a u8)> {}
-//= where: T: MetaSized, &'^0.0 T: Into<fn(&'^0.0 u8, &'^1.0 u8) -> ()>
+//= where: &'^0.0 T: Into<fn(&'^0.0 u8, &'^1.0 u8) -> ()>
 fn sugar<F: Fn(&u8) -> Text>(_: F) {}
 //= generics: F
 //= where: F: Sized, F: Fn<(&'^0.0 u8)>, FnOnce::Output<F, (&'^0.0 u8)> = Text<'^0.0>

@@ -6,8 +6,8 @@ fn token() -> impl Debug {
 
 fn duplicate(_value: impl Clone) {}
 
-fn calls_a_method() {
-    token().len();
+fn reads_a_field() {
+    token().0;
 }
 
 fn needs_a_bound() {
