@@ -61,7 +61,10 @@ fn reveal(target: &Target) -> Result<Exit, Failure> {
 
 fn check(target: &Target, deny_next: bool) -> Result<Exit, Failure> {
     let mut run = Run::open(&target.locate()?, &target.common, target.common.options())?;
-    let mut problems = run.ask("checking", |workspace| workspace.problems(Scope::Target))?;
+    let (mut problems, mut notices) = run.ask_quietly("checking", |workspace| workspace.problems(Scope::Target))?;
+    // A refused file is a problem too, and is reported once.
+    notices.retain(|notice| problems.iter().all(|problem| problem.message != notice.message));
+    show_notices(&notices);
     for denied in problems.iter_mut().filter(|problem| deny_next && problem.breaks_under_next) {
         denied.severity = Severity::Error;
     }
@@ -137,11 +140,20 @@ impl Run {
         work: &str,
         question: impl FnOnce(&mut Workspace) -> Result<T, Cancelled>,
     ) -> Result<T, Failure> {
+        let (answer, notices) = self.ask_quietly(work, question)?;
+        show_notices(&notices);
+        Ok(answer)
+    }
+
+    fn ask_quietly<T>(
+        &mut self,
+        work: &str,
+        question: impl FnOnce(&mut Workspace) -> Result<T, Cancelled>,
+    ) -> Result<(T, Vec<Notice>), Failure> {
         self.progress.reporter()(work);
         let answer = question(&mut self.workspace)?;
         self.progress.finish();
-        show_notices(&self.notices()?);
-        Ok(answer)
+        Ok((answer, self.notices()?))
     }
 
     /// The project's notices, which are a failure if one says that it could not be loaded.

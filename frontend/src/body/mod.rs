@@ -78,6 +78,11 @@ impl Snapshot<'_> {
         self.memos(owner).bodies.get(owner, || {
             let def = self.def(owner);
             let body_owner = def.as_body_owner().filter(|_| self.has_body(def))?;
+            // For the test that the server outlives a panic.
+            #[cfg(debug_assertions)]
+            if let Ok(name) = std::env::var("OPAQUE_LSP_PANIC_IN") {
+                assert_ne!(opaque_solver::Program::item(self, owner).name.as_str(), name, "asked to panic");
+            }
             if !self.macros_end(owner) {
                 return Some(Rc::new(LoweredBody::unknown("a macro in this body expands without end")));
             }

@@ -74,9 +74,10 @@ impl Build<'_> {
                 products.first_error.take().unwrap_or_else(|| process::complaint(&output))
             }
             Err(error) if error.kind() == io::ErrorKind::TimedOut => {
-                let seconds = options.build_script_timeout.as_secs_f32();
+                let seconds = options.build_script_timeout.as_secs();
+                let limit = format!("{seconds} second{}", if seconds == 1 { "" } else { "s" });
                 let last = building.map(|package| format!(", while building `{package}`")).unwrap_or_default();
-                let message = format!("build scripts were stopped at the limit of {seconds} seconds{last}");
+                let message = format!("build scripts were stopped at the limit of {limit}{last}");
                 let mend = "raise the build script timeout and reload, or turn build scripts off";
                 return Ok(Some(LoadNotice::warning(message, mend)));
             }

@@ -23,7 +23,7 @@ pub(super) struct Cargo {
 }
 
 /// Some targets of some members.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Selection {
     pub(super) packages: Vec<String>,
     /// Such as `--examples`. None means libraries and binaries.

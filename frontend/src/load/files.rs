@@ -3,6 +3,7 @@
 //! Both a file's text and the answer to "is there a file at this path?" are salsa inputs made on first use, so nothing
 //! is listed or read ahead, and creating or deleting a file redoes only the name resolution that looked for it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
@@ -25,6 +26,7 @@ pub(super) struct Files {
     table: RwLock<Table>,
     lookups: DashMap<PathBuf, Lookup>,
     overlays: Overlays,
+    refusals: Mutex<BTreeMap<PathBuf, Refusal>>,
     local_bytes: AtomicUsize,
 }
 
@@ -56,7 +58,6 @@ struct File {
 struct Reading {
     /// The text as given. Not kept for the files of libraries, which can be read again.
     given: Option<Arc<str>>,
-    refusal: Option<Refusal>,
     stamp: Stamp,
 }
 
@@ -75,7 +76,8 @@ pub(super) struct Refreshed {
 
 impl Files {
     pub(super) fn new(overlays: Overlays) -> Self {
-        Self { table: RwLock::default(), lookups: DashMap::new(), overlays, local_bytes: AtomicUsize::new(0) }
+        let (table, lookups, refusals, local_bytes) = Default::default();
+        Self { table, lookups, overlays, refusals, local_bytes }
     }
 
     /// The size of the local files, as each was first read.
@@ -127,14 +129,19 @@ impl Files {
 
     pub(super) fn refusal(&self, db: &Database, id: FileId) -> Option<Refusal> {
         self.text_input(db, id);
-        self.file(id).read.lock().refusal.clone()
+        self.refusals.lock().get(&self.path(id)).cloned()
+    }
+
+    /// Of all the files that were read, in the order of their paths.
+    pub(super) fn refusals(&self) -> Vec<Refusal> {
+        self.refusals.lock().values().cloned().collect()
     }
 
     /// Empties a file until it is read again. Returns false if it was refused already.
     pub(super) fn refuse(db: &mut Database, id: FileId, refusal: Refusal) -> bool {
         let (file, input) = (db.files.file(id), db.files.text_input(db, id));
         input.set_text(db).with_durability(file.durability()).to("".into());
-        file.read.lock().refusal.replace(refusal).is_none()
+        db.files.refusals.lock().insert(file.path.clone(), refusal).is_none()
     }
 
     /// Reads again the files at or below `paths`, and looks again for those that modules asked for.
@@ -227,7 +234,11 @@ impl Files {
             limits::check_size(&file.path, given.len())?;
             let clean = text::cleaned(&given);
             if !is_whole {
-                return Ok(skim::skim(&clean, file.origin).into());
+                let mut skimmed = skim::skim(&clean, file.origin);
+                if file.origin == Origin::Std {
+                    skimmed += &std_crates::missing_prelude_macros(&file.path, &skimmed);
+                }
+                return Ok(skimmed.into());
             }
             limits::check_nesting(&file.path, &clean).map(|()| triomphe::Arc::from(&*clean))
         });
@@ -237,7 +248,11 @@ impl Files {
             None if is_whole => Stamp::of_contents(&file.path),
             None => Stamp::Missing,
         };
-        *file.read.lock() = Reading { given, refusal: prepared.as_ref().err().cloned(), stamp };
+        *file.read.lock() = Reading { given, stamp };
+        match &prepared {
+            Ok(_) => self.refusals.lock().remove(&file.path),
+            Err(refusal) => self.refusals.lock().insert(file.path.clone(), refusal.clone()),
+        };
         prepared.unwrap_or_else(|_| "".into())
     }
 }

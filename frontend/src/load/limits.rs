@@ -58,6 +58,8 @@ struct Chain {
     /// Inside `<..>` or a closure's `|..|`, a comma does not end the chain.
     open_angles: usize,
     in_parameters: bool,
+    /// The last token is a `|` that may be the first half of `||`.
+    after_operator_bar: bool,
 }
 
 impl Chain {
@@ -81,13 +83,15 @@ impl Chain {
         }
         let follows_operand = previous.closes()
             || matches!(previous.kind, Literal { .. } | Ident) && !nests(&text[previous.range.clone()]);
+        let completes_operator = std::mem::take(&mut self.after_operator_bar);
         match token.kind {
             Lt if previous.kind != Lt && !matches!(previous.kind, Literal { .. }) => {
                 self.open_angles += usize::from(!text[token.range.end..].starts_with(['<', '=']));
             }
             Gt if previous.kind != Minus => self.open_angles = self.open_angles.saturating_sub(1),
             Or if self.in_parameters => self.in_parameters = false,
-            Or => self.in_parameters = !follows_operand && previous.kind != Or,
+            Or if follows_operand => self.after_operator_bar = true,
+            Or => self.in_parameters = !completes_operator,
             _ => {}
         }
         let is_flat = match token.kind {

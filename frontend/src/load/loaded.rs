@@ -12,6 +12,7 @@ use super::build::Build;
 use super::cargo::{Cargo, Selection};
 use super::crates::Crates;
 use super::files::{Files, Origin, Overlays};
+use super::job::Job;
 use super::proc_macros::Server;
 use super::resolve::{STACK_SIZE, resolve, resolve_one};
 use super::setup::{Premises, Setup};
@@ -26,6 +27,8 @@ pub(super) struct Loaded {
     pub(super) std: FxHashMap<&'static str, CrateBuilderId>,
     pub(super) macro_server: Arc<Server>,
     pub(super) graphs: Vec<(Selection, Arc<UnitGraph>)>,
+    /// The graphs that Cargo is still working on.
+    awaited_graphs: FxHashMap<Selection, Job<UnitGraph>>,
     /// By the index of a graph and of a root in it.
     roots: FxHashMap<(usize, usize), CrateBuilderId>,
     resolved: FxHashSet<Crate>,
@@ -53,6 +56,7 @@ impl Loaded {
             std: FxHashMap::default(),
             macro_server: Server::new(server, context.cancel.clone()),
             graphs: Vec::new(),
+            awaited_graphs: FxHashMap::default(),
             roots: FxHashMap::default(),
             resolved: FxHashSet::default(),
             runaways: Vec::new(),
@@ -101,7 +105,12 @@ impl Loaded {
         }
         let mut graph = UnitGraph::default();
         if let Some(cargo) = self.setup.cargo.clone() {
-            graph = self.while_resolving_std(context, |this| this.ask_cargo(&cargo, &selection, context))?;
+            if !self.awaited_graphs.contains_key(&selection) {
+                self.awaited_graphs
+                    .insert(selection.clone(), self.ask_cargo(cargo.clone(), selection.clone(), context));
+            }
+            graph = self.while_resolving_std(context, |this| this.awaited_graphs[&selection].wait(context))?;
+            self.awaited_graphs.remove(&selection);
             let mut premises = std::mem::take(&mut self.premises);
             premises.add_graph(&cargo, &graph, |unit| self.package_folder(unit));
             self.premises = premises;
@@ -110,12 +119,15 @@ impl Loaded {
         Ok(self.graphs.len() - 1)
     }
 
-    fn ask_cargo(&self, cargo: &Cargo, selection: &Selection, context: &Context) -> Result<UnitGraph, Cancelled> {
-        let mut graph = cargo.unit_graph(selection, context)?;
-        if let (Some(toolchain), Some(triple)) = (&self.setup.toolchain, &self.setup.platform.triple) {
-            Build { cargo, toolchain, triple, context }.complete(&mut graph, selection)?;
-        }
-        Ok(graph)
+    fn ask_cargo(&self, cargo: Cargo, selection: Selection, context: &Context) -> Job<UnitGraph> {
+        let target = self.setup.toolchain.clone().zip(self.setup.platform.triple.clone());
+        Job::start(context, move |context| {
+            let mut graph = cargo.unit_graph(&selection, context)?;
+            if let Some((toolchain, triple)) = &target {
+                Build { cargo: &cargo, toolchain, triple, context }.complete(&mut graph, &selection)?;
+            }
+            Ok(graph)
+        })
     }
 
     /// Every crate needs std, so its names are resolved while Cargo is waited for.

@@ -10,6 +10,7 @@ mod doctor;
 mod embedded;
 mod files;
 mod inputs;
+mod job;
 mod limits;
 mod loaded;
 mod manifest;

@@ -63,3 +63,18 @@ pub(super) fn is_left_out(path: &Path) -> bool {
         || is_in("backtrace/src/symbolize/gimli")
         || is_named(&["backtrace/src/symbolize/gimli.rs"])
 }
+
+/// What to append to a file of std. rust-analyzer finds std's macros only through the prelude, which has had them
+/// since Rust 1.94.
+pub(super) fn missing_prelude_macros(path: &Path, text: &str) -> String {
+    const OF_CORE: &str = "assert_eq, assert_ne, compile_error, debug_assert, debug_assert_eq, debug_assert_ne, \
+        matches, panic, r#try, todo, unimplemented, unreachable, write, writeln";
+    const OF_STD: &str = "dbg, eprint, eprintln, format, is_x86_feature_detected, print, println, thread_local, vec";
+    let is_prelude =
+        (path.ends_with("prelude/v1.rs") || path.ends_with("prelude/common.rs")) && !text.contains("writeln");
+    match path.ancestors().nth(3).filter(|_| is_prelude) {
+        Some(krate) if krate.ends_with("core") => format!("\npub use crate::{{{OF_CORE}}};"),
+        Some(krate) if krate.ends_with("std") => format!("\npub use crate::{{{OF_CORE}, {OF_STD}}};"),
+        _ => String::new(),
+    }
+}

@@ -10,9 +10,10 @@ use crate::text::Unit;
 pub struct Abilities {
     pub unit: Unit,
     pub markdown: bool,
+    pub hover_links: bool,
     pub related_information: bool,
     pub progress: bool,
-    pub show_document: bool,
+
     pub configuration: bool,
     pub watches_files: bool,
     pub refreshes_lenses: bool,
@@ -38,9 +39,10 @@ impl Abilities {
             // The choice that rust-analyzer makes: editors warn when two servers on one file count differently.
             unit: units.next().unwrap_or(Unit::Utf16),
             markdown: hover_formats.is_null() || lists(hover_formats, "markdown"),
+            hover_links: get("/experimental/opaqueLsp/hoverLinks") != false,
             related_information: has("/textDocument/publishDiagnostics/relatedInformation"),
             progress: has("/window/workDoneProgress"),
-            show_document: has("/window/showDocument/support"),
+
             configuration: has("/workspace/configuration"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use opaque_insight::{Cancel, Cancelled, Notice, OpenError, Options, Scope, Verification, Workspace};
 use serde::de::DeserializeOwned;
@@ -26,11 +27,13 @@ pub const VERIFY: &str = "opaque-lsp.verify";
 const RELOAD: &str = "opaque-lsp.reload";
 pub const ALL: [&str; 4] = [SHOW_LOCATIONS, EXPLAIN, VERIFY, RELOAD];
 
+const SHOWING_PATIENCE: Duration = Duration::from_secs(5);
+
 pub async fn execute(session: &Session, command: &str, arguments: Vec<Value>) -> Result<Option<Value>> {
     match command {
         SHOW_LOCATIONS => {
             let (_, _, locations): (Url, Position, Vec<Location>) = parse(arguments)?;
-            show_locations(session, &locations);
+            show_locations(session, &locations).await;
         }
         EXPLAIN => {
             let (uri, position) = parse(arguments)?;
@@ -53,11 +56,11 @@ fn parse<T: DeserializeOwned>(arguments: Vec<Value>) -> Result<T> {
     serde_json::from_value(arguments.into()).map_err(|error| Error::invalid_params(error.to_string()))
 }
 
-fn show_locations(session: &Session, locations: &[Location]) {
+async fn show_locations(session: &Session, locations: &[Location]) {
     let Some(first) = locations.first() else {
         return session.feedback.message(MessageType::INFO, "this opaque type has no defining use".into());
     };
-    let is_shown = show_document(session, &first.uri, Some(first.range));
+    let is_shown = show_document(session, &first.uri, Some(first.range)).await;
     let name = |location: &Location| {
         let path = location.uri.to_file_path().unwrap_or_else(|()| location.uri.path().into());
         format!("{}:{}", path.file_name().unwrap_or_default().display(), u64::from(location.range.start.line) + 1)
@@ -81,8 +84,10 @@ async fn explain(session: &Session, uri: &Url, position: Position) -> Result<()>
         session
             .feedback
             .message(MessageType::WARNING, format!("{summary} (cannot write `{}`: {error})", path.display()));
-    } else if !Url::from_file_path(&path).is_ok_and(|file| show_document(session, &file, None)) {
-        session.feedback.message(MessageType::INFO, format!("{summary} (the proof trees are in `{}`)", path.display()));
+    } else if let Ok(file) = Url::from_file_path(&path)
+        && !show_document(session, &file, None).await
+    {
+        session.feedback.message(MessageType::INFO, format!("see `{}`: {summary}", path.display()));
     }
     Ok(())
 }
@@ -100,14 +105,12 @@ fn explanation_text(
     Ok(Some((proofs::render(&explanation, &places, Layout::FOR_FILE), name)))
 }
 
-/// Whether the client can show documents.
-fn show_document(session: &Session, uri: &Url, selection: Option<Range>) -> bool {
-    if session.abilities.show_document {
-        let params = ShowDocumentParams { uri: uri.clone(), external: None, take_focus: Some(true), selection };
-        let client = session.client.clone();
-        tokio::spawn(async move { client.show_document(params).await });
-    }
-    session.abilities.show_document
+/// Whether the client showed it. Some can without declaring so, and the others reply with an error.
+async fn show_document(session: &Session, uri: &Url, selection: Option<Range>) -> bool {
+    let params = ShowDocumentParams { uri: uri.clone(), external: None, take_focus: Some(true), selection };
+    let client = session.client.clone();
+    let showing = tokio::spawn(async move { client.show_document(params).await });
+    matches!(tokio::time::timeout(SHOWING_PATIENCE, showing).await, Ok(Ok(Ok(true))))
 }
 
 async fn verify(session: &Session, uri: &Url) -> std::result::Result<Value, String> {

@@ -56,7 +56,7 @@ impl Page<'_> {
                 if let Some((rustc, ..)) = by_rustc {
                     origin = origin.prose(&format!(", confirmed by {rustc}"));
                 }
-                if !known.links.is_empty() && self.view.abilities.markdown {
+                if !known.links.is_empty() && self.view.abilities.markdown && self.view.abilities.hover_links {
                     origin = origin.prose(" · go to ").list(&known.links, Fact::link);
                 }
                 self.paragraph(&origin);
@@ -101,15 +101,17 @@ impl Page<'_> {
         if !self.view.abilities.markdown {
             return fact.plain(|span| self.place(span).map(|(name, ..)| name).unwrap_or_default());
         }
+        let has_links = self.view.abilities.hover_links;
         let part = |part: &Part| match part {
             Part::Prose(prose) => markdown::prose(prose),
             Part::Code(code) => markdown::code(code),
-            Part::Link(Link { name, span }) => match self.place(span) {
+            Part::Link(Link { name, span }) => match self.place(span).filter(|_| has_links) {
                 Some((_, file, line)) => markdown::link(&markdown::code(name), &file, line),
                 None => markdown::code(name),
             },
             Part::Place(span) => match self.place(span) {
-                Some((name, file, line)) => markdown::link(&markdown::escape(&name), &file, line),
+                Some((name, file, line)) if has_links => markdown::link(&markdown::escape(&name), &file, line),
+                Some((name, ..)) => markdown::escape(&name),
                 None => "a file that cannot be read".to_owned(),
             },
         };

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use opaque_insight::{Cancelled, Fingerprint, Hover, Scope, Span, Workspace};
+use opaque_insight::{Cancelled, Fingerprint, Hover, Span, Workspace};
 use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::Url;
 
@@ -22,12 +22,11 @@ const REMEMBERED_HOVERS: usize = 64;
 
 /// The saved hover at `offset`, if it is sure to be what the analysis will say.
 pub fn hover(document: &Document, offset: usize, open: &HashMap<Url, Document>, settings: &Settings) -> Option<Hover> {
-    let mut saved = Saved::read(&document.root).filter(|_| settings.save_answers)?;
-    let file = saved.files.remove(&document.path)?;
-    let hover = file.hovers.get(*file.words.get(&document.text.word_at(offset)?.start)?)?;
-    let is_current = file.text_digest == paths::digest(&document.text.contents())
+    let Saved { fingerprint, text_digest, hovers } = settings.save_answers.then(|| Saved::read(document))??;
+    let hover = hovers.distinct.get(*hovers.words.get(&document.text.word_at(offset)?.start)?)?;
+    let is_current = text_digest == paths::digest(&document.text.contents())
         && open.values().filter(|open| open.is_file()).all(Document::is_saved)
-        && saved.fingerprint.is_current(&document.root, &settings.options);
+        && fingerprint.is_current(&document.root, &settings.options);
     is_current.then(|| hover.clone())
 }
 
@@ -72,75 +71,72 @@ impl Saver {
         if !is_wanted || !documents.clone().all(Document::is_saved) {
             return Ok(());
         }
-        let Some(fingerprint) = workspace.fingerprint() else { return Ok(()) };
-        let earlier = Saved::read(&self.root).filter(|earlier| earlier.fingerprint == fingerprint);
-        let mut saved = earlier.unwrap_or(Saved { fingerprint, files: BTreeMap::new() });
-        for document in documents {
+        for document in documents.filter(|document| !document.is_library) {
             let asked = self.remembered.iter().filter(|(path, _)| *path == document.path).map(|&(_, offset)| offset);
-            let file = saved.files.entry(document.path.clone()).or_default();
-            file.fill(workspace, document, asked).inspect_err(|Cancelled| self.is_due = true)?;
-        }
-        if let Err(error) = saved.write(&self.root) {
-            tracing::warn!("cannot save answers: {error}");
+            let hovers = Hovers::of(workspace, document, asked).inspect_err(|Cancelled| self.is_due = true)?;
+            // Taken last, since answering may load more.
+            let Some(fingerprint) = workspace.fingerprint() else { return Ok(()) };
+            let saved = Saved { fingerprint, text_digest: paths::digest(&document.text.contents()), hovers };
+            if !saved.hovers.words.is_empty()
+                && let Err(error) = saved.write(document)
+            {
+                tracing::warn!("cannot save answers: {error}");
+            }
         }
         Ok(())
     }
 }
 
+/// The answers for one file.
 #[derive(Serialize, Deserialize)]
 struct Saved {
     fingerprint: Fingerprint,
-    files: BTreeMap<PathBuf, SavedFile>,
+    /// Of the text that the offsets refer to. An editor may have left out the file's BOM.
+    text_digest: String,
+    hovers: Hovers,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct SavedFile {
-    /// Of the text that the offsets refer to. An editor may have left out the file's BOM.
-    text_digest: String,
-    hovers: Vec<Hover>,
-    /// From the offset where a word starts to its index in `hovers`.
+struct Hovers {
+    distinct: Vec<Hover>,
+    /// From the offset where a word starts to its index in `distinct`.
     words: BTreeMap<usize, usize>,
 }
 
 impl Saved {
-    fn read(root: &Path) -> Option<Self> {
-        let contents = fs::read_to_string(file_for(root)).ok()?;
+    fn read(document: &Document) -> Option<Self> {
+        let contents = fs::read_to_string(file_for(document)).ok()?;
         let (seal, json) = contents.split_once('\n')?;
         (seal == seal_of(json)?).then(|| serde_json::from_str(json).ok())?
     }
 
-    fn write(&self, root: &Path) -> std::io::Result<()> {
+    fn write(&self, document: &Document) -> std::io::Result<()> {
         let json = serde_json::to_string(self)?;
         let seal = seal_of(&json).ok_or_else(|| std::io::Error::other("this program's own file cannot be read"))?;
-        paths::write_atomically(&file_for(root), &format!("{seal}\n{json}"))
+        paths::write_atomically(&file_for(document), &format!("{seal}\n{json}"))
     }
 }
 
-impl SavedFile {
-    fn fill(
-        &mut self,
+impl Hovers {
+    fn of(
         workspace: &mut Workspace,
         document: &Document,
         asked: impl Iterator<Item = usize>,
-    ) -> Result<(), Cancelled> {
-        let contents = document.text.contents();
-        let text_digest = paths::digest(&contents);
-        if self.text_digest != text_digest {
-            *self = Self { text_digest, ..Self::default() };
-        }
-        let opaques = workspace.reveal(Scope::File(&document.path))?;
-        let around_opaques = opaques.iter().flat_map(|opaque| word_starts(&opaque.span, &contents, &document.text));
+    ) -> Result<Self, Cancelled> {
+        let (mut hovers, contents) = (Self::default(), document.text.contents());
+        let lenses = workspace.lenses(&document.path)?;
+        let around_opaques = lenses.iter().flat_map(|lens| word_starts(&lens.span, &contents, &document.text));
         for word in around_opaques.chain(asked.filter_map(|offset| Some(document.text.word_at(offset)?.start))) {
-            if !self.words.contains_key(&word)
+            if !hovers.words.contains_key(&word)
                 && let Some(hover) = workspace.hover(&document.path, word)?
             {
-                if self.hovers.last() != Some(&hover) {
-                    self.hovers.push(hover);
+                if hovers.distinct.last() != Some(&hover) {
+                    hovers.distinct.push(hover);
                 }
-                self.words.insert(word, self.hovers.len() - 1);
+                hovers.words.insert(word, hovers.distinct.len() - 1);
             }
         }
-        Ok(())
+        Ok(hovers)
     }
 }
 
@@ -152,8 +148,8 @@ fn word_starts<'a>(opaque: &Span, contents: &str, text: &'a Text) -> impl Iterat
     offsets.filter(|&offset| text.word_at(offset).is_some_and(|word| word.start == offset))
 }
 
-fn file_for(root: &Path) -> PathBuf {
-    paths::cache_dir().join("answers").join(paths::digest(root))
+fn file_for(document: &Document) -> PathBuf {
+    paths::cache_dir().join("answers").join(paths::digest(&document.path) + ".json")
 }
 
 /// Ties the contents to this build of the program, and shows damage.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use opaque_insight::{Options, Targets};
+use opaque_insight::Options;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -24,7 +24,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            options: Options { targets: Targets::ALL, cache_dir: Some(paths::cache_dir()), ..Options::default() },
+            options: Options { cache_dir: Some(paths::cache_dir()), ..Options::default() },
             diagnostics: true,
             lenses: true,
             inlay_hints: false,
@@ -63,7 +63,7 @@ impl Settings {
             "cargo.allFeatures" => options.all_features = parse(value)?,
             "cargo.noDefaultFeatures" => options.no_default_features = parse(value)?,
             "cargo.target" => options.target = parse(value)?,
-            "cargo.allTargets" => options.targets = if parse(value)? { Targets::ALL } else { Targets::default() },
+
             "buildScripts.enable" => options.build_scripts = parse(value)?,
             "buildScripts.timeout" => options.build_script_timeout = Duration::from_secs(parse::<u32>(value)?.into()),
             "procMacros.enable" => options.proc_macros = parse(value)?,

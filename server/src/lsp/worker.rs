@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -51,15 +51,15 @@ impl Analysis {
         self.documents.get(&document.uri).is_some_and(|known| known.revision == document.revision)
     }
 
-    /// Gives the workspace exactly the texts of `wanted`, and tells how many documents that changed.
-    fn set_documents<'a>(&mut self, wanted: impl Iterator<Item = &'a Document>) -> usize {
+    /// Gives the workspace exactly the texts of `wanted`, and tells which documents that changed.
+    fn set_documents<'a>(&mut self, wanted: impl Iterator<Item = &'a Document>) -> Vec<Document> {
         let wanted = wanted.map(|document| (document.uri.clone(), document.clone())).collect();
         let given = std::mem::replace(&mut self.documents, wanted);
         let closed: Vec<_> = given.values().filter(|old| !self.documents.contains_key(&old.uri)).collect();
         for document in &closed {
             self.workspace.close(&document.path);
         }
-        let mut changed = closed.len();
+        let mut changed: Vec<_> = closed.iter().copied().cloned().collect();
         for document in self.documents.values() {
             let is_new = given
                 .get(&document.uri)
@@ -67,7 +67,7 @@ impl Analysis {
             // One file can be open under two names, through a symbolic link.
             if is_new || closed.iter().any(|old| old.path == document.path) {
                 self.workspace.set_text(&document.path, &document.text.contents());
-                changed += 1;
+                changed.push(document.clone());
             }
         }
         changed
@@ -178,21 +178,17 @@ impl Shift<'_> {
             }
         }
         let Some(analysis) = &mut self.analysis else { return Ok(()) };
-        let Worker { root, watcher, .. } = &mut self.worker;
-        let folders = analysis.workspace.status().folders;
-        let is_own = |document: &&Document| document.root == *root;
-        let is_in_folders = |document: &&Document| folders.iter().any(|folder| document.path.starts_with(folder));
+        let is_own = |document: &&Document| document.root == self.worker.root;
         let was_edited =
             |old: &Document| self.open_documents.get(&old.uri).is_none_or(|new| new.revision != old.revision);
         if analysis.documents.values().any(was_edited) {
             analysis.verified.clear();
         }
+        // A file of another project may turn out to be in a dependency that is not loaded yet.
         let changed =
-            analysis.set_documents(self.open_documents.values().filter(|open| is_own(open) || is_in_folders(open)));
-        let own_files = self.open_documents.values().filter(is_own).filter(|open| open.is_file() && !open.is_library);
-        watcher.watch(folders.iter().map(PathBuf::as_path), own_files.filter_map(|open| open.path.parent()));
-
-        if affects_all || changed > 0 {
+            analysis.set_documents(self.open_documents.values().filter(|open| is_own(open) || open.is_file()));
+        let is_loaded = |path: &Path| analysis.workspace.status().folders.iter().any(|folder| path.starts_with(folder));
+        if affects_all || changed.iter().any(|document| is_own(&document) || is_loaded(&document.path)) {
             analysis.saver.inputs_changed();
             self.unchecked = self.open_documents.values().filter(is_own).cloned().collect();
             self.unchecked.sort_by_key(|document| document.revision);
@@ -203,6 +199,16 @@ impl Shift<'_> {
             self.report_ready();
         }
         Ok(())
+    }
+
+    /// Watches the folders of the packages that are loaded so far, and those of loose files.
+    fn watch(&mut self) {
+        let Some(analysis) = &self.analysis else { return };
+        let Worker { root, watcher, .. } = &mut self.worker;
+        let own_files =
+            self.open_documents.values().filter(|open| open.root == *root && open.is_file() && !open.is_library);
+        let folders = analysis.workspace.status().folders;
+        watcher.watch(folders.iter().map(PathBuf::as_path), own_files.filter_map(|open| open.path.parent()));
     }
 
     fn load(&mut self) -> Result<(), Cancelled> {
@@ -249,8 +255,10 @@ impl Shift<'_> {
 
     fn answer(&mut self, mut question: Question) {
         if survive(|| (question.answer)(self.analysis.as_mut())) == Some(Err(Cancelled)) {
-            self.mailbox.put_back(question);
+            return self.mailbox.put_back(question);
         }
+        // Answering may have loaded more crates, or met trouble.
+        if self.unchecked.is_empty() { self.report_ready() } else { self.watch() }
     }
 
     fn quiet_before_chore(&self) -> Option<Duration> {
@@ -278,6 +286,7 @@ impl Shift<'_> {
     }
 
     fn report_ready(&mut self) {
+        self.watch();
         let Some(analysis) = &self.analysis else { return };
         let Worker { root, feedback, .. } = &self.worker;
         let status = analysis.workspace.status();

@@ -1,0 +1,15 @@
+//! Tests of the real `opaque-lsp` binary, as an editor or a shell runs it. They use the embedded std.
+
+mod actions;
+mod cli;
+mod disk;
+mod editing;
+mod features;
+mod file_forms;
+mod limits;
+mod loading;
+mod processes;
+mod protocol;
+mod saved_answers;
+mod support;
+mod workspace;

@@ -1,0 +1,3 @@
+fn shopper() -> impl Clone {
+    harvest::Apple
+}
