@@ -10,6 +10,7 @@ use opaque_solver::{
 use opaque_typeck::SourceProgram;
 use opaque_typeck::body::{Body, ScopeId};
 use ra_ap_base_db::Crate;
+use ra_ap_hir_def::signatures::{StaticFlags, StaticSignature};
 use ra_ap_span::Edition;
 
 use crate::def::Def;
@@ -191,6 +192,14 @@ impl SourceProgram for Snapshot<'_> {
 
     fn alias_definers(&self, opaque: DefId, rules: RuleSet) -> Arc<[DefId]> {
         self.memos(opaque).alias_definers.get((opaque, rules), || self.find_alias_definers(opaque, rules))
+    }
+
+    fn unlisted_parameter(&self, opaque: DefId) -> Option<Ty> {
+        self.find_unlisted_parameter(opaque)
+    }
+
+    fn is_shared(&self, def: DefId) -> bool {
+        matches!(self.def(def), Def::Static(id) if !StaticSignature::of(self.db, id).flags.contains(StaticFlags::MUTABLE))
     }
 
     fn missing_impls(&self, krate: CrateId) -> Option<Gap> {

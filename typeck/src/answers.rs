@@ -75,6 +75,19 @@ pub enum ProblemKind {
     AutoTraitCycle { goal: Predicate, in_defining_scope: bool },
     /// `goal` was asked, and `leaf` is the part that fails.
     UnmetBound { goal: Predicate, leaf: Predicate },
+    /// E0308: the next solver proves an opaque's bounds as part of a coercion to it.
+    HiddenTypeUnfit { leaf: Predicate },
+    /// A closure or function is not of the `Fn` trait that `goal` asks for.
+    UnfitClosure { goal: Predicate, fault: ClosureFault },
+    /// E0790: nothing says which impl `Trait::name` means.
+    UnknownImpl { trait_def: DefId },
+    /// Under the next solver, the hidden type would be `ty`, which holds the opaque: as written (E0308), or as an
+    /// inferred generic argument (E0282).
+    WouldContainItself { ty: Ty, is_inferred: bool },
+    /// `use<..>` must list every type and const parameter.
+    UnlistedParameter { param: Ty },
+    /// E0038: a method of the trait returns the opaque.
+    NotDynCompatible { trait_def: DefId },
     /// An auto trait fails inside an opaque or a future. `path` leads to the culprit.
     AutoTraitFails { goal: Predicate, auto_trait: DefId, path: Vec<LeakStep> },
     /// E0308. `outside_defining_scope`: the types would agree if this item could define the opaque.
@@ -109,6 +122,16 @@ pub enum ProblemKind {
     Overflow { goal: Predicate },
     /// E0119: two impls may overlap through the opaque.
     OverlappingImpls { other: DefId },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClosureFault {
+    /// E0525
+    Kind,
+    /// E0631
+    Arguments,
+    /// E0593
+    ArgumentCount,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

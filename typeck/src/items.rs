@@ -1,10 +1,7 @@
 //! The problems of an item: those that its passes find, and those that show only across items.
 
-use opaque_solver::{
-    DefId, DefiningAnchor, Flags, InferCtxt, ItemKind, Kind, MemberKind, Mode, OpaqueOrigin, Site, Ty, Verdict,
-};
+use opaque_solver::{DefId, Flags, ItemKind, Kind, Node, OpaqueOrigin, Predicate, PredicateKind, Site, Ty};
 
-use crate::check::{SEARCHED_LEVELS, failing_leaf};
 use crate::remap::differ;
 use crate::scope::is_alias;
 use crate::{Engine, Problem, ProblemKind};
@@ -12,18 +9,39 @@ use crate::{Engine, Problem, ProblemKind};
 impl Engine<'_> {
     /// As in rustc, a stage runs only if those before it found nothing.
     pub(crate) fn find_problems(&self, item: DefId) -> Vec<Problem> {
-        let stages: [&dyn Fn() -> Vec<Problem>; 6] = [
-            &|| self.first_pass(item).map(|first| first.problems.clone()).unwrap_or_default(),
+        let stages: [&dyn Fn() -> Vec<Problem>; 7] = [
+            &|| self.incompatible_object(item).into_iter().chain(self.incomplete_use_bound(item)).collect(),
+            &|| self.first_pass(item).iter().flat_map(|first| &first.problems).map(|it| self.as_reported(it)).collect(),
             &|| self.second_pass(item).problems.clone(),
             &|| self.definable(item).into_iter().filter_map(|opaque| self.fault_as_definer(item, opaque)).collect(),
             &|| self.program.declared_opaques(item).iter().filter_map(|&it| self.fault_of_opaque(it)).collect(),
             &|| self.leak_problems(item),
-            &|| self.unmet_promise_of_trait(item).into_iter().chain(self.overlap(item)).collect(),
+            &|| self.broken_promise(item).into_iter().chain(self.overlap(item)).collect(),
         ];
         stages.iter().map(|stage| stage()).find(|problems| !problems.is_empty()).unwrap_or_default()
     }
 
-    fn is_sound(&self, body: DefId) -> bool {
+    /// The next solver relates an opaque by a goal. Only a coercion proves that at once, and calls it a mismatch.
+    fn as_reported(&self, problem: &Problem) -> Problem {
+        match (&problem.kind, problem.site.node) {
+            (&ProblemKind::Mismatch { expected, found, outside_defining_scope: false }, Node::Pat(_))
+                if self.rules.defers_alias_relate() && expected.is_alias() =>
+            {
+                let goal = Predicate::new(PredicateKind::AliasRelate, [expected, found]);
+                Problem { kind: ProblemKind::UnmetBound { goal, leaf: goal }, ..*problem }
+            }
+            _ => problem.clone(),
+        }
+    }
+
+    fn incomplete_use_bound(&self, item: DefId) -> Option<Problem> {
+        self.program.declared_opaques(item).iter().find_map(|&opaque| {
+            let kind = ProblemKind::UnlistedParameter { param: self.program.unlisted_parameter(opaque)? };
+            Some(Problem { site: Site::item(opaque), opaque, kind })
+        })
+    }
+
+    pub(crate) fn is_sound(&self, body: DefId) -> bool {
         let is_whole = self.body(body).is_none_or(|body| !body.has_syntax_errors);
         is_whole && self.first_pass(body).is_none_or(|first| first.checked.gaps.is_empty() && first.problems.is_empty())
     }
@@ -85,31 +103,6 @@ impl Engine<'_> {
             });
         }
         reached.contains(&opaque)
-    }
-
-    /// What an impl's method returns must meet the bounds of the `impl Trait` in the trait's method.
-    fn unmet_promise_of_trait(&self, method: DefId) -> Option<Problem> {
-        let program = self.program;
-        let item = program.item(method);
-        let impl_def =
-            item.parent.filter(|&it| item.kind == ItemKind::Fn && program.item(it).kind == ItemKind::Impl)?;
-        let members = program.members(program.impl_header(impl_def).trait_def?);
-        let declared = members.iter().find(|member| member.name == item.name && member.kind != MemberKind::Type)?;
-        if program.missing_impls(item.krate).is_some() {
-            return None;
-        }
-        program.declared_opaques(declared.def).iter().find_map(|&promised| {
-            let alias = self.as_seen_by_impl(promised, impl_def)?.0.erase_regions();
-            let mode = Mode { follows_leaks: true, ..Mode::new(DefiningAnchor::Error) };
-            let mut infcx = InferCtxt::new(self.cx(), self.env(method), mode);
-            let returned = infcx.normalize(alias);
-            let bounds = self.cx().bounds_for_hidden_type(alias, returned);
-            let goal = bounds.into_iter().find(|&bound| infcx.evaluate(bound).verdict == Verdict::Fails)?;
-            let proof = infcx.prove(goal, SEARCHED_LEVELS);
-            let opaque = returned.find_opaque(|def| program.item(def).parent == Some(method));
-            let kind = ProblemKind::UnmetBound { goal: proof.goal, leaf: failing_leaf(&proof) };
-            Some(Problem { site: Site::item(opaque.unwrap_or(method)), opaque: opaque.unwrap_or(promised), kind })
-        })
     }
 
     /// An impl for an opaque is compared with the others of its trait. Of two such impls, the later is reported.

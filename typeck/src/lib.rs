@@ -1,5 +1,6 @@
 //! Type checking of bodies, and the hidden types that come out of it. No IO.
 
+mod abridged;
 mod answers;
 pub mod body;
 mod check;
@@ -8,6 +9,8 @@ mod hidden;
 mod items;
 mod leaks;
 mod memory;
+mod objects;
+mod promises;
 mod regions;
 mod remap;
 mod scope;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use opaque_solver::{CrateId, DefId, Gap, Head, ImplScope, Program, RuleSet};
+use opaque_solver::{CrateId, DefId, Gap, Head, ImplScope, Program, RuleSet, Ty};
 
 use crate::body::{Body, ScopeId};
 
@@ -36,6 +36,12 @@ pub trait SourceProgram: Program {
 
     /// The inverse of `definable_aliases`, in source order.
     fn alias_definers(&self, opaque: DefId, rules: RuleSet) -> Arc<[DefId]>;
+
+    /// The first type or const parameter in scope that an opaque's `use<..>` leaves out.
+    fn unlisted_parameter(&self, opaque: DefId) -> Option<Ty>;
+
+    /// Whether an item is a static without `mut`, which every thread can read.
+    fn is_shared(&self, def: DefId) -> bool;
 
     /// Why impls may be missing from what a crate sees: an item macro or derive that did not expand, or a dependency
     /// that did not load. An unmet bound is then no sure error.

@@ -39,19 +39,19 @@ impl Task {
         ensure!(!fixtures.is_empty(), "no program's path holds `{}`", self.filter);
 
         let mut outcomes = Vec::new();
-for rules in [Rules::Current, Rules::Of2023] {
-    let chosen: Vec<_> = fixtures.iter().filter(|fixture| fixture.rules == rules).collect();
-    if chosen.is_empty() {
-        continue;
-    }
-    if self.product {
-        outcomes.extend(check_product(&chosen, rules)?);
-    } else {
-        let rustc = Rustc::for_rules(rules)?;
-        outcomes.par_extend(chosen.into_par_iter().map(|fixture| (fixture, self.check(fixture, &rustc))));
-    }
-}
-report(outcomes.into_iter().map(|(fixture, outcome)| outcome.with_context(|| fixture.name())))
+        for rules in [Rules::Current, Rules::Of2023] {
+            let chosen: Vec<_> = fixtures.iter().filter(|fixture| fixture.rules == rules).collect();
+            if chosen.is_empty() {
+                continue;
+            }
+            if self.product {
+                outcomes.extend(check_product(&chosen, rules)?);
+            } else {
+                let rustc = Rustc::for_rules(rules)?;
+                outcomes.par_extend(chosen.into_par_iter().map(|fixture| (fixture, self.check(fixture, &rustc))));
+            }
+        }
+        report(outcomes.into_iter().map(|(fixture, outcome)| outcome.with_context(|| fixture.name())))
     }
 
     fn check(&self, fixture: &Fixture, rustc: &Rustc) -> Result<()> {

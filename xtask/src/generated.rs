@@ -25,15 +25,15 @@ impl Task {
     pub fn run(self) -> Result<()> {
         let (product, rustc) = (Product::find()?, Rustc::for_rules(Rules::Current)?);
         let texts: Vec<String> = (self.seed..self.seed + self.count).map(generated_program).collect();
-let programs: Vec<_> = texts.iter().map(|text| (text.as_str(), EDITION)).collect();
-let [old, next] = Solver::BOTH.map(|solver| product.answers(&programs, Rules::Current, solver));
-let outcome = |(index, (text, (old, next))): (usize, (&String, _))| {
-    let [of_old, of_next] = Solver::BOTH.map(|solver| rustc.judge_program(text, EDITION, solver));
-    let agreed = agree([&of_old?.answers(), &of_next?.answers()], [old, next]);
-    agreed.with_context(|| format!("seed {}\n{text}\n", self.seed + index as u64))
-};
-report(texts.par_iter().zip(old?.into_par_iter().zip(next?)).enumerate().map(outcome).collect::<Vec<_>>())
-}
+        let programs: Vec<_> = texts.iter().map(|text| (text.as_str(), EDITION)).collect();
+        let [old, next] = Solver::BOTH.map(|solver| product.answers(&programs, Rules::Current, solver));
+        let outcome = |(index, (text, (old, next))): (usize, (&String, _))| {
+            let [of_old, of_next] = Solver::BOTH.map(|solver| rustc.judge_program(text, EDITION, solver));
+            let agreed = agree([&of_old?.answers(), &of_next?.answers()], [old, next]);
+            agreed.with_context(|| format!("seed {}\n{text}\n", self.seed + index as u64))
+        };
+        report(texts.par_iter().zip(old?.into_par_iter().zip(next?)).enumerate().map(outcome).collect::<Vec<_>>())
+    }
 }
 
 #[cfg(test)]

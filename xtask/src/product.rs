@@ -73,31 +73,33 @@ impl Product {
     }
 
     /// For each text and edition, its errors or, if it has none, its hidden types. The programs become the examples of
-/// one package, so that std is loaded once for all of them.
-pub fn answers(&self, programs: &[(&str, u16)], rules: Rules, solver: Solver) -> Result<Vec<Answers>> {
-    let folder = tempfile::tempdir()?;
-    let files: Vec<String> = (0..programs.len()).map(|index| format!("p{index}.rs")).collect();
-    let mut manifest = "[workspace]\n[package]\nname = \"programs\"\nedition = \"2024\"\n".to_owned();
-    for (index, (file, (text, edition))) in files.iter().zip(programs).enumerate() {
-        std::fs::write(folder.path().join(file), text)?;
-        manifest += &format!("[[example]]\nname = \"p{index}\"\npath = \"{file}\"\nedition = \"{edition}\"\n");
+    /// one package, so that std is loaded once for all of them.
+    pub fn answers(&self, programs: &[(&str, u16)], rules: Rules, solver: Solver) -> Result<Vec<Answers>> {
+        let folder = tempfile::tempdir()?;
+        let files: Vec<String> = (0..programs.len()).map(|index| format!("p{index}.rs")).collect();
+        let mut manifest = "[workspace]\n[package]\nname = \"programs\"\nedition = \"2024\"\n".to_owned();
+        for (index, (file, (text, edition))) in files.iter().zip(programs).enumerate() {
+            std::fs::write(folder.path().join(file), text)?;
+            manifest += &format!("[[example]]\nname = \"p{index}\"\npath = \"{file}\"\nedition = \"{edition}\"\n");
+        }
+        std::fs::write(folder.path().join("Cargo.toml"), manifest)?;
+        let flags = ["--examples", &format!("--rules={rules}"), &format!("--solver={solver}")];
+        let (diagnostics, opaques) = (self.check(folder.path(), &flags)?, self.reveal(folder.path(), &flags)?);
+
+        let answers_in = |file: &String| {
+            let errors = diagnostics.iter().filter(|at| at.is_error() && at.file == *file);
+            let errors: Vec<_> =
+                errors.map(|at| Error { line: at.line, code: at.code.clone(), message: at.message.clone() }).collect();
+            let opaques = opaques.iter().filter(|at| errors.is_empty() && at.file == *file);
+            let known = |at: &Opaque| Some(HiddenType { line: at.line, column: at.column, ty: at.hidden.clone()? });
+            Answers { hidden_types: opaques.filter_map(known).collect(), errors }
+        };
+        Ok(files.iter().map(answers_in).collect())
     }
-    std::fs::write(folder.path().join("Cargo.toml"), manifest)?;
-    let flags = ["--examples", &format!("--rules={rules}"), &format!("--solver={solver}")];
-    let (diagnostics, opaques) = (self.check(folder.path(), &flags)?, self.reveal(folder.path(), &flags)?);
 
-    let answers_in = |file: &String| {
-        let errors = diagnostics.iter().filter(|at| at.is_error() && at.file == *file);
-        let errors: Vec<_> = errors.map(|at| Error { line: at.line, code: at.code.clone(), message: at.message.clone() }).collect();
-        let opaques = opaques.iter().filter(|at| errors.is_empty() && at.file == *file);
-        let known = |at: &Opaque| Some(HiddenType { line: at.line, column: at.column, ty: at.hidden.clone()? });
-        Answers { hidden_types: opaques.filter_map(known).collect(), errors }
-    };
-    Ok(files.iter().map(answers_in).collect())
-}
-
-fn ask<T: DeserializeOwned>(&self, verb: &str, field: &str, target: &Path, flags: &[&str]) -> Result<T> {
-        let output = Command::new(&self.path).arg(verb).arg(target).args(["--format=json", "--quiet"]).args(flags).captured()?;
+    fn ask<T: DeserializeOwned>(&self, verb: &str, field: &str, target: &Path, flags: &[&str]) -> Result<T> {
+        let output =
+            Command::new(&self.path).arg(verb).arg(target).args(["--format=json", "--quiet"]).args(flags).captured()?;
         let command = format!("`opaque-lsp {verb} {}`", target.display());
         let stderr = String::from_utf8_lossy(&output.stderr);
         ensure!(matches!(output.status.code(), Some(0 | 1)), "{command} ended with {}:\n{stderr}", output.status);

@@ -58,10 +58,10 @@ impl Snapshot<'_> {
                 let ty = self.declared_type(named).unwrap_or_else(|| Kind::Adt(named).into());
                 self.collect_alias_opaques(ty, self.crate_of(owner), &mut visited, &mut opaques);
             }
-            return opaques.into();
-        }
-        for module in self.modules_around(def.module(self.db)) {
-            opaques.extend(self.alias_opaques(self.declarations(module)));
+        } else {
+            for module in self.modules_around(def.module(self.db)) {
+                opaques.extend(self.alias_opaques(self.declarations(module)));
+            }
         }
         let nested = self.nested_items(owner);
         let in_own_blocks = nested.items.iter().filter(|&&item| self.enclosing_body(item) == Some(owner));
@@ -102,6 +102,7 @@ impl Snapshot<'_> {
         let versions = iter::successors(Some(item), |item| {
             let call = item.file_id.macro_file()?.loc(self.db);
             let MacroCallKind::Attr { ast_id, .. } = call.kind else { return None };
+            item.value.parent().filter(|parent| parent.parent().is_none())?;
             Some(self.syntax_of(ast_id.erase())).filter(|input| input.value.kind() == item.value.kind())
         });
         let cfg = def.module(self.db).krate(self.db).cfg_options(self.db);

@@ -128,12 +128,23 @@ impl<'a> Snapshot<'a> {
         made_by_macro.unwrap_or_else(|| self.edition(self.crate_of(id)))
     }
 
+    fn use_bound(&self, id: DefId) -> Option<&'a [UseArgRef]> {
+        self.written_bounds(id).iter().find_map(|bound| match bound {
+            TypeBound::Use(listed) => Some(&**listed),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn find_unlisted_parameter(&self, id: DefId) -> Option<Ty> {
+        let listed = self.use_bound(id)?;
+        let is_listed = |name: &str| listed.iter().any(|arg| matches!(arg, UseArgRef::Name(it) if it.as_str() == name));
+        let mut params = self.params(id).identity.into_iter();
+        params.find(|param| matches!(param.kind(), Kind::Param(it) if !is_listed(it.name.as_str())))
+    }
+
     /// The lifetimes listed by `use<..>`.
     fn precise_captures(&self, id: DefId) -> Option<Vec<u32>> {
-        let listed = self.written_bounds(id).iter().find_map(|bound| match bound {
-            TypeBound::Use(listed) => Some(listed),
-            _ => None,
-        })?;
+        let listed = self.use_bound(id)?;
         let lowering = Lowering::signature(self, self.def(id).generic_owner(self.db)).in_output();
         let regions = listed.iter().filter_map(|arg| match *arg {
             UseArgRef::Lifetime(lifetime) => Some(lowering.region(&Lifetime::written(lowering.store, lifetime))),

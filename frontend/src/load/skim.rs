@@ -158,7 +158,8 @@ impl Skimmer<'_> {
                 Ident if at > keyword && self.word(at) == "fn" && self.kind(at + 1) != OpenParen => return None,
                 Ident if matches!(self.word(at), "struct" | "enum" | "union" | "trait" | "mod") => return None,
                 Ident if self.word(at) == "impl" && angles == 0 => return None,
-                OpenBrace if angles == 0 => {
+                // `${concat(..)}` makes a name.
+                OpenBrace if angles == 0 && self.kind(at - 1) != Dollar => {
                     let is_opaque =
                         |at: usize| self.word(at) == "impl" || self.kind(at) == Bang && self.kind(at - 1) == Ident;
                     let is_macro_call = self.kind(at - 1) == Bang && self.kind(at - 2) == Ident;

@@ -1,7 +1,7 @@
 //! The words for each kind of problem, and rustc's code for it.
 
 use opaque_solver::{DefId, Flags, Kind, Lang, Node, OpaqueOrigin, Predicate, PredicateKind, RuleSet, Ty};
-use opaque_typeck::{LeakStep, Operation, Problem, ProblemKind, Via};
+use opaque_typeck::{ClosureFault, LeakStep, Operation, Problem, ProblemKind, Via};
 
 use crate::analysis::Analysis;
 use crate::terms::{param_index, parts};
@@ -85,6 +85,37 @@ impl Analysis<'_> {
             ProblemKind::UnmetBound { goal, leaf } => {
                 self.unmet_bound(opaque, self.simplified(*goal, item), self.simplified(*leaf, item))
             }
+            ProblemKind::HiddenTypeUnfit { leaf } => Wording::new("E0308", "mismatched types").because(format!(
+                "the hidden type of {who} must meet its bounds, and `{}` does not hold",
+                self.goal(*leaf)
+            )),
+            ProblemKind::UnfitClosure { goal, fault } => {
+                let (code, headline) = match fault {
+                    ClosureFault::Kind => ("E0525", "the closure moves or changes what it captures"),
+                    ClosureFault::Arguments => ("E0631", "type mismatch in the arguments of a closure or function"),
+                    ClosureFault::ArgumentCount => ("E0593", "a closure or function takes another number of arguments"),
+                };
+                Wording::new(code, headline).because(format!("{who} needs `{}`", self.goal(*goal)))
+            }
+            ProblemKind::UnknownImpl { trait_def } => {
+                let cause =
+                    format!("the bounds of {who} do not say which impl of `{}` is meant", self.name(*trait_def));
+                Wording::ambiguity("E0790", cause)
+            }
+            ProblemKind::WouldContainItself { ty, is_inferred } => {
+                Wording::new(if *is_inferred { "E0282" } else { "E0308" }, "cannot resolve opaque type")
+                    .because(format!("the hidden type of {who} would contain itself"))
+                    .label(format!("this is `{}`", self.phrase(*ty)))
+            }
+            ProblemKind::UnlistedParameter { param } => {
+                Wording::new(None, "`use<..>` must list every type and const parameter in scope")
+                    .because(format!("{who} leaves out `{}`", self.phrase(*param)))
+            }
+            ProblemKind::NotDynCompatible { trait_def } => {
+                Wording::new("E0038", format!("the trait `{}` is not dyn compatible", self.name(*trait_def)))
+                    .because(format!("{who} is another type for each impl"))
+                    .note("return a `Box<dyn ..>` instead, or add `where Self: Sized` to the method", None)
+            }
             ProblemKind::AutoTraitFails { goal, auto_trait, path } => {
                 self.auto_trait_fails(opaque, *goal, *auto_trait, path)
             }
@@ -163,8 +194,8 @@ impl Analysis<'_> {
 
     fn auto_trait_cycle(&self, opaque: DefId, goal: Predicate, in_defining_scope: bool) -> Wording {
         let code = match self.rule_set(opaque) {
-            RuleSet::Notes2023 => Some("E0391"),
-            RuleSet::Current => in_defining_scope.then_some("E0283"),
+            RuleSet::Current if in_defining_scope => "E0283",
+            _ => "E0391",
         };
         let auto_trait = self.bound(goal);
         let cause = if in_defining_scope {

@@ -53,8 +53,8 @@ pub struct InferCtxt<'p> {
     outlives: Vec<(Ty, Ty)>,
     /// The pairs of opaques that broke [`crate::Rules::rejects_sibling_opaques`].
     related_siblings: Vec<(DefId, DefId)>,
-/// The stored hidden types that are being unified, each with the new one.
-unifying: Vec<(Ty, Ty)>,
+    /// The stored hidden types that are being unified, each with the new one.
+    unifying: Vec<(Ty, Ty)>,
     pub(crate) goals: Vec<Predicate>,
     /// The query that this context answers, if it is not a root.
     inputs: canonical::Inputs,
@@ -94,7 +94,7 @@ impl<'p> InferCtxt<'p> {
             opaques: Vec::new(),
             outlives: Vec::new(),
             related_siblings: Vec::new(),
-unifying: Vec::new(),
+            unifying: Vec::new(),
             goals: Vec::new(),
             inputs: canonical::Inputs::default(),
             search,

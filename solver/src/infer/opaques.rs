@@ -79,7 +79,7 @@ impl InferCtxt<'_> {
 
     /// The opaques whose hidden type is, so far, only the variable `var`.
     pub fn opaques_hiding(&self, var: Ty) -> Vec<Ty> {
-        let hiding = self.opaques.iter().filter(|entry| self.shallow(entry.hidden) == var);
+        let hiding = self.opaques.iter().filter(|entry| self.resolve(entry.hidden) == var);
         hiding.map(|entry| self.resolve(entry.opaque)).collect()
     }
 
@@ -87,7 +87,7 @@ impl InferCtxt<'_> {
         let key = |ty: Ty| if self.mode.tracks_regions { self.resolve(ty) } else { self.resolve(ty).erase_regions() };
         let wanted = key(opaque);
         let is_same = |entry: &&OpaqueUse| entry.opaque.kind() == opaque.kind() && key(entry.opaque) == wanted;
-        self.opaques.iter().find(is_same).map(|entry| entry.hidden)
+        self.opaques.iter().rfind(is_same).map(|entry| entry.hidden)
     }
 
     /// Unifies `hidden` with the stored hidden type or inserts it, then asks for the opaque's item bounds.
@@ -103,14 +103,20 @@ impl InferCtxt<'_> {
     pub(super) fn unify_with_stored(&mut self, opaque: Ty, hidden: Ty) -> Result<(), NoSolution> {
         let stored = self.stored_hidden_type(opaque).filter(|ty| !(self.mode.tracks_regions && ty.has(Flags::ERASED)));
         if let Some(stored) = stored {
+            // An opaque that was only passed on gives way to the type that it turns out to be.
+            let is_opaque =
+                |ty: Ty| matches!(self.shallow(ty).kind(), Kind::Opaque(def) if self.mode.anchor.contains(def));
+            if is_opaque(stored) && !is_opaque(hidden) && !self.shallow(hidden).is_general_var() {
+                self.opaques.push(OpaqueUse { opaque, hidden });
+            }
             // A hidden type that holds its own opaque leads back here. That it is recursive is reported later.
-if self.unifying.contains(&(stored, hidden)) || self.unifying.len() > MAX_DEPTH {
-    return Ok(());
-}
-self.unifying.push((stored, hidden));
-let unified = self.equate(stored, hidden, DefineOpaqueTypes::Yes);
-self.unifying.pop();
-return unified;
+            if self.unifying.contains(&(stored, hidden)) || self.unifying.len() > MAX_DEPTH {
+                return Ok(());
+            }
+            self.unifying.push((stored, hidden));
+            let unified = self.equate(stored, hidden, DefineOpaqueTypes::Yes);
+            self.unifying.pop();
+            return unified;
         }
         let erased = self.resolve(opaque).erase_regions();
         let prepopulated = self.mode.tracks_regions.then(|| self.stored_hidden_type(erased)).flatten();

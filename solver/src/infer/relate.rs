@@ -66,11 +66,30 @@ impl InferCtxt<'_> {
 
     fn instantiate(&mut self, var: Ty, value: Ty) -> Related {
         let value = self.resolve(value);
+        let value = self.generalize(value);
         if value.find(Flags::TYPE_VAR, |part| (part == var).then_some(())).is_some() {
             return Err(NoSolution);
         }
         self.bind(var, value);
         Ok(())
+    }
+
+    /// Where a definable opaque is never rigid, a variable must not take one for its value, lest that become its own
+    /// hidden type.
+    fn generalize(&mut self, value: Ty) -> Ty {
+        if !self.cx.rules.always_normalizes_opaques() || self.mode.tracks_regions {
+            return value;
+        }
+        value.replace(Flags::OPAQUE, &mut |part| match part.kind() {
+            Kind::Opaque(def)
+                if part.binders_needed() == 0 && self.may_normalize(part) && self.mode.anchor.contains(def) =>
+            {
+                let hidden = self.fresh_ty();
+                self.add_goal(Predicate::new(PredicateKind::AliasRelate, [part, hidden]));
+                Some(hidden)
+            }
+            _ => None,
+        })
     }
 
     fn relate_opaque(&mut self, a: Ty, b: Ty, define: DefineOpaqueTypes) -> Related {

@@ -16,12 +16,12 @@ impl InferCtxt<'_> {
     pub(super) fn compute_projection(&mut self, def: DefId, args: Args) -> Answer {
         self.only_candidate(Source::UnconstrainedTerm, |this| {
             let args = args.map(|ty| this.normalize(ty));
-            let (alias_args, expected) = args.split_output();
-            let mut value = this.fresh_ty();
+            let (alias_args, mut expected) = args.split_output();
+            let value = this.fresh_ty();
             let alias = Ty::new(Kind::Projection(def), alias_args);
             let certainty = this.evaluate(Predicate::new(PredicateKind::NormalizesTo, [alias, value])).certainty()?;
-            if this.cx.rules.replaces_opaques_eagerly() && !this.shallow(expected).is_general_var() {
-                value = this.replace_opaques_with_variables(value)?;
+            if this.cx.rules.replaces_opaques_eagerly() && this.resolve(expected) != this.resolve(value) {
+                expected = this.replace_opaques_with_variables(expected)?;
             }
             this.equate(expected, value, DefineOpaqueTypes::Yes)?;
             Ok(certainty)

@@ -40,6 +40,7 @@ bitflags::bitflags! {
         const UNKNOWN = 1 << 8;
         const HOLE = 1 << 9;
         const CLOSURE = 1 << 10;
+        const OBJECT = 1 << 11;
 
         const VAR = Self::TYPE_VAR.bits() | Self::REGION_VAR.bits();
         const PARAM = Self::TYPE_PARAM.bits() | Self::REGION_PARAM.bits();
@@ -114,6 +115,7 @@ fn summarize(kind: Kind, args: Summary) -> Summary {
         Kind::Opaque(_) => Flags::OPAQUE,
         Kind::Unknown(_) => Flags::UNKNOWN,
         Kind::Hole => Flags::HOLE,
+        Kind::Dyn => Flags::OBJECT,
         Kind::Closure(_) | Kind::AsyncClosure(_) | Kind::Coroutine(_) => Flags::CLOSURE,
         _ => Flags::empty(),
     };

@@ -251,8 +251,8 @@ impl Checker<'_> {
             _ => Vec::new(),
         };
         for (slot, value) in slots {
-            if self.infcx.resolve(slot).has(Flags::TYPE_VAR) {
-                self.try_unify(slot, value, at).ok();
+            if self.infcx.resolve(slot).has(Flags::TYPE_VAR) && self.try_unify(slot, value, at).is_err() {
+                self.report_capture_of_itself(ty, slot, at);
             }
         }
         self.checked.captures.insert(at.into(), captures);

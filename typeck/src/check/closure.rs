@@ -19,13 +19,13 @@ impl Checker<'_> {
             _ => bounds.iter().find_map(|&bound| self.signature_from(bound, closure.is_async)),
         };
         let written = self.written_type(closure.signature, id);
-        let signature =
-            deduced.filter(|it| it.args().len() == written.args().len()).map_or(written, |it| self.normalize(it, id));
-        let [opened, annotations] =
-            [signature, written].map(|it| self.infcx.open(it.args()).map(|ty| self.normalize(ty, id)));
-        for (ty, annotation) in opened.into_iter().zip(annotations) {
-            self.unify(annotation, ty, id);
-        }
+        let deduced = deduced.filter(|it| it.args().len() == written.args().len()).map(|it| self.normalize(it, id));
+        // An expectation that the annotations contradict is dropped. The bound that it came from then fails.
+        let merged = deduced.and_then(|deduced| {
+            let [opened, annotations] = [deduced, written].map(|it| self.open_signature(it, id));
+            self.try_unify(Ty::tuple(annotations), Ty::tuple(opened), id).ok().map(|()| (deduced, opened))
+        });
+        let (signature, opened) = merged.unwrap_or_else(|| (written, self.open_signature(written, id)));
         let (inputs, output) = opened.split_output();
         if let Some(unknown) = expected.filter(|ty| ty.is_unknown()) {
             self.poison(Ty::tuple(inputs.iter().copied()), unknown);
@@ -38,6 +38,10 @@ impl Checker<'_> {
         let head = if closure.is_async { Kind::AsyncClosure(self.site(id)) } else { Kind::Closure(self.site(id)) };
         let args: Args = [kind, signature, self.infcx.fresh_ty()].into_iter().chain(self.owner_args).collect();
         (ExprKind::Closure { is_move: closure.is_move, params, body, captured: Vec::new() }, Ty::new(head, args))
+    }
+
+    fn open_signature(&mut self, signature: Ty, at: ExprId) -> Args {
+        self.infcx.open(signature.args()).map(|ty| self.normalize(ty, at))
     }
 
     /// What a value of the expected type will have to implement.

@@ -155,7 +155,9 @@ impl Checker<'_> {
             (Kind::Unknown(_), _) => false,
             (Kind::Array, Kind::Slice) => true,
             (Kind::Dyn, Kind::Dyn) => self.infcx.probe(|infcx| infcx.evaluate(goal).verdict) != Verdict::Fails,
-            (_, Kind::Dyn) => !from.is_general_var() || self.is_bound_to_be_sized(from),
+            (_, Kind::Dyn) => {
+                !from.is_general_var() || self.is_bound_to_be_sized(from) || self.infcx.is_guided_by_bounds(from)
+            }
             (Kind::Adt(left), Kind::Adt(right)) if left == right && from != to => {
                 match (self.infcx.last_field(from), self.infcx.last_field(to)) {
                     (Some(from), Some(to)) => self.unsizes(from, to, goal) && self.may_hold(goal),

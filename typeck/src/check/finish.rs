@@ -21,7 +21,8 @@ impl Checker<'_> {
         self.report_leftovers();
         let (storage, definitions) = self.write_back_definitions();
         self.write_back();
-        let Checker { mut tree, types, mut checked, defining_uses, problems, assumed, proofs, .. } = self;
+        let Checker { mut tree, types, mut checked, defining_uses, problems, assumed, written_objects, proofs, .. } =
+            self;
         (checked.types, checked.defining_uses) = (types, defining_uses);
         let is_future = |expr: &TypedExpr| matches!(expr.ty.kind(), Kind::Coroutine(_) | Kind::AsyncClosure(_));
         if storage.is_empty() && !tree.exprs.iter().any(is_future) {
@@ -34,6 +35,7 @@ impl Checker<'_> {
             storage,
             definitions,
             assumed,
+            written_objects,
             proofs: proofs.unwrap_or_default(),
         }
     }

@@ -1,6 +1,7 @@
 //! The first pass over a body, standing for rustc's HIR typeck. It infers types with lifetimes erased, and builds the
 //! typed tree. It reads signatures and never another body.
 
+mod blame;
 mod call;
 mod captures;
 mod closure;
@@ -45,6 +46,8 @@ pub(crate) struct FirstPass {
     pub storage: Vec<OpaqueUse>,
     pub definitions: Vec<Definition>,
     pub assumed: Vec<AssumedGoal>,
+    /// The types written in the body that hold a `dyn`.
+    pub written_objects: Vec<(Site, Ty)>,
     pub proofs: Vec<(Site, Proof)>,
 }
 
@@ -72,11 +75,10 @@ pub(crate) struct AssumedGoal {
     pub site: Site,
     /// The opaque whose bound it is.
     pub bound_of: Option<DefId>,
-    /// Whether rustc needs another hidden type for it before this body's types are known.
-    pub needs_hidden_type: bool,
 }
 
 struct Checker<'a> {
+    engine: &'a Engine<'a>,
     program: &'a dyn SourceProgram,
     infcx: InferCtxt<'a>,
     body: &'a Body,
@@ -108,6 +110,7 @@ struct Checker<'a> {
     storage_sites: Vec<Site>,
     defining_uses: Vec<DefiningUse>,
     assumed: Vec<AssumedGoal>,
+    written_objects: Vec<(Site, Ty)>,
     checked: CheckedBody,
     problems: Vec<Problem>,
     /// `Some` when proof trees are wanted.
@@ -120,6 +123,7 @@ pub(crate) fn check_body(engine: &Engine<'_>, owner: DefId, body: &Body, records
     let mut infcx = InferCtxt::new(engine.cx(), engine.env(owner), Mode::new(DefiningAnchor::bind(&definable)));
     let locals = body.locals.iter().map(|_| infcx.fresh_ty()).collect();
     let mut checker = Checker {
+        engine,
         program,
         infcx,
         body,
@@ -141,6 +145,7 @@ pub(crate) fn check_body(engine: &Engine<'_>, owner: DefId, body: &Body, records
         storage_sites: Vec::new(),
         defining_uses: Vec::new(),
         assumed: Vec::new(),
+        written_objects: Vec::new(),
         checked: CheckedBody::default(),
         problems: Vec::new(),
         proofs: records_proofs.then(Vec::new),
@@ -208,6 +213,10 @@ impl Checker<'_> {
 
     /// A type as the user wrote it, made ready for inference.
     fn written_type(&mut self, written: Ty, at: impl Into<Node>) -> Ty {
+        let at = at.into();
+        if written.has(Flags::OBJECT) {
+            self.written_objects.push((self.site(at), written));
+        }
         let ty = self.fill_holes(written);
         self.normalize(ty, at)
     }

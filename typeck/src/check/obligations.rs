@@ -87,7 +87,7 @@ impl Checker<'_> {
 
     fn try_obligation(&mut self, mut obligation: Obligation) {
         let proof = self.is_explained(&obligation).then(|| self.infcx.prove(obligation.goal, EXPLAINED_LEVELS));
-        let before = self.infcx.progress();
+        let (before, stored_opaques) = (self.infcx.progress(), self.infcx.opaque_uses().len());
         let outcome = self.infcx.evaluate(obligation.goal);
         if let (Some(proof), Some(proofs)) = (proof, &mut self.proofs) {
             let index = obligation.replaceable_proof.unwrap_or(proofs.len());
@@ -102,7 +102,6 @@ impl Checker<'_> {
                 self.report_overflow(&obligation)
             }
             Verdict::Ambiguous(doubt) => {
-                let stored_opaques = self.infcx.opaque_uses().len();
                 self.pending.push(Obligation {
                     doubt: Some(doubt),
                     waits_on: outcome.waits_on,
@@ -122,18 +121,18 @@ impl Checker<'_> {
 
     fn note_assumptions(&mut self, obligation: &Obligation, outcome: &Outcome) {
         let &Obligation { goal, site, bound_of, .. } = obligation;
-        let mut needs_hidden_type = false;
+        let mut reads_bodies = outcome.reach.marks().contains(&Mark::Coroutine);
         for &mark in outcome.reach.marks() {
             if let Mark::Leak { opaque, auto_trait } = mark {
-                needs_hidden_type = true;
-                let leak = ReliedOnLeak { opaque, auto_trait, site };
+                reads_bodies = true;
+                let leak = ReliedOnLeak { opaque, auto_trait, site: self.blamed_site(site, goal) };
                 if !self.checked.leaks_relied_on.contains(&leak) {
                     self.checked.leaks_relied_on.push(leak);
                 }
             }
         }
-        if needs_hidden_type || outcome.reach.marks().contains(&Mark::Coroutine) {
-            self.assumed.push(AssumedGoal { goal, site, bound_of, needs_hidden_type });
+        if reads_bodies {
+            self.assumed.push(AssumedGoal { goal, site: self.blamed_site(site, goal), bound_of });
         }
     }
 

@@ -16,6 +16,10 @@ impl Checker<'_> {
     pub(super) fn open_return_type(&mut self, declared: Ty) -> Ty {
         let rules = self.infcx.cx.rules;
         self.infcx.resolve(declared).replace(Flags::OPAQUE, &mut |part| {
+            // The next solver leaves one behind a reference to the coercion.
+            if matches!(part.kind(), Kind::Ref(_)) && !rules.replaces_opaques_eagerly() {
+                return Some(part);
+            }
             let def = part.def().filter(|_| part.binders_needed() == 0 && self.infcx.may_normalize(part))?;
             let opened = if rules.replaces_opaques_eagerly() {
                 self.infcx.replace_opaques_with_variables(part).ok()
@@ -129,7 +133,11 @@ impl Checker<'_> {
             .opaque_uses()
             .iter()
             .map(|it| OpaqueUse { opaque: resolve(it.opaque), hidden: resolve(it.hidden) });
-        entries.zip(self.storage_sites.iter().copied()).collect()
+        let all: Vec<_> = entries.zip(self.storage_sites.iter().copied()).collect();
+        let is_superseded = |(index, (entry, _)): &(usize, (OpaqueUse, Site))| {
+            entry.hidden.is_alias() && all[index + 1..].iter().any(|(later, _)| later.opaque == entry.opaque)
+        };
+        all.iter().copied().enumerate().filter(|it| !is_superseded(it)).map(|(_, entry)| entry).collect()
     }
 
     /// Gives each non-defining use the hidden type of a defining one, for its own arguments.
@@ -205,8 +213,11 @@ impl Checker<'_> {
             match self.reveal_defined(entry.hidden, &mut vec![entry.opaque]) {
                 Ok(hidden) => entry.hidden = hidden,
                 Err(recursive) => {
-                    let goal = Predicate::new(PredicateKind::AliasRelate, [entry.opaque, entry.hidden]);
-                    self.problem(site, recursive, ProblemKind::Overflow { goal });
+                    self.problem(
+                        site,
+                        recursive,
+                        ProblemKind::WouldContainItself { ty: entry.hidden, is_inferred: false },
+                    );
                     entry.hidden = self.gap("the hidden type contains itself", self.body.root);
                 }
             }

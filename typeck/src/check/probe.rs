@@ -79,8 +79,10 @@ impl Checker<'_> {
                 }
             }
         }
-        let last = hidden.first().copied().unwrap_or(last);
-        Err(self.nothing_found(Operation::Method(name.name), receiver, last, at))
+        Err(match hidden.first() {
+            Some(&var) => self.report_unsupported(Operation::Method(name.name), var, at),
+            None => self.nothing_found(Operation::Method(name.name), receiver, last, at),
+        })
     }
 
     pub(super) fn find_member(&mut self, self_ty: Ty, name: MemberName, at: ExprId) -> Result<Candidate, Ty> {
@@ -180,6 +182,10 @@ impl Checker<'_> {
                 Subject::SelfType(ty) => (ty, program.impl_header(candidate.container).args[0], &[][..]),
             };
             let declared = infcx.normalize(declared.subst(&args));
+            // An opaque could be defined as `&Self`, and would then fit every method that borrows its receiver.
+            if is_trait && infcx.may_normalize(actual) && !declared.is_var() {
+                return Err(NoSolution);
+            }
             infcx.equate(actual, declared, define)?;
             if is_trait {
                 let outcome = infcx.evaluate(Predicate::implements(candidate.container, Args::new(container_args)));

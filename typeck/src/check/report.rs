@@ -2,7 +2,7 @@
 //! general checker. Either way the types that depend on it become unknown.
 
 use opaque_solver::{
-    CandidateProof, DefId, DefineOpaqueTypes, DefiningAnchor, Doubt, Flags, InferCtxt, ItemKind, Kind, Lang, Mode,
+    CandidateProof, DefId, DefineOpaqueTypes, DefiningAnchor, Doubt, Flags, InferCtxt, ItemKind, Kind, Mode,
     NoSolution, Node, Predicate, PredicateKind, Proof, Site, Source, Ty, Verdict,
 };
 
@@ -17,10 +17,10 @@ pub(crate) const SEARCHED_LEVELS: usize = 12;
 impl Checker<'_> {
     /// An opaque that `ty` names, or whose hidden type is a variable in it.
     pub(super) fn opaque_in(&self, ty: Ty) -> Option<DefId> {
-        self.infcx.resolve(ty).find(Flags::ALIAS | Flags::TYPE_VAR, |part| match part.kind() {
+        self.infcx.resolve(ty).find(Flags::ALIAS | Flags::TYPE_VAR | Flags::CLOSURE, |part| match part.kind() {
             Kind::Opaque(def) => Some(def),
             Kind::Projection(def) if self.program.item(def).kind == ItemKind::Opaque => Some(def),
-            Kind::Var(..) => self.infcx.opaques_hiding(part).first()?.def(),
+            Kind::Var(..) | Kind::Coroutine(_) => self.infcx.opaques_hiding(part).first()?.def(),
             _ => None,
         })
     }
@@ -55,32 +55,6 @@ impl Checker<'_> {
             && !self.infcx.env().clauses().iter().any(is_unknown)
     }
 
-    fn is_std_abridged(&self) -> bool {
-        self.lang(Lang::Sized).is_some_and(|def| self.is_abridged(def))
-    }
-
-    fn is_abridged(&self, def: DefId) -> bool {
-        self.program.is_abridged(self.program.item(def).krate)
-    }
-
-    /// Whether only std could implement one of its own traits for `ty`, and that std is abridged.
-    fn is_of_abridged_std(&self, ty: Ty) -> bool {
-        match ty.kind() {
-            Kind::Adt(def) | Kind::Opaque(def) => self.is_abridged(def),
-            Kind::Ref(_) => self.is_of_abridged_std(ty.args()[1]),
-            Kind::Param(_) | Kind::Projection(_) | Kind::Closure(_) | Kind::AsyncClosure(_) | Kind::Coroutine(_) => {
-                false
-            }
-            _ => self.is_std_abridged(),
-        }
-    }
-
-    /// Whether the real std may have the impl that `leaf` lacks. Auto traits follow from the parts of a type.
-    fn may_be_abridged(&self, leaf: Predicate) -> bool {
-        matches!(leaf.kind, PredicateKind::Trait(def)
-        if self.is_abridged(def) && !self.program.trait_flags(def).is_auto && self.is_of_abridged_std(leaf.self_ty()))
-    }
-
     /// Whether an opaque's bounds are all understood, so that what they do not offer is not offered.
     fn knows_bounds(&self, opaque: Option<DefId>) -> bool {
         opaque.is_none_or(|def| {
@@ -95,8 +69,14 @@ impl Checker<'_> {
             self.returned.as_ref().filter(|(_, exprs)| matches!(at, Node::Expr(id) if exprs.contains(&ExprId(id))));
         let opaque = self.opaque_in(types).or(returned.map(|returned| returned.0));
         let outside_defining_scope = self.agree_if_definable(found, expected);
-        let kind = ProblemKind::Mismatch { expected, found, outside_defining_scope };
+        let mismatch = ProblemKind::Mismatch { expected, found, outside_defining_scope };
+        let kind = self.containing_itself(self.hidden_so_far(expected), found).unwrap_or(mismatch);
         self.report(self.site(at), opaque, types, Some(kind), "the types here do not match")
+    }
+
+    fn hidden_so_far(&self, ty: Ty) -> Ty {
+        let mut entries = self.infcx.opaque_uses().iter();
+        entries.rfind(|it| self.infcx.resolve(it.opaque) == ty).map_or(ty, |it| self.infcx.resolve(it.hidden))
     }
 
     /// Whether two types would agree if this body could define the aliases' opaques in them.
@@ -113,8 +93,8 @@ impl Checker<'_> {
         let ty = self.infcx.resolve(ty);
         let opaque = self.opaque_in(ty);
         // An abridged std may lack the method, or the impl of an operator for one of its own types.
-        let may_be_abridged =
-            self.is_std_abridged() && (matches!(operation, Operation::Method(_)) || self.is_of_abridged_std(ty));
+        let is_method = matches!(operation, Operation::Method(_));
+        let may_be_abridged = self.engine.is_of_abridged_std(ty) || (is_method && self.engine.is_std_abridged());
         let is_sure =
             self.sees_everything() && self.knows_bounds(opaque) && self.checked.gaps.is_empty() && !may_be_abridged;
         let reason = match operation {
@@ -165,21 +145,27 @@ impl Checker<'_> {
                 found: leaf.args[0],
                 outside_defining_scope: false,
             }),
-            _ if self.may_be_abridged(leaf) => None,
+            _ if self.engine.may_be_abridged(leaf) => None,
+            _ if let Some(fault) = self.closure_fault(leaf) => Some(ProblemKind::UnfitClosure { goal: leaf, fault }),
             _ if self.knows_bounds(opaque) && (self.sees_everything() || self.is_beyond_missing_impls(leaf)) => {
-                Some(ProblemKind::UnmetBound { goal: bound, leaf })
+                let is_coercion = goal.kind == PredicateKind::AliasRelate && obligation.doubt.is_none();
+                Some(if is_coercion {
+                    ProblemKind::HiddenTypeUnfit { leaf }
+                } else {
+                    ProblemKind::UnmetBound { goal: bound, leaf }
+                })
             }
             _ => None,
         };
+        let site = self.blamed_site(obligation.site, goal);
         if let (PredicateKind::Trait(def), Some(_)) = (leaf.kind, &kind)
             && self.program.trait_flags(def).is_auto
             && opaque.is_some()
         {
             // The later pass follows it to the culprit.
-            let &Obligation { site, bound_of, .. } = obligation;
-            return self.assumed.push(super::AssumedGoal { goal, site, bound_of, needs_hidden_type: false });
+            return self.assumed.push(super::AssumedGoal { goal, site, bound_of: opaque });
         }
-        self.report(obligation.site, opaque, goal.as_tuple(), kind, "a trait bound needed here does not hold");
+        self.report(site, opaque, goal.as_tuple(), kind, "a trait bound needed here does not hold");
     }
 
     /// Whether `leaf` fails for a reason that no further impl would mend.
@@ -217,10 +203,27 @@ impl Checker<'_> {
                 let opaque = blamed
                     .or(self.opaque_in(goal.as_tuple()).filter(is_definable))
                     .or_else(|| self.opaque_sharing_a_variable(goal));
-                (opaque, self.checked.gaps.is_empty().then_some(ProblemKind::AmbiguousGoal { goal }))
+                let kind = match goal.kind {
+                    PredicateKind::Trait(trait_def)
+                        if blamed.is_none() && self.lacks_self_type(obligation.site, goal) =>
+                    {
+                        ProblemKind::UnknownImpl { trait_def }
+                    }
+                    _ => ProblemKind::AmbiguousGoal { goal },
+                };
+                (opaque, self.checked.gaps.is_empty().then_some(kind))
             }
         };
         self.report(obligation.site, opaque, goal.as_tuple(), kind, "type annotations are needed here");
+    }
+
+    /// `slot` is the part of a closure's type that could not take what the closure captures.
+    pub(super) fn report_capture_of_itself(&mut self, closure: Ty, slot: Ty, at: ExprId) {
+        let closure = self.infcx.resolve(closure);
+        if let Some(opaque) = self.infcx.opaques_hiding(closure).first().filter(|_| self.infcx.shallow(slot).is_var()) {
+            let kind = ProblemKind::WouldContainItself { ty: closure, is_inferred: false };
+            self.report(self.site(at), opaque.def(), slot, Some(kind), "the hidden type contains itself");
+        }
     }
 
     pub(super) fn report_related_siblings(&mut self, site: Site) {

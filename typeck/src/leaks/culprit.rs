@@ -38,7 +38,7 @@ struct Search<'a> {
 }
 
 impl Engine<'_> {
-    pub(super) fn following_leaks(&self, within: DefId) -> InferCtxt<'_> {
+    pub(crate) fn following_leaks(&self, within: DefId) -> InferCtxt<'_> {
         InferCtxt::new(self.cx(), self.env(within), Mode { follows_leaks: true, ..Mode::new(DefiningAnchor::Error) })
     }
 

@@ -16,8 +16,9 @@ use opaque_solver::{
 
 use crate::body::ExprId;
 use crate::check::{Definition, FirstPass};
+use crate::scope::is_alias;
 use crate::tree::Tree;
-use crate::{Engine, Problem};
+use crate::{Engine, Problem, ProblemKind};
 pub(crate) use implied::Outlives;
 
 /// The first pass's definitions, with their lifetimes.
@@ -49,6 +50,7 @@ struct RegionChecker<'a> {
     /// Where each entry of the opaque type storage was made.
     storage_sites: Vec<Site>,
     ambiguous: Vec<Predicate>,
+    problems: Vec<Problem>,
     /// Whether every constraint was found. If not, no error is sure, and nor is a lifetime that nothing bounds.
     is_exact: bool,
 }
@@ -60,7 +62,9 @@ pub(crate) fn infer_lifetimes(engine: &Engine<'_>, owner: DefId, first: &FirstPa
         entry.opaque.def().is_some_and(|def| program.opaque(def).origin != OpaqueOrigin::AsyncFn)
             && Ty::tuple([entry.opaque, entry.hidden]).has(Flags::ERASED)
     };
-    if !first.storage.iter().any(has_lifetimes) {
+    let aliases = first.storage.iter().filter_map(|entry| entry.opaque.def()).filter(|&def| is_alias(program, def));
+    let may_relate_siblings = engine.rules.rejects_sibling_opaques() && first.storage.len() > 1 && aliases.count() > 0;
+    if !first.storage.iter().any(has_lifetimes) && !may_relate_siblings {
         return SecondPass::without_lifetimes(first);
     }
 
@@ -83,6 +87,7 @@ pub(crate) fn infer_lifetimes(engine: &Engine<'_>, owner: DefId, first: &FirstPa
         at: tree[tree.root].origin,
         storage_sites: Vec::new(),
         ambiguous: Vec::new(),
+        problems: Vec::new(),
         is_exact: is_whole && first.checked.gaps.is_empty() && first.problems.is_empty(),
     };
     checker.walk_body();
@@ -181,5 +186,8 @@ impl RegionChecker<'_> {
         }
         let site = Site { owner: self.owner, node: self.at.into() };
         self.storage_sites.resize(self.infcx.opaque_uses().len(), site);
+        for (opaque, other) in self.infcx.take_related_siblings() {
+            self.problems.push(Problem { site, opaque, kind: ProblemKind::HiddenTypeIsSiblingOpaque { other } });
+        }
     }
 }

@@ -47,6 +47,7 @@ impl RegionChecker<'_> {
         pass.problems.retain(|problem| {
             !(rules.relates_uses_that_differ_in_lifetimes() && defining.iter().any(|it| it.def == problem.opaque))
         });
+        pass.problems.append(&mut self.problems);
         pass.problems.extend(self.join_uses(&mut defining, &mut solution));
         solution.choose(&defining);
 

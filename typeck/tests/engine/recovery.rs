@@ -97,5 +97,7 @@ impl SourceProgram for Cursed<'_> {
         alias_definers(def: DefId, rules: RuleSet) -> Arc<[DefId]>;
         missing_impls(krate: CrateId) -> Option<Gap>;
         is_abridged(krate: CrateId) -> bool;
+        unlisted_parameter(opaque: DefId) -> Option<Ty>;
+        is_shared(def: DefId) -> bool;
     }
 }
