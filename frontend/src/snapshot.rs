@@ -198,6 +198,10 @@ impl SourceProgram for Snapshot<'_> {
         self.find_unlisted_parameter(opaque)
     }
 
+    fn implements_a_trait(&self, impl_def: DefId) -> bool {
+        !matches!(self.def(impl_def), Def::Impl(id) if id.loc(self.db).id.to_node(self.db).for_token().is_none())
+    }
+
     fn is_shared(&self, def: DefId) -> bool {
         matches!(self.def(def), Def::Static(id) if !StaticSignature::of(self.db, id).flags.contains(StaticFlags::MUTABLE))
     }

@@ -82,7 +82,7 @@ impl Analysis<'_> {
 
 /// `None` for code that a macro made.
 fn edit(place: &Location, range: Range<usize>, text: impl Into<String>) -> Option<Edit> {
-    (!place.is_macro_call).then(|| Edit { span: Span { path: place.path.clone(), range }, text: text.into() })
+    (!place.is_generated).then(|| Edit { span: Span { path: place.path.clone(), range }, text: text.into() })
 }
 
 fn replace(place: &Location, text: impl Into<String>) -> Option<Edit> {

@@ -64,7 +64,7 @@ impl Analysis<'_> {
         let mut seen = FxHashSet::default();
         self.opaques_of_file(path).into_iter().filter_map(move |opaque| {
             let whole = self.source.opaque_syntax(opaque)?.whole;
-            let span = Span::from(Some(whole).filter(|whole| !whole.is_macro_call && whole.path == path)?);
+            let span = Span::from(Some(whole).filter(|whole| !whole.is_generated && whole.path == path)?);
             (span.touches(&range) && seen.insert(span.range.clone())).then_some((opaque, span))
         })
     }

@@ -51,6 +51,9 @@ impl Analysis<'_> {
         }
         let mut problems = Vec::new();
         for item in self.source.items_of_file(path) {
+            if tracing::enabled!(tracing::Level::DEBUG) {
+                self.guarded(|| self.log_first_gap(item));
+            }
             match self.guarded(|| (self.findings_with(item, faults), self.choice_of_rules(item))) {
                 Some((findings, choice)) => problems.extend(findings.into_iter().map(|it| it.problem).chain(choice)),
                 None => problems.extend(self.item_span(item).map(|span| {
@@ -59,6 +62,14 @@ impl Analysis<'_> {
             }
         }
         problems
+    }
+
+    /// Code that is not understood is no problem to report, but each case is a bug to find.
+    fn log_first_gap(&self, item: DefId) {
+        if let Some(gap) = self.engine(item).checked_body(item).gaps.first() {
+            let (span, name) = (gap.site.and_then(|site| self.span(site)), self.member_name(item));
+            tracing::debug!("not understood in `{name}`: {} at {span:?}", gap.reason);
+        }
     }
 
     pub(crate) fn findings(&self, item: DefId) -> Vec<Finding> {

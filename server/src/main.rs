@@ -9,6 +9,8 @@ mod text;
 
 use clap::Parser;
 use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -27,5 +29,8 @@ fn main() {
 /// What users must know reaches them as a notice, so the log is silent unless they ask for it.
 fn start_logging() {
     let level = std::env::var("OPAQUE_LSP_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(LevelFilter::OFF);
-    tracing_subscriber::fmt().with_max_level(level).with_ansi(false).with_writer(std::io::stderr).init();
+    // rust-analyzer's crates log every query at the finer levels.
+    let targets = Targets::new().with_default(level.min(LevelFilter::WARN)).with_target("opaque_", level);
+    let log = tracing_subscriber::fmt().with_max_level(level).with_ansi(false).with_writer(std::io::stderr);
+    log.finish().with(targets).init();
 }

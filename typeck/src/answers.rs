@@ -114,6 +114,14 @@ pub enum ProblemKind {
     UncapturedLifetime { hidden: Ty, lifetime: Option<Ty> },
     /// The hidden type cannot live as long as the opaque's bounds say.
     LifetimeTooShort { lifetime: Ty, must_outlive: Ty },
+    /// An opaque from elsewhere is needed for longer than a lifetime or type that it captures may live.
+    CaptureEscapes { captured: Ty, must_outlive: Ty },
+    /// E0053: an impl's method returns `found`, which does not have the shape of the trait's `expected`.
+    ReturnUnlikeTrait { expected: Ty, found: Ty, is_opaque_misplaced: bool },
+    /// E0117 for another crate's trait, E0118 for an inherent impl.
+    ImplForOpaque { trait_def: Option<DefId> },
+    /// E0317: an `if` without `else` gives `()`, and its block gives `found`.
+    MissingElse { found: Ty },
     /// E0720: the hidden type contains the opaque itself.
     Recursive,
     /// E0733: a future contains itself, with no indirection.
@@ -142,6 +150,10 @@ pub enum Operation {
     Field(Symbol),
     /// E0618
     Call,
+    /// E0057
+    CallWithArguments(usize),
+    /// E0029
+    RangePattern,
     /// E0608
     Index,
     /// E0614

@@ -3,12 +3,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use opaque_solver::{Args, Context, DefId, Env, Gap, HiddenTypes, ItemKind, Predicate, Rules, Site, Solver, Ty};
+use opaque_solver::{
+    Args, Context, DefId, Env, Gap, HiddenTypes, ItemKind, ParamKind, Predicate, Region, Rules, Site, Solver, Ty,
+};
 
 use crate::body::Body;
 use crate::check::{FirstPass, check_body};
 use crate::memory::Answers;
-use crate::regions::{SecondPass, infer_lifetimes};
+use crate::regions::{SecondPass, find_escape, infer_lifetimes};
 use crate::{CheckedBody, Explanation, HiddenType, Memory, Problem, SourceProgram};
 
 /// Completes "unknown, because …".
@@ -66,8 +68,17 @@ impl<'p> Engine<'p> {
             let in_trait = program.item(item).parent.is_some_and(|it| program.item(it).kind == ItemKind::Trait);
             let mut clauses = program.predicates(item).to_vec();
             if in_trait && program.item(item).kind == ItemKind::Fn && self.body(item).is_some() {
-                let args = program.generics(item).identity();
-                let is_own = |&opaque: &DefId| Predicate::projects_to(opaque, &args, program.opaque(opaque).identity);
+                // That holds for each call, whatever it borrows for.
+                let generics = program.generics(item);
+                let for_any_call = |(index, (arg, param)): (u32, (Ty, &opaque_solver::GenericParam))| match param.kind {
+                    ParamKind::LateLifetime => Region::Bound { depth: 0, index, name: param.name }.into(),
+                    _ => arg,
+                };
+                let args: Args =
+                    (0..).zip(generics.identity().into_iter().zip(&generics.params)).map(for_any_call).collect();
+                let is_own = |&opaque: &DefId| {
+                    Predicate::projects_to(opaque, &args, program.opaque(opaque).identity.subst(&args))
+                };
                 clauses.extend(program.declared_opaques(item).iter().map(is_own));
             }
             Env::new(self.cx(), program.impl_scope(item), clauses)
@@ -89,12 +100,9 @@ impl<'p> Engine<'p> {
         if !matches!(self.program.item(owner).kind, ItemKind::Fn | ItemKind::Const | ItemKind::Static) {
             return None;
         }
-        // The solvers differ only inside a defining scope, so any other body is checked once for both.
-        if self.rules.solver == Solver::Next && self.definable(owner).is_empty() {
-            return Engine { rules: Rules { solver: Solver::Old, ..self.rules }, ..*self }.first_pass(owner);
-        }
-        self.answers().of_one_body.first_passes.get(owner, || {
-            let checked = self.guarded(|| self.body(owner).map(|body| check_body(self, owner, &body, false)));
+        let engine = self.for_body(owner);
+        engine.answers().of_one_body.first_passes.get(owner, || {
+            let checked = self.guarded(|| self.body(owner).map(|body| check_body(&engine, owner, &body, false)));
             checked.unwrap_or_else(|| Some(FirstPass::unknown(Gap::new(PANICKED, Site::item(owner))))).map(Arc::new)
         })
     }
@@ -105,6 +113,17 @@ impl<'p> Engine<'p> {
             let inferred = self.guarded(|| infer_lifetimes(self, owner, &first));
             Arc::new(inferred.unwrap_or_else(|| SecondPass::without_lifetimes(&first)))
         })
+    }
+
+    pub(crate) fn escape(&self, owner: DefId) -> Option<Problem> {
+        let (first, engine) = (self.first_pass(owner)?, self.for_body(owner));
+        engine.answers().of_one_body.escapes.get(owner, || self.guarded(|| find_escape(&engine, owner, &first))?)
+    }
+
+    /// The solvers differ only inside a defining scope, so any other body is checked once for both.
+    fn for_body(&self, owner: DefId) -> Self {
+        let is_shared = self.rules.solver == Solver::Next && self.definable(owner).is_empty();
+        if is_shared { Engine { rules: Rules { solver: Solver::Old, ..self.rules }, ..*self } } else { *self }
     }
 
     /// `None` if `work` panics.

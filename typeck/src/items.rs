@@ -9,14 +9,15 @@ use crate::{Engine, Problem, ProblemKind};
 impl Engine<'_> {
     /// As in rustc, a stage runs only if those before it found nothing.
     pub(crate) fn find_problems(&self, item: DefId) -> Vec<Problem> {
-        let stages: [&dyn Fn() -> Vec<Problem>; 7] = [
-            &|| self.incompatible_object(item).into_iter().chain(self.incomplete_use_bound(item)).collect(),
+        let stages: [&dyn Fn() -> Vec<Problem>; 8] = [
+            &|| self.incompatible_object(item).into_iter().chain(self.faulty_declaration(item)).collect(),
             &|| self.first_pass(item).iter().flat_map(|first| &first.problems).map(|it| self.as_reported(it)).collect(),
             &|| self.second_pass(item).problems.clone(),
             &|| self.definable(item).into_iter().filter_map(|opaque| self.fault_as_definer(item, opaque)).collect(),
             &|| self.program.declared_opaques(item).iter().filter_map(|&it| self.fault_of_opaque(it)).collect(),
             &|| self.leak_problems(item),
             &|| self.broken_promise(item).into_iter().chain(self.overlap(item)).collect(),
+            &|| self.escape(item).into_iter().collect(),
         ];
         stages.iter().map(|stage| stage()).find(|problems| !problems.is_empty()).unwrap_or_default()
     }
@@ -32,13 +33,6 @@ impl Engine<'_> {
             }
             _ => problem.clone(),
         }
-    }
-
-    fn incomplete_use_bound(&self, item: DefId) -> Option<Problem> {
-        self.program.declared_opaques(item).iter().find_map(|&opaque| {
-            let kind = ProblemKind::UnlistedParameter { param: self.program.unlisted_parameter(opaque)? };
-            Some(Problem { site: Site::item(opaque), opaque, kind })
-        })
     }
 
     pub(crate) fn is_sound(&self, body: DefId) -> bool {

@@ -4,6 +4,7 @@ mod abridged;
 mod answers;
 pub mod body;
 mod check;
+mod declarations;
 mod engine;
 mod hidden;
 mod items;

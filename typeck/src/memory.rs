@@ -36,6 +36,7 @@ pub(crate) struct Answers {
 pub(crate) struct OfOneBody {
     pub first_passes: Memo<DefId, Option<Arc<FirstPass>>>,
     pub second_passes: Memo<DefId, Arc<SecondPass>>,
+    pub escapes: Memo<DefId, Option<Problem>>,
     pub futures: Memo<DefId, Arc<crate::leaks::Futures>>,
 }
 
@@ -84,6 +85,7 @@ impl OfOneBody {
     fn forget(&mut self, owner: DefId) {
         self.first_passes.forget(&owner);
         self.second_passes.forget(&owner);
+        self.escapes.forget(&owner);
         self.futures.forget(&owner);
     }
 }

@@ -16,7 +16,7 @@ impl Engine<'_> {
         let program = self.program;
         let is_unknown = |clause: &Predicate| matches!(clause.kind, PredicateKind::Unknown(_));
         let problem = match program.item(item).kind {
-            ItemKind::Fn => self.unmet_promise_of_method(item),
+            ItemKind::Fn => self.ill_formed_signature(item).or_else(|| self.unmet_promise_of_method(item)),
             ItemKind::TypeAlias => self.unmet_bound_of_alias(item).or_else(|| self.unmet_promise_of_type(item)),
             ItemKind::Static => self.unshareable_static(item),
             _ => None,
@@ -28,7 +28,7 @@ impl Engine<'_> {
     }
 
     /// The member of the implemented trait that `member` provides, and the impl.
-    fn declaration_of(&self, member: DefId) -> Option<(Member, DefId)> {
+    pub(crate) fn declaration_of(&self, member: DefId) -> Option<(Member, DefId)> {
         let (program, item) = (self.program, self.program.item(member));
         let impl_def = item.parent.filter(|&it| program.item(it).kind == ItemKind::Impl)?;
         let members = program.members(program.impl_header(impl_def).trait_def?);
@@ -73,9 +73,15 @@ impl Engine<'_> {
             return None;
         }
         let mut infcx = InferCtxt::new(self.cx(), self.env(alias), Mode::new(DefiningAnchor::Error));
-        definitions.iter().for_each(|&entry| infcx.store_opaque(entry));
+        // Its bounds may name the other opaques that are defined along with it.
+        let bodies = opaques.iter().flat_map(|&def| self.definers(def));
+        let companions = bodies.flat_map(|body| self.definable(body)).filter(|&def| is_alias(self.program, def));
+        companions.for_each(|def| infcx.store_opaque(definition(&def)));
         opaques.iter().zip(definitions).filter(|&(&def, _)| is_alias(self.program, def)).find_map(|(&def, entry)| {
-            let bounds = self.cx().bounds_for_hidden_type(entry.opaque, entry.hidden);
+            let mut bounds = self.cx().bounds_for_hidden_type(entry.opaque, entry.hidden);
+            if !entry.hidden.has(Flags::CLOSURE) {
+                bounds.extend(self.requirements(entry.hidden, Flags::TYPE_PARAM));
+            }
             self.first_unmet(&mut infcx, bounds, alias, self.hidden_type(def).uses.first()?.site, def)
         })
     }
@@ -86,7 +92,7 @@ impl Engine<'_> {
         self.unmet_auto_trait(goal, item, Site::item(item), None)
     }
 
-    fn first_unmet(
+    pub(crate) fn first_unmet(
         &self,
         infcx: &mut InferCtxt<'_>,
         bounds: Vec<Predicate>,

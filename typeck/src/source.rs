@@ -40,6 +40,9 @@ pub trait SourceProgram: Program {
     /// The first type or const parameter in scope that an opaque's `use<..>` leaves out.
     fn unlisted_parameter(&self, opaque: DefId) -> Option<Ty>;
 
+    /// Whether an impl is written with a trait, resolved or not.
+    fn implements_a_trait(&self, impl_def: DefId) -> bool;
+
     /// Whether an item is a static without `mut`, which every thread can read.
     fn is_shared(&self, def: DefId) -> bool;
 

@@ -254,6 +254,13 @@ impl Tree {
         self.exprs.push(moved);
     }
 
+    /// Whether the expressions from `first_expr` on name a local that no pattern from `first_pat` on binds.
+    pub fn names_outer_local(&self, first_expr: usize, first_pat: usize) -> bool {
+        let bound_by = |pat: &TypedPat| if let PatKind::Binding { local, .. } = pat.kind { Some(local) } else { None };
+        let bound: rustc_hash::FxHashSet<LocalId> = self.pats[first_pat..].iter().filter_map(bound_by).collect();
+        self.exprs[first_expr..].iter().any(|expr| matches!(expr.kind, ExprKind::Local(it) if !bound.contains(&it)))
+    }
+
     pub fn is_place(&self, expr: ExprRef) -> bool {
         use ExprKind::*;
         matches!(self[expr].kind, Static(_) | Local(_) | Field { .. } | Deref(_) | OverloadedDeref(_) | Index { .. })

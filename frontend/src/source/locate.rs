@@ -76,11 +76,21 @@ impl Snapshot<'_> {
             Some(SyntaxKind::RET_TYPE) => around.next() != Some(SyntaxKind::FN),
             parent => matches!(parent, Some(SyntaxKind::REF_TYPE | SyntaxKind::PTR_TYPE)),
         };
+        let whole = self.node_location(node.syntax())?;
         Some(OpaqueSyntax {
-            whole: self.node_location(node.syntax())?,
+            whole: self.keyword_in_rules(opaque).filter(|_| whole.is_generated).unwrap_or(whole),
             precise_captures: captures.and_then(|bound| self.node_location(node.with_value(bound.syntax()))),
             needs_parentheses,
         })
+    }
+
+    /// As in rustc, an opaque that a `macro_rules!` of its own crate writes stands at the `impl` in those rules.
+    fn keyword_in_rules(&self, opaque: DefId) -> Option<Location> {
+        let keyword = self.item_head(opaque).filter(|keyword| keyword.file_id.is_macro())?;
+        let written = self.exact_location(&keyword, true)?;
+        let file = self.project.file_id(&written.path)?;
+        let is_own = !self.modules_in_file(self.krate(self.crate_of(opaque)), file).is_empty();
+        is_own.then_some(Location { is_generated: true, ..written })
     }
 
     pub fn fn_syntax(&self, def: DefId) -> Option<FnSyntax> {

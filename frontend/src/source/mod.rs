@@ -17,8 +17,8 @@ pub(crate) use names::on_one_line;
 pub struct Location {
     pub path: PathBuf,
     pub range: Range<usize>,
-    /// A macro made this code from tokens of its own, so the range is that of its call and must not be edited.
-    pub is_macro_call: bool,
+    /// A macro made this code from tokens of its own. The range is in its call or its rules, and must not be edited.
+    pub is_generated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

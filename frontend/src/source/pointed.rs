@@ -28,7 +28,7 @@ struct Cursor<'a> {
 impl Cursor<'_> {
     fn touches(self, location: &Location) -> bool {
         let range = location.range.start..=location.range.end;
-        !location.is_macro_call && range.contains(&self.offset) && location.path == self.path
+        !location.is_generated && range.contains(&self.offset) && location.path == self.path
     }
 
     /// Rules out most syntax without building its node.

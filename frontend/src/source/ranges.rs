@@ -32,7 +32,7 @@ impl Snapshot<'_> {
             return self.exact_location(&tokens, true).expect("tokens of a real file are where they are");
         };
         self.exact_location(&tokens, false)
-            .unwrap_or_else(|| Location { is_macro_call: true, ..self.call_location(call) })
+            .unwrap_or_else(|| Location { is_generated: true, ..self.call_location(call) })
     }
 
     fn call_location(&self, call: MacroCallId) -> Location {
@@ -78,7 +78,7 @@ impl Snapshot<'_> {
 
     fn file_location(&self, written: FileRange) -> Location {
         let path = self.project.path(written.file_id.file_id(self.db));
-        Location { path, range: written.range.into(), is_macro_call: false }
+        Location { path, range: written.range.into(), is_generated: false }
     }
 
     pub(super) fn node_location(&self, node: InFile<&SyntaxNode>) -> Option<Location> {

@@ -30,7 +30,7 @@ mod private { struct Secret; pub mod open { pub struct Known; } }
 
 fn text(location: Option<Location>) -> String {
     let location = location.unwrap();
-    format!("{}{}", if location.is_macro_call { "call: " } else { "" }, &TEXT[location.range])
+    format!("{}{}", if location.is_generated { "call: " } else { "" }, &TEXT[location.range])
 }
 
 #[test]

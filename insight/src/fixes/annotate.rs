@@ -42,7 +42,7 @@ impl Analysis<'_> {
         let body = self.program.body(owner)?;
         let here = self.problem_span(problem)?.range;
         let distance = |id: ExprId| {
-            let range = self.source.locate(Site { owner, node: id.into() }).filter(|it| !it.is_macro_call)?.range;
+            let range = self.source.locate(Site { owner, node: id.into() }).filter(|it| !it.is_generated)?.range;
             Some((range.start.abs_diff(here.start) + range.end.abs_diff(here.end), id.0))
         };
         let can_be_annotated =

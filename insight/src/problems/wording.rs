@@ -1,10 +1,11 @@
 //! The words for each kind of problem, and rustc's code for it.
 
-use opaque_solver::{DefId, Flags, Kind, Lang, Node, OpaqueOrigin, Predicate, PredicateKind, RuleSet, Ty};
+use opaque_solver::{DefId, Flags, Kind, Lang, Node, OpaqueOrigin, Predicate, PredicateKind, Region, RuleSet, Ty};
+use opaque_typeck::body::Expr;
 use opaque_typeck::{ClosureFault, LeakStep, Operation, Problem, ProblemKind, Via};
 
 use crate::analysis::Analysis;
-use crate::terms::{param_index, parts};
+use crate::terms::{ELIDED, param_index, parts};
 use crate::{Remark, Span};
 
 const ANNOTATIONS_NEEDED: &str = "type annotations needed";
@@ -170,6 +171,27 @@ impl Analysis<'_> {
             ProblemKind::LifetimeTooShort { lifetime, must_outlive } => {
                 self.too_short(opaque, item, *lifetime, *must_outlive)
             }
+            ProblemKind::CaptureEscapes { captured, must_outlive } => {
+                self.escape(problem, item, *captured, *must_outlive)
+            }
+            ProblemKind::ReturnUnlikeTrait { expected, found, is_opaque_misplaced } => {
+                let is_a_goal = *is_opaque_misplaced && self.solver == crate::Solver::Next;
+                let (expected, found) = self.contrast(*expected, *found);
+                let headline = format!("`{}` has an incompatible return type for its trait", self.name(item));
+                Wording::new(if is_a_goal { "E0271" } else { "E0053" }, headline)
+                    .because(format!("the trait returns `{expected}`, and this impl `{found}`"))
+                    .note("an impl may choose a type only where the trait has `impl Trait`", None)
+            }
+            ProblemKind::ImplForOpaque { trait_def: Some(def) } => {
+                Wording::new("E0117", format!("cannot implement `{}` for {who}", self.name(*def)))
+                    .because("the trait is another crate's, and an opaque does not count as a type of this one")
+            }
+            ProblemKind::ImplForOpaque { trait_def: None } => {
+                Wording::new("E0118", format!("{who} cannot have an inherent impl"))
+                    .note("wrap it in a struct, or implement a trait for it", None)
+            }
+            ProblemKind::MissingElse { found } => Wording::new("E0317", "`if` may be missing an `else`")
+                .because(format!("without one it gives `()`, and {who} needs `{}`", self.phrase(*found))),
             ProblemKind::Recursive => Wording::new("E0720", "cannot resolve opaque type")
                 .because(format!("the hidden type of {who} contains itself")),
             ProblemKind::RecursiveFuture => Wording::new("E0733", "recursion in async code needs boxing")
@@ -314,6 +336,10 @@ impl Analysis<'_> {
             Operation::Method(name) => ("E0599", format!("no method named `{name}` found for `{ty}`")),
             Operation::Field(name) => ("E0609", format!("no field `{name}` on `{ty}`")),
             Operation::Call => ("E0618", format!("cannot call a value of type `{ty}`")),
+            Operation::CallWithArguments(count) => {
+                ("E0057", format!("`{ty}` does not take {count} argument{}", if count == 1 { "" } else { "s" }))
+            }
+            Operation::RangePattern => ("E0029", format!("cannot match `{ty}` against a range")),
             Operation::Index => ("E0608", format!("cannot index into a value of type `{ty}`")),
             Operation::Deref => ("E0614", format!("cannot dereference a value of type `{ty}`")),
             Operation::Unary => ("E0600", format!("cannot apply this unary operator to `{ty}`")),
@@ -327,18 +353,37 @@ impl Analysis<'_> {
     }
 
     fn too_short(&self, opaque: DefId, item: DefId, shorter: Ty, longer: Ty) -> Wording {
-        let in_prose = |ty: Ty| match param_index(ty) {
+        let [what, bound] = [shorter, longer].map(|ty| self.term_in_prose(item, ty));
+        self.may_not_live_long_enough(item, shorter, longer)
+            .because(format!("{} needs {what} to outlive {bound}", self.title(opaque)))
+    }
+
+    fn escape(&self, problem: &Problem, item: DefId, captured: Ty, longer: Ty) -> Wording {
+        let [what, bound] = [captured, longer].map(|ty| self.term_in_prose(item, ty));
+        let is_call =
+            matches!(self.expr(problem.site), Some(Expr::Path(_) | Expr::Call { .. } | Expr::MethodCall { .. }));
+        let is_passed_on = is_call && captured.is_region() && longer.kind() == Kind::Region(Region::Static);
+        let wording = match is_passed_on {
+            true => Wording::new("E0521", "borrowed data escapes"),
+            false => self.may_not_live_long_enough(item, captured, longer),
+        };
+        wording.because(format!("{} captures {what}, and must outlive {bound} here", self.title(problem.opaque)))
+    }
+
+    fn may_not_live_long_enough(&self, item: DefId, shorter: Ty, longer: Ty) -> Wording {
+        let code = match longer.kind() {
+            _ if shorter.is_region() => return Wording::new(None, "lifetime may not live long enough"),
+            Kind::Region(Region::Param(param)) if param.name.as_str() == ELIDED => "E0311",
+            Kind::Region(Region::Static) => "E0310",
+            _ => "E0309",
+        };
+        Wording::new(code, format!("{} may not live long enough", self.term_in_prose(item, shorter)))
+    }
+
+    fn term_in_prose(&self, item: DefId, ty: Ty) -> String {
+        match param_index(ty) {
             Some(index) if ty.is_region() => self.lifetime_in_prose(item, index),
             _ => format!("`{}`", self.phrase(ty)),
-        };
-        let (code, headline) = match longer.kind() {
-            _ if shorter.is_region() => (None, "lifetime may not live long enough".to_owned()),
-            Kind::Region(opaque_solver::Region::Static) => {
-                (Some("E0310"), format!("{} may not live long enough", in_prose(shorter)))
-            }
-            _ => (Some("E0309"), format!("{} may not live long enough", in_prose(shorter))),
-        };
-        let cause = format!("{} needs {} to outlive {}", self.title(opaque), in_prose(shorter), in_prose(longer));
-        Wording::new(code, headline).because(cause)
+        }
     }
 }

@@ -1,14 +1,14 @@
 //! Progress on standard error: a spinner in a terminal, and plain lines in a log.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use opaque_insight::OnProgress;
 
-/// A log hears nothing of a run that is shorter than this.
-const QUICK_RUN: Duration = Duration::from_secs(1);
+/// A log gets a line at most this often, and so none for a quick run.
+const LOG_INTERVAL: Duration = Duration::from_secs(1);
 
 pub enum Progress {
     Silent,
@@ -37,11 +37,16 @@ impl Progress {
                 let spinner = spinner.clone();
                 Arc::new(move |work| spinner.set_message(work.to_owned()))
             }
-            &Self::Log { started } => Arc::new(move |work| {
-                if started.elapsed() > QUICK_RUN {
-                    let _ = writeln!(io::stderr(), "[{:5.1}s] {work}", started.elapsed().as_secs_f32());
-                }
-            }),
+            &Self::Log { started } => {
+                let last_line = Mutex::new(started);
+                Arc::new(move |work| {
+                    let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
+                    if last_line.elapsed() > LOG_INTERVAL {
+                        *last_line = Instant::now();
+                        let _ = writeln!(io::stderr(), "[{:5.1}s] {work}", started.elapsed().as_secs_f32());
+                    }
+                })
+            }
         }
     }
 

@@ -184,7 +184,9 @@ impl<'p> InferCtxt<'p> {
         let mut seen = FxHashSet::default();
         let outlives: Args = (self.outlives.iter())
             .map(|&(longer, shorter)| [self.resolve(longer), self.resolve(shorter)])
-            .filter(|&[longer, shorter]| longer != shorter && longer.has(Flags::REGION_VAR | Flags::REGION_PARAM))
+            .filter(|&[longer, shorter]| {
+                longer != shorter && longer.has(Flags::REGION_VAR | Flags::REGION_PARAM | Flags::OPAQUE)
+            })
             .filter(|&pair| seen.insert(pair))
             .flatten()
             .map(|ty| numbering.apply(ty))

@@ -130,7 +130,7 @@ impl InferCtxt<'_> {
         }
     }
 
-    /// `DefineOpaqueTypes::Yes` in the old solver: whichever side is a definable opaque gets the other.
+    /// `DefineOpaqueTypes::Yes` in the old solver: whichever side is a definable opaque gets the other, `a` first.
     pub(super) fn define_either(&mut self, a: Ty, b: Ty) -> Result<(), NoSolution> {
         let definable = |ty: Ty| match ty.kind() {
             Kind::Opaque(def) if self.is_in_defining_scope(def) => Some(def),

@@ -99,7 +99,8 @@ impl InferCtxt<'_> {
                 return Ok(());
             }
         } else if a.kind() != b.kind() && define == DefineOpaqueTypes::Yes {
-            return self.define_either(a, b);
+            // The expected type comes second, and is the one to be defined.
+            return self.define_either(b, a);
         }
         self.relate_rigid(a, Variance::Invariant, b, define)
     }

@@ -20,7 +20,8 @@ impl InferCtxt<'_> {
             let value = this.fresh_ty();
             let alias = Ty::new(Kind::Projection(def), alias_args);
             let certainty = this.evaluate(Predicate::new(PredicateKind::NormalizesTo, [alias, value])).certainty()?;
-            if this.cx.rules.replaces_opaques_eagerly() && this.resolve(expected) != this.resolve(value) {
+            let is_passed_on = this.resolve(expected).erase_regions() == this.resolve(value).erase_regions();
+            if this.cx.rules.replaces_opaques_eagerly() && !is_passed_on {
                 expected = this.replace_opaques_with_variables(expected)?;
             }
             this.equate(expected, value, DefineOpaqueTypes::Yes)?;

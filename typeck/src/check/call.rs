@@ -15,14 +15,26 @@ impl Checker<'_> {
         let callee = self.check(callee, Expect::Nothing);
         match self.deref_until(callee, |this, ty| this.signature_of_callee(ty, args.len(), at)) {
             Ok((signature, via)) => {
+                let opaque = Some(self.ty(callee)).filter(|ty| ty.is_alias()).and_then(|ty| self.opaque_in(ty));
+                args.iter().for_each(|&arg| self.note_governed(opaque, arg));
                 let (inputs, output) = signature.split_output();
                 (ExprKind::Call { callee, args: self.check_arguments(inputs, output, args, expect), via }, output)
             }
             Err(last) => {
-                let unknown = self.nothing_found(Operation::Call, callee, last, at);
+                let unknown = match self.takes_other_arguments(last) {
+                    true => self.report_unsupported(Operation::CallWithArguments(args.len()), last, at),
+                    false if self.infcx.is_guided_by_bounds(last) => self.report_unsupported(Operation::Call, last, at),
+                    false => self.nothing_found(Operation::Call, callee, last, at),
+                };
                 self.check_unknown(unknown, vec![callee], args)
             }
         }
+    }
+
+    fn takes_other_arguments(&mut self, callee: Ty) -> bool {
+        let any = self.infcx.fresh_ty();
+        let is_callable = self.lang(Lang::FnOnce).map(|def| Predicate::implements(def, [callee, any]));
+        callee.is_alias() && is_callable.is_some_and(|goal| self.may_hold(goal))
     }
 
     fn signature_of_callee(&mut self, callee: Ty, arity: usize, at: ExprId) -> Option<(Args, CallVia)> {

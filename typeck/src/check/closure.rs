@@ -30,8 +30,13 @@ impl Checker<'_> {
         if let Some(unknown) = expected.filter(|ty| ty.is_unknown()) {
             self.poison(Ty::tuple(inputs.iter().copied()), unknown);
         }
+        self.note_governed(deduced.and(expected).and_then(|ty| self.opaque_in(ty)), closure.body);
+        let (first_expr, first_pat) = (self.tree.exprs.len(), self.tree.pats.len());
         let params = closure.params.iter().zip(inputs).map(|(&pat, &ty)| self.check_pat(pat, ty)).collect();
         let body = self.check_returning(closure.body, output);
+        if self.tree.names_outer_local(first_expr, first_pat) {
+            self.capturing.insert(self.site(id));
+        }
 
         let kind = bounds.iter().filter_map(|&bound| self.kind_from(bound)).min();
         let kind = kind.map_or_else(|| self.infcx.fresh_ty(), |kind| Kind::ClosureKind(kind).into());

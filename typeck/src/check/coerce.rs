@@ -66,7 +66,7 @@ impl Checker<'_> {
         match ty.kind() {
             Kind::FnDef(def) => Some(self.normalize(self.infcx.cx.fn_item_signature(def, ty.args()), at)),
             Kind::FnPtr(_) => Some(ty),
-            Kind::Closure(_) => ty.closure_parts().map(|parts| parts.signature),
+            Kind::Closure(site) if !self.capturing.contains(&site) => ty.closure_parts().map(|parts| parts.signature),
             _ => None,
         }
     }

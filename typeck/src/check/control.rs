@@ -166,6 +166,10 @@ impl Checker<'_> {
         self.merge_in(&mut merge, then);
         match otherwise {
             Some(otherwise) => self.merge_in(&mut merge, otherwise),
+            None if self.try_unify(Ty::unit(), merge.ty(), id).is_err() => {
+                let unknown = self.report_missing_else(merge.ty(), id);
+                return (ExprKind::If { condition, then, otherwise }, unknown);
+            }
             None => self.merge_unit(&mut merge, id),
         }
         self.diverges |= then_diverges && else_diverges;
@@ -200,10 +204,8 @@ impl Checker<'_> {
     pub(super) fn check_break(&mut self, target: ExprId, value: Option<ExprId>, at: ExprId) -> Typed {
         let index = self.breakables.iter().rposition(|breakable| breakable.id == target);
         let expect = index.map_or(Expect::Nothing, |index| Expect::Type(self.breakables[index].values.expected()));
-        if let (Some((_, returned)), Some(value)) = (&mut self.returned, value)
-            && returned.contains(&target)
-        {
-            returned.insert(value);
+        if let Some(value) = value {
+            self.note_governed(self.governed.get(&target).copied(), value);
         }
         let value = value.map(|value| self.check(value, expect));
         if let Some(index) = index {

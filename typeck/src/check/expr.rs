@@ -144,13 +144,9 @@ impl Checker<'_> {
     fn check_cast(&mut self, value: ExprId, written: Ty, at: ExprId) -> Typed {
         let target = self.written_type(written, at);
         let value = self.check(value, Expect::Like(target));
-        let source = self.current(self.ty(value), at);
-        // Fallback is a stronger hint than a cast, so only a cast between pointers is allowed to guide inference now.
-        let is_early = !source.is_var() && !target.is_var() && !target.is_integral() && !target.is_floating();
-        if !(is_early && self.try_coerce(value, target).is_ok()) {
-            self.tree.wrap(value, target, |inner| ExprKind::Plain(vec![inner]));
-            self.casts.push((value, target));
-        }
+        // Fallback is a stronger hint than a cast, so the cast waits for it.
+        self.tree.wrap(value, target, |inner| ExprKind::Plain(vec![inner]));
+        self.casts.push((value, target));
         (ExprKind::Ascribe { written, value }, target)
     }
 
@@ -159,7 +155,9 @@ impl Checker<'_> {
         let (value, at) = (operands[0], self.tree[cast].origin);
         let (source, target) = (self.known(self.ty(value), at), self.current(target, at));
         match (source.pointee(), target.pointee()) {
-            _ if self.try_coerce(value, target).is_ok() => {}
+            _ if self.try_coerce(value, target).is_ok() => {
+                self.tree[cast].kind = ExprKind::Ascribe { written: Kind::Hole.into(), value };
+            }
             (Some((from, _)), Some((to, _))) => {
                 let element = if from.kind() == Kind::Array && !to.is_var() { from.args()[0] } else { from };
                 self.try_unify(element, to, at).ok();
@@ -198,10 +196,22 @@ impl Checker<'_> {
             fields.push((0, element));
         }
         let ty = match length {
-            Some(length) => Ty::new(Kind::Array, [merge.ty(), self.written_type(length, at)]),
+            Some(length) => {
+                self.require_repeatable(elements[0], merge.ty(), length);
+                Ty::new(Kind::Array, [merge.ty(), self.written_type(length, at)])
+            }
             None => array_of(merge.ty(), elements.len()),
         };
         (ExprKind::Aggregate { variant: 0, fields, base: None }, ty)
+    }
+
+    /// A constant may be repeated whatever its type. Only an opaque is checked: another type is not ours to report.
+    fn require_repeatable(&mut self, value: ExprId, ty: Ty, length: Ty) {
+        let may_be_constant = matches!(self.body[value], Expr::Path(_) | Expr::Block { .. });
+        let is_copied = matches!(length.kind(), Kind::Const(Scalar::Int(2..))) && !may_be_constant;
+        if let Some(copy) = self.lang(Lang::Copy).filter(|_| is_copied && self.opaque_in(ty).is_some()) {
+            self.require(Predicate::implements(copy, [ty]), value);
+        }
     }
 
     fn check_struct(

@@ -24,8 +24,10 @@ impl Checker<'_> {
         let Checker { mut tree, types, mut checked, defining_uses, problems, assumed, written_objects, proofs, .. } =
             self;
         (checked.types, checked.defining_uses) = (types, defining_uses);
-        let is_future = |expr: &TypedExpr| matches!(expr.ty.kind(), Kind::Coroutine(_) | Kind::AsyncClosure(_));
-        if storage.is_empty() && !tree.exprs.iter().any(is_future) {
+        let has_later_pass = |expr: &TypedExpr| {
+            expr.ty.has(Flags::OPAQUE) || matches!(expr.ty.kind(), Kind::Coroutine(_) | Kind::AsyncClosure(_))
+        };
+        if storage.is_empty() && !tree.exprs.iter().any(has_later_pass) {
             tree = Tree::default();
         }
         FirstPass {

@@ -102,8 +102,10 @@ struct Checker<'a> {
     /// The casts that wait for fallback.
     casts: Vec<(ExprRef, Ty)>,
 
-    /// The opaque in the return type, and the expressions whose values are returned.
-    returned: Option<(DefId, FxHashSet<ExprId>)>,
+    /// The expressions whose expected types come from an opaque: from its bounds, or from its other defining uses.
+    governed: FxHashMap<ExprId, DefId>,
+    /// The closures that name a local from outside, and so cannot become fn pointers.
+    capturing: FxHashSet<Site>,
     /// A definable opaque that this body has had a value of. From then on, any type may be its hidden type.
     used_opaque: Option<DefId>,
     /// Where each entry of the opaque type storage was made.
@@ -140,7 +142,8 @@ pub(crate) fn check_body(engine: &Engine<'_>, owner: DefId, body: &Body, records
         diverges: false,
         diverging: Vec::new(),
         casts: Vec::new(),
-        returned: None,
+        governed: FxHashMap::default(),
+        capturing: FxHashSet::default(),
         used_opaque: None,
         storage_sites: Vec::new(),
         defining_uses: Vec::new(),

@@ -4,7 +4,6 @@ use opaque_solver::{
     CandidateProof, DefId, Doubt, Flags, Kind, OpaqueOrigin, OpaqueUse, Predicate, PredicateKind, Proof, Site, Source,
     Ty, Verdict, first_bad_argument,
 };
-use rustc_hash::FxHashSet;
 
 use super::{Checker, Definition};
 use crate::body::{Expr, ExprId};
@@ -44,11 +43,15 @@ impl Checker<'_> {
 
     /// Notes that the value of `expr` is the function's, whose declared type is `declared`.
     pub(super) fn note_returned(&mut self, declared: Ty, expr: ExprId) {
-        let Some(opaque) = declared.find_opaque(|def| self.definable.contains(&def)) else { return };
-        let exprs = &mut self.returned.get_or_insert_with(|| (opaque, FxHashSet::default())).1;
+        self.note_governed(declared.find_opaque(|def| self.definable.contains(&def)), expr);
+    }
+
+    /// Notes that `opaque` decides which type `expr` must have, and so is to blame for a mismatch there.
+    pub(super) fn note_governed(&mut self, opaque: Option<DefId>, expr: ExprId) {
+        let Some(opaque) = opaque else { return };
         let mut pending = vec![expr];
         while let Some(expr) = pending.pop() {
-            exprs.insert(expr);
+            self.governed.insert(expr, opaque);
             match &self.body[expr] {
                 Expr::Block { tail, .. } => pending.extend(*tail),
                 Expr::If { then, otherwise, .. } => pending.extend([*then].into_iter().chain(*otherwise)),

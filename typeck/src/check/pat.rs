@@ -64,6 +64,10 @@ impl Checker<'_> {
                 PatKind::Binding { local, by_ref, subpattern: subpattern.map(|pat| self.check_pat_in(pat, ty, mode)) }
             }
             &Pat::Value(value) => self.check_value_pats([value], ty, id),
+            Pat::Range { .. } if ty.is_alias() => {
+                self.report_unsupported(Operation::RangePattern, ty, id);
+                PatKind::Test
+            }
             &Pat::Range { start, end } => self.check_value_pats(start.into_iter().chain(end), ty, id),
             Pat::Tuple(fields) => {
                 let ty = if fields.rest_at.is_some() { self.known(ty, id) } else { ty };

@@ -65,13 +65,18 @@ impl Checker<'_> {
     pub(super) fn report_mismatch(&mut self, found: Ty, expected: Ty, at: Node) -> Ty {
         let (found, expected) = (self.infcx.resolve(found), self.infcx.resolve(expected));
         let types = Ty::tuple([expected, found]);
-        let returned =
-            self.returned.as_ref().filter(|(_, exprs)| matches!(at, Node::Expr(id) if exprs.contains(&ExprId(id))));
-        let opaque = self.opaque_in(types).or(returned.map(|returned| returned.0));
+        let governing = if let Node::Expr(id) = at { self.governed.get(&ExprId(id)).copied() } else { None };
+        let opaque = self.opaque_in(types).or(governing);
         let outside_defining_scope = self.agree_if_definable(found, expected);
         let mismatch = ProblemKind::Mismatch { expected, found, outside_defining_scope };
         let kind = self.containing_itself(self.hidden_so_far(expected), found).unwrap_or(mismatch);
         self.report(self.site(at), opaque, types, Some(kind), "the types here do not match")
+    }
+
+    pub(super) fn report_missing_else(&mut self, found: Ty, at: ExprId) -> Ty {
+        let found = self.infcx.resolve(found);
+        let opaque = self.opaque_in(found).or(self.governed.get(&at).copied());
+        self.report(self.site(at), opaque, found, Some(ProblemKind::MissingElse { found }), "an `else` is missing")
     }
 
     fn hidden_so_far(&self, ty: Ty) -> Ty {
@@ -138,7 +143,7 @@ impl Checker<'_> {
         let opaque = obligation
             .bound_of
             .or_else(|| self.opaque_in(goal.as_tuple()))
-            .or_else(|| leaf.as_tuple().find_opaque(|_| true));
+            .or_else(|| self.infcx.probe(|infcx| infcx.normalize(leaf.as_tuple())).find_opaque(|_| true));
         let kind = match leaf.kind {
             PredicateKind::AliasRelate | PredicateKind::NormalizesTo => Some(ProblemKind::Mismatch {
                 expected: leaf.args[1],

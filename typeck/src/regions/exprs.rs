@@ -47,6 +47,7 @@ impl RegionChecker<'_> {
             }
             &ExprKind::Convert { how: Conversion::FromNever, value } => self.values([value]),
             _ => {
+                self.at = origin;
                 let Some(mut computed) = self.compute(expr) else { return };
                 self.at = origin;
                 // A hidden type may be a supertype of the value that defines it.

@@ -21,7 +21,13 @@ impl Engine<'_> {
         let written = Ty::tuple(inputs.into_iter().chain([output]).chain(header));
         let types = Ty::tuple([written].into_iter().chain(self.normalized(written, owner)));
 
-        let clauses = self.env(owner).clauses().iter().filter(|clause| clause.kind == PredicateKind::Outlives);
+        let mut clauses = self.env(owner).clauses().to_vec();
+        types.visit(Flags::PARAM, |part| {
+            if let Kind::Adt(def) | Kind::Projection(def) = part.kind() {
+                clauses.extend(program.predicates(def).iter().map(|clause| clause.subst(&part.args())));
+            }
+        });
+        let clauses = clauses.into_iter().filter(|clause| clause.kind == PredicateKind::Outlives);
         clauses.map(|clause| (clause.args[0], clause.args[1])).chain(self.implied_outlives(types)).collect()
     }
 
@@ -77,25 +83,31 @@ impl Engine<'_> {
     /// The lifetimes and parameters that must outlive whatever `ty` does. A projection gives none: there may be
     /// several ways for it to, so none is a constraint.
     pub(super) fn components(&self, ty: Ty, found: &mut impl FnMut(Ty)) {
-        let args = ty.args();
-        let parts = match ty.kind() {
-            _ if !ty.has(TRACKED | Flags::TYPE_PARAM) => return,
-            Kind::Param(_) | Kind::Region(_) | Kind::Var(..) => return found(ty),
-            Kind::Projection(_) => return,
-            Kind::Closure(_) | Kind::AsyncClosure(_) => &args[2..3],
-            Kind::Coroutine(_) => &args[1..2],
-            Kind::Opaque(_) => {
-                let bounds = self.cx().implied_bounds(ty.kind());
-                let own =
-                    bounds.iter().filter(|it| it.kind == PredicateKind::Outlives && it.self_ty().kind() == ty.kind());
-                match own.map(|bound| bound.args[1].subst(&args)).collect::<Vec<_>>()[..] {
-                    [] => &args[..],
-                    [only] => return self.components(only, found),
-                    _ => return,
-                }
+        for part in self.outer_components(ty) {
+            match (part.kind(), &self.lifetime_bounds(part)[..]) {
+                (Kind::Opaque(_), []) => part.args().into_iter().for_each(|arg| self.components(arg, found)),
+                (Kind::Opaque(_), &[only]) => self.components(only, found),
+                (Kind::Opaque(_) | Kind::Projection(_), _) => {}
+                _ => found(part),
             }
-            _ => &args[..],
-        };
-        parts.iter().for_each(|&part| self.components(part, found));
+        }
+    }
+
+    /// The lifetimes, parameters and aliases that a value of the type holds, without looking inside the aliases.
+    pub(super) fn outer_components(&self, ty: Ty) -> Vec<Ty> {
+        let (mut found, mut pending) = (Vec::new(), vec![ty]);
+        while let Some(ty) = pending.pop() {
+            let args = ty.args();
+            match ty.kind() {
+                _ if !ty.has(TRACKED | Flags::TYPE_PARAM) => {}
+                Kind::Param(_) | Kind::Region(_) | Kind::Var(..) | Kind::Projection(_) | Kind::Opaque(_) => {
+                    found.push(ty)
+                }
+                Kind::Closure(_) | Kind::AsyncClosure(_) => pending.push(args[2]),
+                Kind::Coroutine(_) => pending.push(args[1]),
+                _ => pending.extend(args.iter().rev()),
+            }
+        }
+        found
     }
 }

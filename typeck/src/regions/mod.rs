@@ -3,6 +3,7 @@
 //!
 //! It is no borrow checker: control flow plays no part, and a borrow of a local has no upper bound.
 
+mod escapes;
 mod exprs;
 mod graph;
 mod implied;
@@ -19,6 +20,7 @@ use crate::check::{Definition, FirstPass};
 use crate::scope::is_alias;
 use crate::tree::Tree;
 use crate::{Engine, Problem, ProblemKind};
+pub(crate) use escapes::find_escape;
 pub(crate) use implied::Outlives;
 
 /// The first pass's definitions, with their lifetimes.
@@ -49,6 +51,8 @@ struct RegionChecker<'a> {
     at: ExprId,
     /// Where each entry of the opaque type storage was made.
     storage_sites: Vec<Site>,
+    /// Where each outlives constraint arose.
+    outlives_sites: Vec<Site>,
     ambiguous: Vec<Predicate>,
     problems: Vec<Problem>,
     /// Whether every constraint was found. If not, no error is sure, and nor is a lifetime that nothing bounds.
@@ -60,41 +64,47 @@ pub(crate) fn infer_lifetimes(engine: &Engine<'_>, owner: DefId, first: &FirstPa
     // The future of an `async fn` captures every lifetime, and shows none.
     let has_lifetimes = |entry: &OpaqueUse| {
         entry.opaque.def().is_some_and(|def| program.opaque(def).origin != OpaqueOrigin::AsyncFn)
-            && Ty::tuple([entry.opaque, entry.hidden]).has(Flags::ERASED)
+            && (Ty::tuple([entry.opaque, entry.hidden]).has(Flags::ERASED)
+                || !engine.lifetime_bounds(entry.opaque).is_empty())
     };
     let aliases = first.storage.iter().filter_map(|entry| entry.opaque.def()).filter(|&def| is_alias(program, def));
     let may_relate_siblings = engine.rules.rejects_sibling_opaques() && first.storage.len() > 1 && aliases.count() > 0;
     if !first.storage.iter().any(has_lifetimes) && !may_relate_siblings {
         return SecondPass::without_lifetimes(first);
     }
-
-    let mode = Mode { tracks_regions: true, ..Mode::new(DefiningAnchor::bind(&engine.definable(owner))) };
-    let mut infcx = InferCtxt::new(engine.cx(), engine.env(owner), mode);
-    first.storage.iter().for_each(|&entry| infcx.store_opaque(entry));
-    let tree = &first.tree;
-    let (inputs, output) = engine.body_signature(owner);
-    let is_whole = engine.body(owner).is_some_and(|body| !body.has_syntax_errors);
-    let mut checker = RegionChecker {
-        engine,
-        locals: tree.locals.iter().map(|&ty| infcx.renumber(ty)).collect(),
-        inputs: inputs.map(|ty| infcx.normalize(ty)),
-        returns: infcx.normalize(output),
-        infcx,
-        tree,
-        owner,
-        owner_args: program.generics(owner).identity(),
-        breaks: Vec::new(),
-        at: tree[tree.root].origin,
-        storage_sites: Vec::new(),
-        ambiguous: Vec::new(),
-        problems: Vec::new(),
-        is_exact: is_whole && first.checked.gaps.is_empty() && first.problems.is_empty(),
-    };
-    checker.walk_body();
-    checker.name_lifetimes(first)
+    RegionChecker::walk(engine, owner, first).name_lifetimes(first)
 }
 
-impl RegionChecker<'_> {
+impl<'a> RegionChecker<'a> {
+    /// Collects the constraints of a body.
+    fn walk(engine: &'a Engine<'a>, owner: DefId, first: &'a FirstPass) -> Self {
+        let program = engine.program;
+        let mode = Mode { tracks_regions: true, ..Mode::new(DefiningAnchor::bind(&engine.definable(owner))) };
+        let mut infcx = InferCtxt::new(engine.cx(), engine.env(owner), mode);
+        first.storage.iter().for_each(|&entry| infcx.store_opaque(entry));
+        let tree = &first.tree;
+        let (inputs, output) = engine.body_signature(owner);
+        let is_whole = engine.body(owner).is_some_and(|body| !body.has_syntax_errors);
+        let mut checker = RegionChecker {
+            engine,
+            locals: tree.locals.iter().map(|&ty| infcx.renumber(ty)).collect(),
+            inputs: inputs.map(|ty| infcx.normalize(ty)),
+            returns: infcx.normalize(output),
+            infcx,
+            tree,
+            owner,
+            owner_args: program.generics(owner).identity(),
+            breaks: Vec::new(),
+            at: tree[tree.root].origin,
+            storage_sites: Vec::new(),
+            outlives_sites: Vec::new(),
+            ambiguous: Vec::new(),
+            problems: Vec::new(),
+            is_exact: is_whole && first.checked.gaps.is_empty() && first.problems.is_empty(),
+        };
+        checker.walk_body();
+        checker
+    }
     fn walk_body(&mut self) {
         let returns = self.returns;
         for (&pat, ty) in self.tree.params.iter().zip(self.inputs) {
@@ -104,6 +114,7 @@ impl RegionChecker<'_> {
         for goal in std::mem::take(&mut self.ambiguous) {
             self.require(goal);
         }
+        self.solve();
         self.is_exact &= self.ambiguous.is_empty();
     }
 
@@ -153,7 +164,7 @@ impl RegionChecker<'_> {
     }
 
     fn require(&mut self, goal: Predicate) {
-        if goal.args.has(Flags::REGION_VAR | Flags::REGION_PARAM | Flags::TYPE_VAR | Flags::OPAQUE) {
+        if goal.args.has(Flags::VAR | Flags::REGION_PARAM | Flags::OPAQUE) {
             self.infcx.add_goal(goal);
             self.solve();
         }
@@ -186,6 +197,7 @@ impl RegionChecker<'_> {
         }
         let site = Site { owner: self.owner, node: self.at.into() };
         self.storage_sites.resize(self.infcx.opaque_uses().len(), site);
+        self.outlives_sites.resize(self.infcx.outlives().len(), site);
         for (opaque, other) in self.infcx.take_related_siblings() {
             self.problems.push(Problem { site, opaque, kind: ProblemKind::HiddenTypeIsSiblingOpaque { other } });
         }

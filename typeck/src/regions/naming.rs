@@ -13,9 +13,11 @@ use crate::check::FirstPass;
 use crate::remap::to_definition;
 use crate::{Problem, ProblemKind};
 
-struct Solution {
+pub(super) struct Solution {
     graph: Graph,
-    universals: Universals,
+    pub universals: Universals,
+    /// The parameters and aliases that are known to outlive a universal lifetime.
+    pub type_bounds: Vec<Outlives>,
     /// For each universal lifetime, all that the body makes it outlive.
     below: Vec<FxHashSet<Ty>>,
     /// Those that had no bound at all when they chose.
@@ -170,7 +172,7 @@ impl RegionChecker<'_> {
         let uncaptured = uncaptured.map(|lifetime| ProblemKind::UncapturedLifetime { hidden, lifetime });
         let too_short =
             too_short.map(|(lifetime, must_outlive)| ProblemKind::LifetimeTooShort { lifetime, must_outlive });
-        (hidden, uncaptured.or(too_short))
+        (hidden, uncaptured.or(too_short).or_else(|| self.unmet_lifetime_bound(defining.entry, solution)))
     }
 }
 
@@ -191,7 +193,7 @@ fn members(hidden: Ty) -> Vec<Ty> {
 }
 
 impl Solution {
-    fn new(checker: &RegionChecker<'_>) -> Solution {
+    pub fn new(checker: &RegionChecker<'_>) -> Solution {
         let graph_of = |constraints: &mut dyn Iterator<Item = Outlives>| {
             let mut graph = Graph::default();
             for (longer, shorter) in constraints.filter(|(_, shorter)| shorter.has(Flags::KNOWN_REGION)) {
@@ -205,10 +207,16 @@ impl Solution {
         };
         let resolve = |ty| checker.infcx.resolve(ty);
         let required = checker.infcx.outlives().iter().map(|&(longer, shorter)| (resolve(longer), resolve(shorter)));
-        let known = graph_of(&mut checker.engine.assumed_outlives(checker.owner).into_iter());
+        let assumed = checker.engine.assumed_outlives(checker.owner);
+        let known = graph_of(&mut assumed.iter().copied());
+        let mut type_bounds = Vec::new();
+        for &(longer, shorter) in &assumed {
+            type_bounds.extend(checker.engine.outer_components(longer).into_iter().map(|part| (part, shorter)));
+        }
         let mut solution = Solution {
             graph: graph_of(&mut required.into_iter()),
             universals: Universals::new(checker.owner_args.into_iter().filter(|arg| arg.is_region()), known),
+            type_bounds,
             below: Vec::new(),
             unbounded: FxHashSet::default(),
         };
@@ -221,12 +229,12 @@ impl Solution {
     }
 
     /// The universal lifetimes that must outlive `region`.
-    fn above(&self, region: Ty) -> Vec<Ty> {
+    pub fn above(&self, region: Ty) -> Vec<Ty> {
         let all = self.universals.all.iter().zip(&self.below);
         all.filter(|(_, below)| below.contains(&region)).map(|(&universal, _)| universal).collect()
     }
 
-    fn lower_bounds(&self, region: Ty) -> Vec<Ty> {
+    pub fn lower_bounds(&self, region: Ty) -> Vec<Ty> {
         self.universals.among(&self.graph.below(region))
     }
 

@@ -98,6 +98,7 @@ impl SourceProgram for Cursed<'_> {
         missing_impls(krate: CrateId) -> Option<Gap>;
         is_abridged(krate: CrateId) -> bool;
         unlisted_parameter(opaque: DefId) -> Option<Ty>;
+        implements_a_trait(impl_def: DefId) -> bool;
         is_shared(def: DefId) -> bool;
     }
 }

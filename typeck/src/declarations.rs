@@ -1,0 +1,100 @@
+//! Declarations that are wrong because of an opaque in them, whatever it hides.
+
+use opaque_solver::{
+    DefId, DefiningAnchor, Flags, InferCtxt, ItemKind, Kind, Lang, Mode, Predicate, PredicateKind, Site, Ty,
+};
+
+use crate::scope::is_alias;
+use crate::{Engine, Problem, ProblemKind};
+
+impl Engine<'_> {
+    pub(crate) fn faulty_declaration(&self, item: DefId) -> Option<Problem> {
+        match self.program.item(item).kind {
+            ItemKind::Fn => self.incomplete_use_bound(item).or_else(|| self.return_unlike_trait(item)),
+            ItemKind::Impl => self.impl_for_opaque(item),
+            _ => None,
+        }
+    }
+
+    fn incomplete_use_bound(&self, item: DefId) -> Option<Problem> {
+        self.program.declared_opaques(item).iter().find_map(|&opaque| {
+            let kind = ProblemKind::UnlistedParameter { param: self.program.unlisted_parameter(opaque)? };
+            Some(Problem { site: Site::item(opaque), opaque, kind })
+        })
+    }
+
+    /// An impl may return any type where its trait has `impl Trait`, and nowhere else.
+    fn return_unlike_trait(&self, method: DefId) -> Option<Problem> {
+        let program = self.program;
+        let (declared, _) = self.declaration_of(method)?;
+        let (own, promised) = (program.declared_opaques(method), program.declared_opaques(declared.def));
+        let opaque = *own.first().or(promised.first())?;
+        let [expected, found] = [declared.def, method].map(|def| program.signature(def).output);
+        let kind = ProblemKind::ReturnUnlikeTrait { expected, found, is_opaque_misplaced: !own.is_empty() };
+        shapes_differ(expected, found, &own).then_some(Problem { site: Site::item(method), opaque, kind })
+    }
+
+    /// An alias's opaque counts as a type of no crate, so only a trait of this one may be implemented for it.
+    fn impl_for_opaque(&self, impl_def: DefId) -> Option<Problem> {
+        let program = self.program;
+        let (header, krate) = (program.impl_header(impl_def), program.item(impl_def).krate);
+        let Kind::Opaque(opaque) = header.args[0].kind() else { return None };
+        let is_ours = |def: DefId| program.item(def).krate == krate;
+        let may_be_ours = |part: Ty| part.is_unknown() || (!part.is_alias() && part.def().is_some_and(is_ours));
+        let has_own_argument = header.args.into_iter().any(|arg| any_part(arg, &may_be_ours));
+        let is_allowed = header.trait_def.is_some_and(|def| is_ours(def) || has_own_argument);
+        let is_inherent = header.trait_def.is_none() && !program.implements_a_trait(impl_def);
+        let kind = ProblemKind::ImplForOpaque { trait_def: header.trait_def };
+        let is_wrong = is_inherent || (header.trait_def.is_some() && !is_allowed);
+        is_wrong.then_some(Problem { site: Site::item(impl_def), opaque, kind })
+    }
+
+    /// The where-clauses of the types in a signature hold for the opaques in it, and those of an alias for its arguments.
+    pub(crate) fn ill_formed_signature(&self, function: DefId) -> Option<Problem> {
+        let program = self.program;
+        let (inputs, output) = self.body_signature(function);
+        let types = Ty::tuple(inputs.into_iter().chain([output])).erase_regions();
+        let opaque = types.find_opaque(|_| true)?;
+        let mut goals = self.requirements(types, Flags::OPAQUE);
+        if output.is_alias() && self.body(function).is_some() {
+            goals.extend(program.lang_item(Lang::Sized).map(|sized| Predicate::implements(sized, [output])));
+        }
+        let mut infcx = InferCtxt::new(self.cx(), self.env(function), Mode::new(DefiningAnchor::Error));
+        let site = Site::item(if is_alias(program, opaque) { function } else { opaque });
+        self.first_unmet(&mut infcx, goals, function, site, opaque)
+    }
+
+    /// What must hold for the parts of `ty` that have `flags` to be types at all.
+    pub(crate) fn requirements(&self, ty: Ty, flags: Flags) -> Vec<Predicate> {
+        let mut goals = Vec::new();
+        ty.visit(flags, |part| {
+            let def = match part.kind() {
+                _ if part.binders_needed() > 0 => return,
+                Kind::Opaque(def) if is_alias(self.program, def) => def,
+                Kind::Adt(def) | Kind::Projection(def) => def,
+                _ => return,
+            };
+            let clauses = self.program.predicates(def);
+            let bounds = clauses.iter().filter(|clause| clause.kind != PredicateKind::Outlives);
+            goals.extend(bounds.map(|clause| clause.subst(&part.args())));
+        });
+        goals
+    }
+}
+
+fn any_part(ty: Ty, test: &impl Fn(Ty) -> bool) -> bool {
+    test(ty) || ty.args().into_iter().any(|arg| any_part(arg, test))
+}
+
+/// Whether an impl's return type cannot be its trait's, whatever the parameters and associated types stand for.
+fn shapes_differ(in_trait: Ty, in_impl: Ty, own_opaques: &[DefId]) -> bool {
+    match (in_trait.kind(), in_impl.kind()) {
+        (Kind::Param(_) | Kind::Projection(_) | Kind::Unknown(_) | Kind::Region(_) | Kind::Dyn, _) => false,
+        (_, Kind::Opaque(def)) => own_opaques.contains(&def),
+        (_, Kind::Projection(_) | Kind::Unknown(_)) | (Kind::Opaque(_), _) => false,
+        (left, right) => {
+            let mut pairs = in_trait.args().into_iter().zip(in_impl.args());
+            left != right || pairs.any(|(left, right)| shapes_differ(left, right, own_opaques))
+        }
+    }
+}
