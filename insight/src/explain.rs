@@ -47,7 +47,11 @@ impl Analysis<'_> {
         match nearest {
             Some((item, finding)) if distance(&finding).0 == 0 || pointed.is_none_or(|it| it == finding.opaque) => {
                 let Finding { problem, opaque } = finding;
-                let items = if self.owner(opaque) == item { self.items_deciding(opaque) } else { vec![item] };
+                let items = if self.is_opaque(opaque) && self.owner(opaque) == item {
+                    self.items_deciding(opaque)
+                } else {
+                    vec![item]
+                };
                 Some(Subject { opaque, span: problem.span, items, message: Some(problem.message) })
             }
             _ => {
@@ -113,6 +117,7 @@ impl Analysis<'_> {
         });
         let (outcome, verdict) = match rejections.by_ref().min_by_key(|rejection| rejection.0) {
             Some((_, outcome, verdict)) => (outcome, verdict),
+            None if !self.is_opaque(opaque) => (Outcome::Holds, "accepts".into()),
             None if self.is_left_to_impls(opaque) => {
                 (Outcome::Holds, "accepts: each impl has its own hidden type".into())
             }

@@ -19,6 +19,7 @@ impl Analysis<'_> {
     pub(crate) fn fixes(&self, problem: &Problem, item: DefId) -> Vec<Fix> {
         let opaque = problem.opaque;
         match problem.kind {
+            _ if !self.is_opaque(opaque) => Vec::new(),
             ProblemKind::UnknownType { .. } | ProblemKind::AmbiguousGoal { .. } => {
                 self.annotation(problem, item).into_iter().collect()
             }

@@ -101,7 +101,7 @@ impl Analysis<'_> {
         }
         let engine = self.engine_of(solver, item);
         // One fault in a definition may be laid on the alias by one solver, and on a body by the other.
-        let is_declared_here = self.owner(opaque) == item;
+        let is_declared_here = self.is_opaque(opaque) && self.owner(opaque) == item;
         let shares_definition = is_declared_here || engine.definable(item).contains(&opaque);
         let mut is_ill_defined = || {
             *faults.entry((solver, opaque)).or_insert_with(|| {
@@ -137,7 +137,8 @@ impl Analysis<'_> {
         };
         let span = self.problem_span(found).or_else(|| self.item_span(item))?;
         let mut notes = wording.notes;
-        let declaration = self.item_span(found.opaque).filter(|declared| *declared != span);
+        let declaration =
+            self.item_span(found.opaque).filter(|declared| *declared != span && self.is_opaque(found.opaque));
         notes.extend(declaration.map(|declared| Remark::new("the opaque type is declared here", Some(declared))));
         Some(Problem {
             span,

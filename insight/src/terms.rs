@@ -103,6 +103,9 @@ impl Analysis<'_> {
 
     /// An opaque as the subject of a sentence: "`Tokens`", "the `impl Debug` of `thread`", "the future of `crawl`".
     pub(crate) fn title(&self, opaque: DefId) -> String {
+        if !self.is_opaque(opaque) {
+            return format!("an async block in `{}`", self.member_name(opaque));
+        }
         let owner = self.member_name(self.owner(opaque));
         match self.origin(opaque) {
             OpaqueOrigin::AsyncFn => format!("the future of `{owner}`"),
@@ -125,9 +128,9 @@ impl Analysis<'_> {
         written_parts(ty).filter(|&part| self.as_opaque(part).is_some()).collect()
     }
 
-    /// The function or alias that an opaque is written in.
+    /// The function or alias that an opaque is written in. Any other item is its own owner.
     pub(crate) fn owner(&self, opaque: DefId) -> DefId {
-        self.program.item(opaque).parent.expect("an opaque is written in an item")
+        self.program.item(opaque).parent.filter(|_| self.is_opaque(opaque)).unwrap_or(opaque)
     }
 
     pub(crate) fn origin(&self, opaque: DefId) -> OpaqueOrigin {

@@ -37,7 +37,8 @@ impl Env {
             let normalized = normalized.map(|ty| infcx.resolve(ty));
             if is_solved && !normalized.args.has(Flags::VAR | Flags::UNKNOWN) { normalized } else { clause }
         };
-        Env::intern(scope, cx.elaborate(written.clauses().iter().map(normalize)))
+        let mut seen = rustc_hash::FxHashSet::default();
+        Env::intern(scope, written.clauses().iter().map(normalize).filter(|&clause| seen.insert(clause)).collect())
     }
 
     fn intern(scope: ImplScope, clauses: Vec<Predicate>) -> Env {

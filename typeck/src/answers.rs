@@ -60,7 +60,7 @@ pub struct ReliedOnLeak {
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub site: Site,
-    /// The opaque responsible.
+    /// The opaque responsible. For an async block that is behind none, the item that the block is in.
     pub opaque: DefId,
     pub kind: ProblemKind,
 }

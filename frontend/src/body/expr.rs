@@ -8,6 +8,9 @@ use ra_ap_hir_def::BlockId;
 use ra_ap_hir_def::hir::{self, ArithOp, AsmOptions, CmpOp, LabelId, RecordSpread, UnaryOp};
 use ra_ap_hir_def::nameres::block_def_map;
 
+use ra_ap_hir_def::ModuleId;
+use ra_ap_syntax::SyntaxKind;
+
 use super::{BodyLowering, JumpTarget, unknown};
 use crate::types::{float, mutability, signed, symbol, unsigned};
 
@@ -47,7 +50,7 @@ impl BodyLowering<'_> {
             }
             &hir::Expr::Cast { expr, type_ref } => Expr::Cast { value: self.expr(expr), ty: self.types.ty(type_ref) },
             hir::Expr::Tuple { exprs } => Expr::Tuple(self.exprs(exprs)),
-            hir::Expr::Array(hir::Array::ElementList { elements }) => Expr::Array(self.exprs(elements)),
+            hir::Expr::Array(hir::Array::ElementList { elements }) => Expr::Array(self.elements(elements)),
             &hir::Expr::Array(hir::Array::Repeat { initializer, repeat }) => {
                 Expr::Repeat { value: self.expr(initializer), length: self.types.constant(repeat) }
             }
@@ -128,7 +131,7 @@ impl BodyLowering<'_> {
         let outer_scope = self.scope;
         if let Some(def_map) = block.map(|block| block_def_map(self.snapshot.db, block)) {
             let items = &def_map[def_map.root].scope;
-            if items.entries().next().is_some() || items.use_decls().len() > 0 {
+            if items.entries().next().is_some() || self.imports_a_trait(def_map.root) {
                 self.scope = self.snapshot.scope(def_map.root, self.types.site.owner);
             }
         }
@@ -145,6 +148,22 @@ impl BodyLowering<'_> {
         }
         self.scope = outer_scope;
         Expr::Block { statements, tail }
+    }
+
+    /// A trait imported `as _` is not among a block's names.
+    fn imports_a_trait(&self, block: ModuleId) -> bool {
+        let traits = |scope| self.snapshot.tables.scopes.value(scope).traits;
+        traits(self.snapshot.scope(block, self.types.site.owner).0) != traits(self.scope.0)
+    }
+
+    /// What `#[cfg]` removes from a macro's list, as in `vec![#[cfg(..)] a]`, leaves empty parentheses.
+    fn elements(&mut self, written: &[hir::ExprId]) -> Vec<ExprId> {
+        let is_removed = |id: hir::ExprId| {
+            let is_macro = self.source_map.expr_syntax(id).is_ok_and(|it| it.value.kind() == SyntaxKind::MACRO_EXPR);
+            self.source[id] == hir::Expr::Missing && !is_macro && !self.body.has_syntax_errors
+        };
+        let kept: Vec<_> = written.iter().copied().filter(|&id| !is_removed(id)).collect();
+        self.exprs(&kept)
     }
 
     fn statement(&mut self, statement: &hir::Statement) -> Option<Statement> {

@@ -127,6 +127,10 @@ impl Snapshot<'_> {
                 Def::Impl(impl_id) => self.self_type(impl_id),
                 _ => self.adt_identity(self.id(def.generic_owner(self.db))),
             };
+            // It is for one of the parts of std that are left out, and would only make other goals ambiguous.
+            if self_ty.is_unknown() && self.is_std(self.crate_of(self.id(def))) {
+                continue;
+            }
             index.all.push(self.id(def));
             index.by_head.entry(Head::of(self_ty)).or_default().push(self.id(def));
         }

@@ -22,8 +22,8 @@ impl Snapshot<'_> {
         Some(self.location(tokens?))
     }
 
-    /// What rustc points at in `{closure@..}` or `{async block@..}`. For one written in a `macro_rules!`, that is in
-    /// the macro's definition.
+    /// What rustc points at in `{closure@..}` or `{async block@..}`. For one that a macro made, that is where its
+    /// first token comes from, which may be in the macro's definition.
     pub fn closure_head(&self, site: Site) -> Option<Location> {
         let node = self.node_syntax(site)?;
         let mut head = without_attributes(node.as_ref())?;
@@ -34,7 +34,7 @@ impl Snapshot<'_> {
             .or_else(|| block.and_then(|block| block.move_token().or(block.async_token())));
         head.value.1 = end.unwrap_or(head.value.1);
         let start = one_token(head.with_value(head.value.0.clone()));
-        let exact = self.exact_location(&head, true).or_else(|| self.exact_location(&start, true));
+        let exact = self.exact_location(&head, true).or_else(|| self.span_location(start.with_value(&start.value.0)));
         exact.or_else(|| Some(self.location(head)))
     }
 

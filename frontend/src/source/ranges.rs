@@ -76,6 +76,13 @@ impl Snapshot<'_> {
         is_there.then(|| FileRange { file_id, range: TextRange::at(range.start(), length) })
     }
 
+    /// The text whose span a macro gave to a token.
+    pub(super) fn span_location(&self, token: InFile<&SyntaxToken>) -> Option<Location> {
+        let span = token.file_id.macro_file()?.expansion_span_map(self.db).span_at(token.value.text_range().start());
+        let is_written = span.anchor.ast_id != FIXUP_ERASED_FILE_AST_ID_MARKER;
+        is_written.then(|| Location { is_generated: true, ..self.file_location(resolve_span(self.db, span)) })
+    }
+
     fn file_location(&self, written: FileRange) -> Location {
         let path = self.project.path(written.file_id.file_id(self.db));
         Location { path, range: written.range.into(), is_generated: false }

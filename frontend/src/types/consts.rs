@@ -9,7 +9,7 @@ use ra_ap_cfg::{CfgAtom, CfgExpr};
 use ra_ap_hir_def::expr_store::path::{GenericArg, Path};
 use ra_ap_hir_def::expr_store::{Body, HygieneId};
 use ra_ap_hir_def::hir::{ArithOp, BinaryOp, Expr, ExprId, Literal, UnaryOp};
-use ra_ap_hir_def::resolver::{ResolveValueResult, ValueNs};
+use ra_ap_hir_def::resolver::{ResolveValueResult, TypeNs, ValueNs};
 use ra_ap_hir_def::type_ref::{TypeRef, TypeRefId};
 use ra_ap_hir_def::{ConstId, HasModule};
 use ra_ap_hir_ty::db::HirDatabase;
@@ -89,7 +89,7 @@ impl Lowering<'_> {
                 Scalar::Int(arithmetic(op, left, right)?)
             }
             &Expr::Cast { expr, type_ref } => {
-                let value = match self.evaluate(expr)? {
+                let value = match self.discriminant(expr).or_else(|| self.evaluate(expr))? {
                     Scalar::Int(value) => value,
                     Scalar::Bool(value) => value.into(),
                     Scalar::Char(value) => u32::from(value).into(),
@@ -102,18 +102,36 @@ impl Lowering<'_> {
         })
     }
 
+    fn discriminant(&self, expr: ExprId) -> Option<Scalar> {
+        let Expr::Path(path) = &self.store[expr] else { return None };
+        let ResolveValueResult::ValueNs(ValueNs::EnumVariantId(variant)) = self.value_at(path)? else { return None };
+        self.snapshot.db.const_eval_discriminant(variant).ok().map(Scalar::Int)
+    }
+
     fn evaluate_path(&mut self, path: &Path) -> Option<Scalar> {
         let snapshot = self.snapshot;
-        if let Some(ResolveValueResult::ValueNs(value)) = self.value_at(path) {
-            let ValueNs::ConstId(constant) = value else { return None };
-            return snapshot.const_value(constant);
-        }
         let segments = path.segments();
-        let name = symbol(segments.last()?.name);
-        let self_ty = self.path_ty(path, segments.len() - 1, Omitted::InExpression);
-        let inherent = snapshot.inherent_impls(snapshot.impl_scope(self.owner_id()), Head::of(self_ty)?);
+        let (self_ty, traits) = match self.value_at(path) {
+            Some(ResolveValueResult::ValueNs(ValueNs::ConstId(constant))) => return snapshot.const_value(constant),
+            Some(ResolveValueResult::ValueNs(_)) => return None,
+            Some(ResolveValueResult::Partial(TypeNs::TraitId(id), _)) => {
+                let written = segments.get(segments.len().checked_sub(2)?)?.args_and_bindings;
+                (self.qualified_trait_args(snapshot.id(id), written, Omitted::InExpression)[0], vec![id])
+            }
+            _ => (
+                self.path_ty(path, segments.len() - 1, Omitted::InExpression),
+                Vec::from_iter(self.resolver.traits_in_scope(snapshot.db)),
+            ),
+        };
+        let name = segments.last()?.name;
+        let (scope, head) = (snapshot.impl_scope(self.owner_id()), Head::of(self_ty)?);
+        let inherent = snapshot.inherent_impls(scope, head);
         let enclosing = self.resolver.impl_def().map(|impl_id| snapshot.id(impl_id));
-        let member = inherent.iter().copied().chain(enclosing).find_map(|candidate| {
+        let offering =
+            traits.into_iter().filter(|&id| snapshot.declared_members(id.into()).iter().any(|it| it.0 == *name));
+        let of_traits = offering.flat_map(|id| snapshot.trait_impls(scope, snapshot.id(id), Some(head)).to_vec());
+        let name = symbol(name);
+        let member = inherent.iter().copied().chain(enclosing).chain(of_traits).find_map(|candidate| {
             let members = snapshot.members(candidate);
             let found = members.iter().find(|member| member.name == name && member.kind == MemberKind::Const)?;
             (snapshot.impl_header(candidate).args[0] == self_ty).then_some(found.def)

@@ -106,6 +106,8 @@ impl Lowering<'_> {
         match written.filter(|written| written.has_self_type).and_then(|written| written.args.first()) {
             Some(&GenericArg::Type(self_ty)) => {
                 let self_ty = self.with_object_lifetime(None, |this| this.ty(self_ty));
+                // Even in an expression, `<T as Add>` means the trait's defaults.
+                let omitted = if let Omitted::InExpression = omitted { Omitted::Defaults } else { omitted };
                 self.generic_args(def, &[self_ty], written, omitted)
             }
             _ => self.generic_args(def, &[self.hole()], written, omitted),

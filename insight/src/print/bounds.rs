@@ -42,7 +42,9 @@ impl Writer<'_, '_> {
     pub(super) fn dyn_trait(&mut self, args: Args) -> Doc {
         let of_any_self = |&bound: &Ty| Predicate::from_dyn_bound(bound, Kind::Hole.into());
         let predicates: Vec<Predicate> = args[1..].iter().filter_map(of_any_self).collect();
-        let mut bounds: Vec<Doc> = self.group(&predicates).iter().map(|bound| self.trait_bound(bound)).collect();
+        let mut traits = self.group(&predicates);
+        traits.sort_by_key(|bound| self.cx.program.trait_flags(bound.def).is_auto.then(|| self.cx.name(bound.def)));
+        let mut bounds: Vec<Doc> = traits.iter().map(|bound| self.trait_bound(bound)).collect();
         let goes_without_saying = match args[0].kind() {
             Kind::Region(Region::Erased) | Kind::Var(..) => true,
             Kind::Region(Region::Static) => matches!(self.style, Style::Block | Style::Phrase),

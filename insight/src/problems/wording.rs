@@ -271,6 +271,7 @@ impl Analysis<'_> {
         let is_inside = |step: &LeakStep| step.ty.def() == Some(opaque);
         let subject = match asked.def() {
             Some(def) if def == opaque => who,
+            _ if !self.is_opaque(opaque) => who,
             _ if path.iter().any(is_inside) => format!("`{}`, which holds {who},", self.phrase(asked)),
             _ => format!("the hidden type of {who}"),
         };
@@ -331,8 +332,12 @@ impl Analysis<'_> {
     }
 
     fn unsupported(&self, opaque: DefId, operation: Operation, ty: Ty) -> Wording {
+        let is_some_number = ty.is_var() && !ty.is_general_var();
         let ty = self.phrase(ty);
         let (code, headline) = match operation {
+            Operation::Method(name) if is_some_number => {
+                ("E0689", format!("cannot call `{name}` on the ambiguous type `{ty}`"))
+            }
             Operation::Method(name) => ("E0599", format!("no method named `{name}` found for `{ty}`")),
             Operation::Field(name) => ("E0609", format!("no field `{name}` on `{ty}`")),
             Operation::Call => ("E0618", format!("cannot call a value of type `{ty}`")),

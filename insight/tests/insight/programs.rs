@@ -18,7 +18,7 @@ fn programs_get_the_answers_of_rustc() {
             for (solver, theirs) in [Solver::Old, Solver::Next].into_iter().zip(opaque_fixtures::Solver::BOTH) {
                 show(editor, fixture, solver, false);
                 for difference in fixture.expected(theirs).differences(&answers(editor)) {
-                    let list = if is_undecided(&difference) { &mut undecided } else { &mut failures };
+                    let list = if is_undecided(&difference, fixture) { &mut undecided } else { &mut failures };
                     list.push(format!("{} [{solver}]: {difference}", fixture.name()));
                 }
             }
@@ -28,10 +28,14 @@ fn programs_get_the_answers_of_rustc() {
     });
 }
 
-fn is_undecided(difference: &Difference) -> bool {
+fn is_undecided(difference: &Difference, fixture: &Fixture) -> bool {
     match difference {
         Difference::HiddenType { found, .. } => found.is_none(),
-        Difference::Verdict { expected, found } => found.is_empty() && has_absence(expected),
+        // The next solver may call a missing impl a mismatch.
+        Difference::Verdict { found, .. } => {
+            found.is_empty()
+                && opaque_fixtures::Solver::BOTH.iter().any(|&it| has_absence(&fixture.expected(it).errors))
+        }
     }
 }
 

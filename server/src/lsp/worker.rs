@@ -139,6 +139,7 @@ impl Shift<'_> {
         }
         if let Some(folders) = changes.watched_by_client.take() {
             self.worker.watcher.set_watched_by_client(folders);
+            self.watch();
         }
         match survive(|| self.update(&changes)) {
             Some(Ok(())) => {}

@@ -31,7 +31,9 @@ fn a_rewrite_names_the_hidden_type() {
     editor.open("a.rs");
     assert!(editor.actions("a.rs", editor.range_of("a.rs", "plain")).is_empty());
     let actions = editor.actions("a.rs", editor.range_of("a.rs", "impl"));
-    editor.apply("a.rs", actions.iter().find(|action| action["kind"] == "refactor.rewrite").unwrap());
+    let rewrite = actions.iter().find(|action| action["title"].as_str().unwrap().starts_with("Replace")).unwrap();
+    assert_eq!(rewrite["kind"], "refactor.rewrite");
+    editor.apply("a.rs", rewrite);
     assert_has(editor.text("a.rs"), "-> (u8, char) {");
 }
 

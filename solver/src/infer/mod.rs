@@ -138,7 +138,7 @@ impl<'p> InferCtxt<'p> {
         ty.replace(Flags::ERASED, &mut |part| part.is_region().then(|| self.fresh_region()))
     }
 
-    /// Opens a binder with variables. Placeholders would only add higher-ranked errors, which are not ours to report.
+    /// Opens a binder with variables. There are no placeholders, so an impl that is not general enough is accepted.
     pub fn open(&mut self, args: Args) -> Args {
         args.open_binder(|| self.fresh_region())
     }

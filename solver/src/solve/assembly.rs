@@ -236,7 +236,9 @@ impl InferCtxt<'_> {
         match (pattern.kind(), actual.kind()) {
             (Kind::Param(_) | Kind::Projection(_), _) if in_impl => true,
             // An impl for a type that did not resolve would otherwise make every goal of its trait ambiguous.
-            (Kind::Unknown(_), Kind::Adt(_) | Kind::Param(_)) if in_impl => false,
+            (Kind::Unknown(_), Kind::Adt(_) | Kind::Param(_) | Kind::Projection(_) | Kind::Opaque(_)) if in_impl => {
+                false
+            }
             (Kind::Int(_), Kind::Var(Sort::Int, _)) | (Kind::Float(_), Kind::Var(Sort::Float, _)) => true,
             _ if is_flexible(pattern) || is_flexible(actual) => true,
             (left, right) => {

@@ -144,6 +144,9 @@ impl InferCtxt<'_> {
 
     /// Answers the goal of a query, in the context made for it.
     fn compute(&mut self, goal: Predicate) -> Answer {
+        if self.is_too_general_for_closure(goal) {
+            return Err(NoSolution);
+        }
         let goal = Predicate::new(goal.kind, self.open(goal.args));
         let answer = match goal.kind {
             PredicateKind::Trait(def) => {

@@ -1,6 +1,6 @@
 //! Autoderef, and the place expressions that use it: fields, indexing and `*`.
 
-use opaque_solver::{AdtKind, IntTy, Kind, Lang, Predicate, Symbol, Ty};
+use opaque_solver::{AdtKind, IntTy, Kind, Lang, Predicate, Symbol, Ty, Verdict};
 
 use super::Checker;
 use super::expectation::Expect;
@@ -31,7 +31,11 @@ impl Checker<'_> {
             Kind::Var(..) if !self.infcx.is_guided_by_bounds(ty) => return None,
             Kind::Var(..) | Kind::Adt(_) | Kind::Param(_) | Kind::Projection(_) | Kind::Opaque(_) | Kind::Dyn => {
                 let goal = Predicate::implements(self.lang(Lang::Deref)?, [ty]);
-                if !self.may_hold(goal) {
+                // That a hidden type might turn out to have `Deref` is no reason to go through it.
+                let needs_proof = cx.rules.assembles_after_normalizing_self_ty() && self.infcx.may_normalize(ty);
+                if !self.may_hold(goal)
+                    || (needs_proof && self.infcx.probe(|it| it.evaluate(goal).verdict) != Verdict::Holds)
+                {
                     return None;
                 }
                 (self.normalize(Ty::new(Kind::Projection(cx.associated_type(Lang::Deref, "Target")?), [ty]), at), true)

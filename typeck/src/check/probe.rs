@@ -188,6 +188,8 @@ impl Checker<'_> {
             }
             infcx.equate(actual, declared, define)?;
             if is_trait {
+                // Equating may have put a variable in place of an opaque, which must be tied to it first.
+                infcx.solve_goals()?;
                 let outcome = infcx.evaluate(Predicate::implements(candidate.container, Args::new(container_args)));
                 if outcome.verdict == Verdict::Fails || outcome.fails_if_rigid {
                     return Err(NoSolution);

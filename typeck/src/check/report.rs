@@ -66,7 +66,11 @@ impl Checker<'_> {
         let (found, expected) = (self.infcx.resolve(found), self.infcx.resolve(expected));
         let types = Ty::tuple([expected, found]);
         let governing = if let Node::Expr(id) = at { self.governed.get(&ExprId(id)).copied() } else { None };
-        let opaque = self.opaque_in(types).or(governing);
+        let returned_by = |ty: Ty| match ty.kind() {
+            Kind::FnDef(def) => self.program.declared_opaques(def).first().copied(),
+            _ => None,
+        };
+        let opaque = self.opaque_in(types).or(governing).or_else(|| returned_by(found));
         let outside_defining_scope = self.agree_if_definable(found, expected);
         let mismatch = ProblemKind::Mismatch { expected, found, outside_defining_scope };
         let kind = self.containing_itself(self.hidden_so_far(expected), found).unwrap_or(mismatch);

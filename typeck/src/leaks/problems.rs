@@ -17,9 +17,10 @@ impl Engine<'_> {
         }
         let mut problems: Vec<Problem> = Vec::new();
         for assumed in &first.assumed {
-            let goals = self.goals_of(assumed, &first.definitions);
-            let problem =
-                goals.into_iter().find_map(|goal| self.unmet_auto_trait(goal, item, assumed.site, assumed.bound_of));
+            let problem = self.goals_of(assumed, &first.definitions).into_iter().find_map(|goal| {
+                self.unmet_auto_trait(goal, item, assumed.site, assumed.bound_of)
+                    .or_else(|| self.cycle_through_future(goal, item, assumed.site))
+            });
             problems.extend(problem.filter(|new| !problems.iter().any(|known| known.site == new.site)));
         }
         problems.extend(self.recursive_future(item));
@@ -51,7 +52,7 @@ impl Engine<'_> {
         bound_of: Option<DefId>,
     ) -> Option<Problem> {
         let mut infcx = self.following_leaks(item);
-        let goal = goal.map(Ty::erase_regions);
+        let goal = goal.map(|ty| infcx.normalize(ty.erase_regions()));
         if infcx.probe(|infcx| infcx.evaluate(goal).verdict) != Verdict::Fails {
             return None;
         }
@@ -60,10 +61,10 @@ impl Engine<'_> {
         let is_understood = self.env(item).clauses().iter().all(|it| !matches!(it.kind, PredicateKind::Unknown(_)));
         let unmet = findings.conditions.into_iter().next().filter(|_| is_understood).map(|it| it.path);
         let path = findings.culprit.or(unmet).filter(|_| findings.gap.is_none())?;
-        let mut on_the_way = [goal.self_ty()].into_iter().chain(path.iter().map(|step| step.ty));
-        let opaque = bound_of.or_else(|| {
-            on_the_way.find_map(|ty| ty.def().filter(|&def| self.program.item(def).kind == ItemKind::Opaque))
-        })?;
+        let on_the_way = || [goal.self_ty()].into_iter().chain(path.iter().map(|step| step.ty));
+        let named = |ty: Ty| ty.def().filter(|&def| self.program.item(def).kind == ItemKind::Opaque);
+        let is_in_future = on_the_way().any(|ty| matches!(ty.kind(), Kind::Coroutine(_)));
+        let opaque = bound_of.or_else(|| on_the_way().find_map(named)).or(is_in_future.then_some(item))?;
         Some(Problem { site, opaque, kind: ProblemKind::AutoTraitFails { goal, auto_trait, path } })
     }
 
@@ -85,6 +86,19 @@ impl Engine<'_> {
         let goal = Predicate::implements(leak.auto_trait, [self.program.opaque(opaque).identity]);
         let kind = ProblemKind::AutoTraitCycle { goal, in_defining_scope: definable.contains(&opaque) };
         Some(Problem { site: leak.site, opaque, kind })
+    }
+
+    /// What a future holds is known only once its body is checked, but that is still inside the defining scope.
+    fn cycle_through_future(&self, goal: Predicate, item: DefId, site: Site) -> Option<Problem> {
+        let definable = Some(self.definable(item)).filter(|it| !it.is_empty() && self.rules.solver == Solver::Old)?;
+        let reach = self.following_leaks(item).evaluate(goal.map(Ty::erase_regions)).reach;
+        reach.marks().iter().find_map(|&mark| match mark {
+            Mark::Leak { opaque, auto_trait } if definable.contains(&opaque) => {
+                let goal = Predicate::implements(auto_trait, [self.program.opaque(opaque).identity]);
+                Some(Problem { site, opaque, kind: ProblemKind::AutoTraitCycle { goal, in_defining_scope: true } })
+            }
+            _ => None,
+        })
     }
 
     /// The opaques whose hidden types it takes to confirm a leak, its own first.

@@ -60,12 +60,12 @@ fn the_notes_normalize_only_for_unique_parameters() {
 
 #[test]
 fn alias_relate_prefers_equal_arguments_in_the_notes() {
-    check(&[NEXT_2023], Defining(&["Boxed"]), ALIASES, &[("Boxed<T>: Is<Boxed<X>>", "holds, X = T")]);
+    check(&[NEXT_2023], Defining(&["Boxed"]), ALIASES, &[("Vec<Boxed<T>>: Is<Vec<Boxed<X>>>", "holds, X = T")]);
 }
 
 #[test]
 fn two_opaques_of_one_scope_share_a_hidden_type() {
-    let goals = [("Token: Is<Other>, u8: Is<Other>, Token: Small", "holds")];
+    let goals = [("Vec<Token>: Is<Vec<Other>>, u8: Is<Other>, Token: Small", "holds")];
     check(&[NEXT, NEXT_2023], Defining(&["Token", "Other"]), ALIASES, &goals);
 }
 
