@@ -42,6 +42,7 @@ pub(crate) struct Lowering<'a> {
     binders: Vec<Vec<Lifetime>>,
     /// The default lifetime of a `dyn`, set by the reference or generic type around it.
     object_lifetime: Option<Ty>,
+    numbered_holes: i128,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,6 +78,7 @@ impl<'a> Lowering<'a> {
             place,
             binders: Vec::new(),
             object_lifetime: None,
+            numbered_holes: 0,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Paths that name types, and their generic arguments.
 
-use opaque_solver::{Args, DefId, Kind, ParamKind, Program, Region, Ty};
+use opaque_solver::{Args, DefId, Flags, Kind, ParamKind, Program, Region, Scalar, Ty};
 use ra_ap_hir_def::expr_store::path::{GenericArg, GenericArgs, Path, PathSegment};
 use ra_ap_hir_def::hir::generics::{GenericParams, WherePredicate};
 use ra_ap_hir_def::resolver::TypeNs;
@@ -78,12 +78,22 @@ impl Lowering<'_> {
         if let ItemContainerId::ExternBlockId(_) = alias.loc(self.snapshot.db).container {
             return Kind::Foreign(id).into();
         }
-        let args = self.generic_args(id, &[], written, omitted);
+        // The alias may use an argument twice, and that is one type to infer.
+        let args = self.generic_args(id, &[], written, omitted).map(|arg| self.with_numbered_holes(arg));
         match self.snapshot.declared_type(id).map(|value| value.subst(&args)) {
             Some(expanded) if expanded.size() <= TYPE_SIZE_LIMIT => expanded,
             Some(_) => self.unknown(&format!("a type alias passes the limit of {TYPE_SIZE_LIMIT} parts")),
             None => self.unknown(&format!("the alias `{}` has no value", self.snapshot.item(id).name)),
         }
+    }
+
+    fn with_numbered_holes(&mut self, ty: Ty) -> Ty {
+        ty.replace(Flags::HOLE, &mut |part| {
+            (part == Kind::Hole.into()).then(|| {
+                self.numbered_holes += 1;
+                Ty::new(Kind::Hole, [Kind::Const(Scalar::Int(self.numbered_holes)).into()])
+            })
+        })
     }
 
     /// `<T as Trait>::Name`

@@ -59,7 +59,8 @@ pub enum Kind {
     Region(Region),
     Const(Scalar),
     Var(Sort, u32),
-    /// `_` or an omitted argument, in a body only. Type checking replaces each with a variable.
+    /// `_` or an omitted argument, in a body only. Type checking replaces each with a variable. Those that have
+    /// the same `[number]` get the same one.
     Hole,
     /// Something unresolved or unsupported. It agrees with everything and spreads to what depends on it.
     Unknown(Gap),

@@ -63,7 +63,8 @@ impl Checker<'_> {
             Kind::Var(..) => {
                 let pending = cx.elaborate(self.pending_on(expected).map(|goal| self.infcx.resolve_predicate(goal)));
                 let own = pending.into_iter().filter(|bound| bound.self_ty() == expected);
-                own.chain(self.infcx.opaques_hiding(expected).into_iter().flat_map(of_opaque)).collect()
+                // An opaque's bounds were there before any call that asks the same of one lifetime only.
+                self.infcx.opaques_hiding(expected).into_iter().flat_map(of_opaque).chain(own).collect()
             }
             _ => Vec::new(),
         }

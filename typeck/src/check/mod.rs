@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use opaque_solver::{
     Args, DefId, DefiningAnchor, Flags, Gap, InferCtxt, ItemKind, Kind, Lang, Mode, Node, OpaqueUse, Predicate, Proof,
-    Site, Sort, Ty,
+    Site, Ty,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -211,7 +211,12 @@ impl Checker<'_> {
     }
 
     fn fill_holes(&mut self, written: Ty) -> Ty {
-        written.replace(Flags::HOLE, &mut |part| (part.kind() == Kind::Hole).then(|| self.infcx.fresh(Sort::General)))
+        let mut numbered = FxHashMap::default();
+        written.replace(Flags::HOLE, &mut |part| match part.kind() {
+            Kind::Hole if part.args().is_empty() => Some(self.infcx.fresh_ty()),
+            Kind::Hole => Some(*numbered.entry(part).or_insert_with(|| self.infcx.fresh_ty())),
+            _ => None,
+        })
     }
 
     /// A type as the user wrote it, made ready for inference.
