@@ -95,6 +95,11 @@ impl Rules {
         self.set == RuleSet::Current
     }
 
+    /// A body that never returns still defines the alias that it is declared to return.
+    pub fn fallback_defines_aliases(self) -> bool {
+        !self.is(Solver::Old, RuleSet::Current)
+    }
+
     /// A returned opaque that only recursion defines is `()`.
     pub fn undefined_return_opaque_is_unit(self) -> bool {
         !self.always_normalizes_opaques()

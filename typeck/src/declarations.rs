@@ -10,7 +10,10 @@ use crate::{Engine, Problem, ProblemKind};
 impl Engine<'_> {
     pub(crate) fn faulty_declaration(&self, item: DefId) -> Option<Problem> {
         match self.program.item(item).kind {
-            ItemKind::Fn => self.incomplete_use_bound(item).or_else(|| self.return_unlike_trait(item)),
+            ItemKind::Fn => self
+                .incomplete_use_bound(item)
+                .or_else(|| self.return_unlike_trait(item))
+                .or_else(|| self.promise_in_a_cycle(item)),
             ItemKind::Impl => self.impl_for_opaque(item),
             _ => None,
         }
@@ -32,6 +35,30 @@ impl Engine<'_> {
         let [expected, found] = [declared.def, method].map(|def| program.signature(def).output);
         let kind = ProblemKind::ReturnUnlikeTrait { expected, found, is_opaque_misplaced: !own.is_empty() };
         shapes_differ(expected, found, &own).then_some(Problem { site: Site::item(method), opaque, kind })
+    }
+
+    /// A call through the trait waits until the impl is known to keep the trait's promises. An auto trait that the
+    /// impl leaves to leak is known only from this body.
+    fn promise_in_a_cycle(&self, method: DefId) -> Option<Problem> {
+        let program = self.program;
+        let opaque = *program.declared_opaques(method).first()?;
+        let promised = *program.declared_opaques(self.declaration_of(method)?.0.def).first()?;
+        let declared = self.cx().implied_bounds(Kind::Opaque(opaque));
+        let auto_trait = program.item_bounds(promised).iter().find_map(|bound| match bound.kind {
+            PredicateKind::Trait(def)
+                if program.trait_flags(def).is_auto && bound.self_ty().def() == Some(promised) =>
+            {
+                declared.iter().all(|own| own.kind != bound.kind).then_some(def)
+            }
+            _ => None,
+        })?;
+        // Only the old solver leaves the opaque itself as the type of a call.
+        let checked = self.with_old_solver().checked_body(method);
+        let calls = checked.types.iter().filter(|(_, ty)| ty.kind() == Kind::Opaque(opaque));
+        let node = calls.map(|(&node, _)| node).max().filter(|_| self.is_whole(method))?;
+        let goal = Predicate::implements(auto_trait, [program.opaque(opaque).identity]);
+        let kind = ProblemKind::AutoTraitCycle { goal, in_defining_scope: false };
+        Some(Problem { site: Site { owner: method, node }, opaque, kind })
     }
 
     /// An alias's opaque counts as a type of no crate, so only a trait of this one may be implemented for it.

@@ -122,8 +122,11 @@ impl<'p> Engine<'p> {
 
     /// The solvers differ only inside a defining scope, so any other body is checked once for both.
     fn for_body(&self, owner: DefId) -> Self {
-        let is_shared = self.rules.solver == Solver::Next && self.definable(owner).is_empty();
-        if is_shared { Engine { rules: Rules { solver: Solver::Old, ..self.rules }, ..*self } } else { *self }
+        if self.definable(owner).is_empty() { self.with_old_solver() } else { *self }
+    }
+
+    pub(crate) fn with_old_solver(&self) -> Self {
+        Engine { rules: Rules { solver: Solver::Old, ..self.rules }, ..*self }
     }
 
     /// `None` if `work` panics.

@@ -35,9 +35,13 @@ impl Engine<'_> {
         }
     }
 
+    pub(crate) fn is_whole(&self, body: DefId) -> bool {
+        self.body(body).is_none_or(|body| !body.has_syntax_errors)
+    }
+
     pub(crate) fn is_sound(&self, body: DefId) -> bool {
-        let is_whole = self.body(body).is_none_or(|body| !body.has_syntax_errors);
-        is_whole && self.first_pass(body).is_none_or(|first| first.checked.gaps.is_empty() && first.problems.is_empty())
+        self.is_whole(body)
+            && self.first_pass(body).is_none_or(|first| first.checked.gaps.is_empty() && first.problems.is_empty())
     }
 
     fn fault_as_definer(&self, item: DefId, opaque: DefId) -> Option<Problem> {

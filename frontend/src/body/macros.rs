@@ -32,7 +32,7 @@ impl BodyLowering<'_> {
     /// `format_args!`, or what is left of a macro that did not expand.
     pub(super) fn macro_expr(&mut self, id: hir::ExprId) -> Option<Expr> {
         let db = self.snapshot.db;
-        let source = self.source_map.expr_syntax(id).ok()?;
+        let source = self.source_map.expr_syntax(id).ok().filter(|_| !self.calls_lang_item(id.into()))?;
         if let Some(call) = source.file_id.macro_file().filter(|call| self.failed_macros.contains(call)) {
             return Some(self.unexpanded(&[ast::MacroCall::cast(call.call_node(db).value)?]));
         }

@@ -114,8 +114,11 @@ impl Skimmer<'_> {
         if is_idle {
             self.blank(pound, close);
         } else if self.reads(open + 1, &["cfg", "(", "test", ")", "]", "mod"]) && self.kind(close + 3) == OpenBrace {
+            // The module stays, empty, for any other attributes that it has.
             let end = self.closers[close + 3];
-            self.blank(pound, end);
+            if end > close + 4 {
+                self.blank(close + 4, end - 1);
+            }
             return end;
         }
         close
@@ -216,4 +219,29 @@ fn closers(tokens: &[Token]) -> Vec<usize> {
         }
     }
     closers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn skimmed(text: &str) -> String {
+        let output = skim(text, Origin::Dependency);
+        assert_eq!(output.len(), text.len());
+        output.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn only_bodies_that_may_define_an_opaque_stay() {
+        assert_eq!(skimmed("fn a() -> u8 { 1 + 2 + 3 + 4 }"), "fn a() -> u8 {__skipped }");
+        for kept in ["fn a() -> impl Sized { 1 + 2 + 3 + 4 }", "async fn a() { 1 + 2 + 3 + 4; }"] {
+            assert_eq!(skimmed(kept), kept);
+        }
+    }
+
+    #[test]
+    fn a_test_module_keeps_its_attributes_from_the_next_item() {
+        let text = "#[cfg(windows)] #[cfg(test)] mod tests { struct A; } struct B;";
+        assert_eq!(skimmed(text), "#[cfg(windows)] #[cfg(test)] mod tests { } struct B;");
+    }
 }

@@ -38,11 +38,14 @@ impl Checker<'_> {
             return Some(ClosureFault::Kind);
         }
         let arity = match callee.kind() {
-            _ if self.infcx.cx.rules.solver == Solver::Next || inputs.kind() != Kind::Tuple => return None,
+            _ if inputs.kind() != Kind::Tuple => return None,
             Kind::FnDef(def) => self.program.signature(def).inputs.len(),
             _ => callee.closure_parts()?.signature.args().len().checked_sub(1)?,
         };
-        Some(if arity == inputs.args().len() { ClosureFault::Arguments } else { ClosureFault::ArgumentCount })
+        if arity != inputs.args().len() {
+            return Some(ClosureFault::ArgumentCount);
+        }
+        (self.infcx.cx.rules.solver == Solver::Old).then_some(ClosureFault::Arguments)
     }
 
     /// Whether `goal` is what `Trait::name` asks of a `Self` that nothing gives.

@@ -1,6 +1,6 @@
 //! Closures and async blocks. A closure takes its signature and kind from the bounds it is expected to meet.
 
-use opaque_solver::{Args, ClosureKind, FnHeader, Kind, Lang, OpaqueOrigin, Predicate, PredicateKind, Ty};
+use opaque_solver::{Args, ClosureKind, Flags, FnHeader, Kind, Lang, OpaqueOrigin, Predicate, PredicateKind, Ty};
 
 use super::Checker;
 use super::expectation::Expect;
@@ -82,11 +82,11 @@ impl Checker<'_> {
             (false, true) if Some(def) == cx.associated_type(Lang::AsyncFnOnce, "Output") => output,
             (false, _) => return None,
         };
-        let signature = Ty::fn_ptr(FnHeader::default(), inputs.args(), output);
-        // A closure's type cannot be part of its own signature.
-        let is_cyclic = self_ty.is_var()
-            && signature.find(opaque_solver::Flags::TYPE_VAR, |it| (it == self_ty).then_some(())).is_some();
-        (!is_cyclic).then_some(signature)
+        // A closure's type cannot be part of its own signature, as it would be through `-> Self::Output`.
+        let mentions_self =
+            |ty: Ty| self_ty.is_var() && ty.find(Flags::TYPE_VAR, |it| (it == self_ty).then_some(())).is_some();
+        let output = if mentions_self(output) { self.infcx.fresh_ty() } else { output };
+        (!mentions_self(inputs)).then(|| Ty::fn_ptr(FnHeader::default(), inputs.args(), output))
     }
 
     fn kind_from(&self, bound: Predicate) -> Option<ClosureKind> {

@@ -10,15 +10,24 @@ pub(super) enum Expect {
     Nothing,
     /// The value will be coerced to this type.
     Type(Ty),
-    /// Only a hint: the value will be cast to this type, or unsized to it behind a pointer.
+    /// Only a hint: the value may be unsized to this type behind a pointer.
     Like(Ty),
+    /// A weaker hint still, which branches ignore: the value will be cast to this type.
+    Cast(Ty),
 }
 
 impl Expect {
     pub fn target(self) -> Option<Ty> {
         match self {
             Expect::Type(ty) => Some(ty),
-            Expect::Nothing | Expect::Like(_) => None,
+            Expect::Nothing | Expect::Like(_) | Expect::Cast(_) => None,
+        }
+    }
+
+    pub fn suggestion(self) -> Option<Ty> {
+        match self {
+            Expect::Type(ty) | Expect::Like(ty) | Expect::Cast(ty) => Some(ty),
+            Expect::Nothing => None,
         }
     }
 }
@@ -26,10 +35,7 @@ impl Expect {
 impl Checker<'_> {
     /// The suggested type, as far as it is known.
     pub(super) fn hint(&mut self, expect: Expect, at: ExprId) -> Option<Ty> {
-        match expect {
-            Expect::Type(ty) | Expect::Like(ty) => Some(self.current(ty, at)),
-            Expect::Nothing => None,
-        }
+        expect.suggestion().map(|ty| self.current(ty, at))
     }
 
     /// Expects a value of type `ty`, unless no value can have it.
@@ -48,6 +54,7 @@ impl Checker<'_> {
     pub(super) fn expect_of_branches(&mut self, expect: Expect, at: ExprId) -> Expect {
         match expect {
             Expect::Type(ty) if self.current(ty, at).is_general_var() => Expect::Nothing,
+            Expect::Cast(_) => Expect::Nothing,
             other => other,
         }
     }

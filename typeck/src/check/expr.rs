@@ -107,10 +107,7 @@ impl Checker<'_> {
 
     fn literal_type(&mut self, literal: Literal, expect: Expect, at: ExprId) -> Ty {
         let borrowed = |pointee: Ty| Ty::reference(Region::Erased.into(), pointee, Mutability::Shared);
-        let hint = match expect {
-            Expect::Type(ty) | Expect::Like(ty) => Some(self.infcx.shallow(ty).kind()),
-            Expect::Nothing => None,
-        };
+        let hint = expect.suggestion().map(|ty| self.infcx.shallow(ty).kind());
         match (literal, hint) {
             (Literal::Bool, _) => Kind::Bool.into(),
             (Literal::Char, _) => Kind::Char.into(),
@@ -143,7 +140,7 @@ impl Checker<'_> {
 
     fn check_cast(&mut self, value: ExprId, written: Ty, at: ExprId) -> Typed {
         let target = self.written_type(written, at);
-        let value = self.check(value, Expect::Like(target));
+        let value = self.check(value, Expect::Cast(target));
         // Fallback is a stronger hint than a cast, so the cast waits for it.
         self.tree.wrap(value, target, |inner| ExprKind::Plain(vec![inner]));
         self.casts.push((value, target));

@@ -212,7 +212,11 @@ impl Checker<'_> {
         for (mut entry, made_at) in self.resolved_storage() {
             let Some(opaque) = entry.opaque.def().filter(|_| entry.hidden != entry.opaque) else { continue };
             let is_own_use = |it: &&DefiningUse| it.opaque == opaque;
-            let site = self.defining_uses.iter().find(is_own_use).map_or(made_at, |it| it.site);
+            let own_use = self.defining_uses.iter().find(is_own_use).map(|it| it.site);
+            if own_use.is_none() && self.is_left_to_fallback(opaque, entry.hidden) {
+                continue;
+            }
+            let site = own_use.unwrap_or(made_at);
             match self.reveal_defined(entry.hidden, &mut vec![entry.opaque]) {
                 Ok(hidden) => entry.hidden = hidden,
                 Err(recursive) => {
@@ -257,6 +261,15 @@ impl Checker<'_> {
         }
         self.defining_uses.retain(|it| storage.iter().any(|entry| entry.opaque.kind() == Kind::Opaque(it.opaque)));
         (storage, definitions)
+    }
+
+    fn is_left_to_fallback(&self, opaque: DefId, hidden: Ty) -> bool {
+        let never_returns = self.types.get(&self.tail_of(self.body.root).into()).is_some_and(|ty| ty.is_never());
+        let is_default = hidden == Ty::unit() || hidden.is_never();
+        never_returns
+            && is_default
+            && crate::scope::is_alias(self.program, opaque)
+            && !self.infcx.cx.rules.fallback_defines_aliases()
     }
 
     /// Shows the definitions that came from equating types, with no goal of their own.

@@ -12,7 +12,7 @@ use crate::tree::{ExprKind, OperatorForm};
 
 impl Checker<'_> {
     pub(super) fn check_unary(&mut self, lang: Lang, operand: ExprId, expect: Expect, at: ExprId) -> Typed {
-        let hint = self.hint(expect, at).map_or(Expect::Nothing, Expect::Like);
+        let hint = self.hint(expect, at).map_or(Expect::Nothing, Expect::Cast);
         let (operand, ty) = self.check_known(operand, hint);
         if ty.is_integral() || ty.is_floating() || ty.kind() == Kind::Bool || ty.is_unknown() || ty.is_never() {
             return (ExprKind::Plain(vec![operand]), ty);

@@ -84,7 +84,7 @@ impl<'a> RegionChecker<'a> {
         first.storage.iter().for_each(|&entry| infcx.store_opaque(entry));
         let tree = &first.tree;
         let (inputs, output) = engine.body_signature(owner);
-        let is_whole = engine.body(owner).is_some_and(|body| !body.has_syntax_errors);
+
         let mut checker = RegionChecker {
             engine,
             locals: tree.locals.iter().map(|&ty| infcx.renumber(ty)).collect(),
@@ -100,7 +100,7 @@ impl<'a> RegionChecker<'a> {
             outlives_sites: Vec::new(),
             ambiguous: Vec::new(),
             problems: Vec::new(),
-            is_exact: is_whole && first.checked.gaps.is_empty() && first.problems.is_empty(),
+            is_exact: engine.is_sound(owner),
         };
         checker.walk_body();
         checker
