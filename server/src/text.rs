@@ -4,8 +4,10 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+use std::time::SystemTime;
 
+use dashmap::DashMap;
 use opaque_insight::Workspace;
 use ropey::Rope;
 use tower_lsp::lsp_types::{self as lsp, Position};
@@ -133,7 +135,15 @@ impl<'a> Sources<'a> {
     }
 
     pub fn text(&self, path: &Path) -> Option<Text> {
-        let index = || self.contents(path).map(|contents| Text::of_file(&contents));
+        // Most answers link into std, whose long files would take longer to index than the answer took.
+        static OF_STD: LazyLock<DashMap<PathBuf, (SystemTime, Text)>> = LazyLock::new(DashMap::new);
+        let read = || self.contents(path).map(|contents| Text::of_file(&contents));
+        let index = || {
+            let is_std = path.ancestors().any(|folder| folder.ends_with("rustlib/src"));
+            let Some(written) = is_std.then(|| path.metadata().ok()?.modified().ok()).flatten() else { return read() };
+            let known = OF_STD.get(path).filter(|known| known.0 == written).map(|known| known.1.clone());
+            known.or_else(|| read().inspect(|text| drop(OF_STD.insert(path.to_owned(), (written, text.clone())))))
+        };
         self.indexed.borrow_mut().entry(path.to_owned()).or_insert_with(index).clone()
     }
 }

@@ -6,17 +6,15 @@ use std::sync::Arc;
 
 use opaque_solver::{CrateId, DefId, Gap, Head, ImplScope, Kind, Program, Site};
 use ra_ap_base_db::{CrateOrigin, LangCrateOrigin};
+use ra_ap_hir_def::ImplId;
 use ra_ap_hir_def::attrs::AttrFlags;
 use ra_ap_hir_def::nameres::crate_def_map;
 use ra_ap_hir_def::nameres::diagnostics::DefDiagnosticKind;
-use ra_ap_hir_def::resolver::HasResolver;
-use ra_ap_hir_def::{ImplId, ModuleDefId};
-use ra_ap_hir_expand::mod_path::ModPath;
-use ra_ap_syntax::ast;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Snapshot;
 use crate::def::Def;
+use crate::load;
 
 /// Inherent impls stand under `None`.
 pub(crate) type ImplsByTrait = FxHashMap<Option<DefId>, Vec<Def>>;
@@ -144,12 +142,14 @@ impl Snapshot<'_> {
 
     fn impls_by_trait(&self, krate: CrateId) -> Rc<ImplsByTrait> {
         self.crate_memos(krate).impls_by_trait.get((), || {
-            let in_modules = crate_def_map(self.db, self.krate(krate)).modules().flat_map(|(_, module)| {
-                module.scope.impls().map(Def::Impl).chain(module.scope.builtin_derive_impls().map(Def::Derive))
-            });
+            let modules = crate_def_map(self.db, self.krate(krate)).modules();
+            let derived = modules.flat_map(|(_, module)| module.scope.builtin_derive_impls().map(Def::Derive));
             let in_bodies = self.escaping_items(krate);
             let mut index = ImplsByTrait::default();
-            for def in in_modules.chain(in_bodies.iter().map(|&item| self.def(item))) {
+            for &(impl_id, trait_id) in load::impl_traits(self.db, self.krate(krate)) {
+                index.entry(trait_id.map(|id| self.id(id))).or_default().push(Def::Impl(impl_id));
+            }
+            for def in derived.chain(in_bodies.iter().map(|&item| self.def(item))) {
                 self.unwind_if_cancelled();
                 if let Some(trait_def) = self.implemented_trait(def) {
                     index.entry(trait_def).or_default().push(def);
@@ -161,20 +161,9 @@ impl Snapshot<'_> {
 
     /// `Some(None)` for an inherent impl. `None` for any other item, or if the trait does not resolve.
     fn implemented_trait(&self, def: Def) -> Option<Option<DefId>> {
-        let loc = match def {
-            Def::Impl(impl_id) => impl_id.loc(self.db),
-            Def::Derive(derive) => return self.derived_trait(derive).map(Some),
-            _ => return None,
-        };
-        let path = match loc.id.to_node(self.db).trait_() {
-            Some(ast::Type::PathType(written)) => written.path()?,
-            Some(_) => return None,
-            None => return Some(None),
-        };
-        let mut context = |range| loc.id.file_id.span_map(self.db).span_for_range(range).ctx;
-        let path = ModPath::from_src(self.db, path, &mut context)?;
-        match loc.container.resolver(self.db).resolve_module_path_in_items(self.db, &path).take_types()? {
-            ModuleDefId::TraitId(trait_id) => Some(Some(self.id(trait_id))),
+        match def {
+            Def::Impl(impl_id) => Some(load::trait_of_impl(self.db, impl_id)?.map(|id| self.id(id))),
+            Def::Derive(derive) => self.derived_trait(derive).map(Some),
             _ => None,
         }
     }

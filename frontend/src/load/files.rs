@@ -150,7 +150,14 @@ impl Files {
         let is_affected = |path: &Path| paths.iter().any(|changed| path.starts_with(changed));
         let mut refreshed = Refreshed::default();
 
-        let lookups: Vec<_> = files.lookups.iter().map(|entry| (entry.key().clone(), *entry.value())).collect();
+        // Typing in a file that is open, and was found, makes no file come or go.
+        let is_typed_in = |path: &PathBuf| {
+            files.overlays.contains_key(path) && files.lookups.get(path).is_some_and(|it| it.found(db).is_some())
+        };
+        let lookups: Vec<_> = match paths.iter().all(is_typed_in) {
+            true => Vec::new(),
+            false => files.lookups.iter().map(|entry| (entry.key().clone(), *entry.value())).collect(),
+        };
         for (path, lookup) in lookups {
             let before = lookup.found(db);
             // A missing file may be behind a link, so there is no telling from its path.

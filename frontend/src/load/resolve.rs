@@ -1,41 +1,59 @@
 //! Resolves the names of crates, on every core.
+//!
+//! A crate waits for its dependencies, so a core is often idle. It then does work that would otherwise come later.
 
+use std::collections::VecDeque;
 use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 
 use parking_lot::{Condvar, Mutex};
-use ra_ap_base_db::Crate;
+use ra_ap_base_db::{Crate, CrateOrigin};
+use ra_ap_hir_def::lang_item::crate_lang_items;
 use ra_ap_hir_def::nameres::crate_def_map;
 use rustc_hash::FxHashSet;
 
-use super::{Cancelled, Database, OnProgress, bounded};
+use super::{Cancelled, Database, OnProgress, bounded, impl_traits, read_ahead};
 
 /// Parsing recurses as deep as the code nests.
 pub(super) const STACK_SIZE: usize = 256 << 20;
 
-/// The crates that are left, and those that are being resolved.
+#[derive(Clone, Copy)]
+enum Task {
+    Resolve(Crate),
+    ReadAhead(Crate),
+    Index(Crate),
+}
+
+#[derive(Default)]
 struct Queue {
     waiting: Vec<Crate>,
+    /// Those waiting, and those being resolved.
     unfinished: FxHashSet<Crate>,
+    unread: VecDeque<Crate>,
+    unindexed: VecDeque<Crate>,
     runaways: Vec<Crate>,
     is_cancelled: bool,
 }
 
 /// `crates` must include their dependencies, unless those are resolved. Returns the ones whose macros never end.
 pub(super) fn resolve(db: &Database, crates: &[Crate], progress: &OnProgress) -> Result<Vec<Crate>, Cancelled> {
+    let mut unread = crates.to_vec();
+    unread.sort_by_cached_key(|krate| krate.transitive_deps(db).len());
     let unfinished = crates.iter().copied().collect();
-    let queue = Mutex::new(Queue { waiting: crates.to_vec(), unfinished, runaways: Vec::new(), is_cancelled: false });
+    let queue = Mutex::new(Queue { waiting: crates.to_vec(), unfinished, unread: unread.into(), ..Queue::default() });
     let finished_one = Condvar::new();
     let work = |db: &Database| {
-        while let Some(krate) = take_ready(db, &queue, &finished_one) {
-            let name = krate.extra_data(db).display_name.as_ref().map(ToString::to_string).unwrap_or_default();
-            progress(&format!("resolving names in {name}"));
+        while let Some(task) = next_task(db, &queue, &finished_one) {
             // A panic is met again, and reported, by the first question that needs this crate.
-            let ended = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| resolve_one(db, krate)));
+            let ended = catch_unwind(AssertUnwindSafe(|| run(db, task, progress)));
             let mut queue = queue.lock();
-            queue.unfinished.remove(&krate);
             queue.is_cancelled |= matches!(ended, Ok(Err(Cancelled)));
-            queue.runaways.extend(matches!(ended, Ok(Ok(false))).then_some(krate));
+            if let Task::Resolve(krate) = task {
+                queue.unfinished.remove(&krate);
+                queue.unindexed.push_back(krate);
+                queue.runaways.extend(matches!(ended, Ok(Ok(false))).then_some(krate));
+            }
             finished_one.notify_all();
         }
     };
@@ -63,15 +81,52 @@ pub(super) fn resolve_one(db: &Database, krate: Crate) -> Result<bool, Cancelled
     })
 }
 
-fn take_ready(db: &Database, queue: &Mutex<Queue>, finished_one: &Condvar) -> Option<Crate> {
+fn run(db: &Database, task: Task, progress: &OnProgress) -> Result<bool, Cancelled> {
+    match task {
+        Task::Resolve(krate) => {
+            let name = krate.extra_data(db).display_name.as_ref().map(ToString::to_string).unwrap_or_default();
+            progress(&format!("resolving names in {name}"));
+            return resolve_one(db, krate);
+        }
+        Task::ReadAhead(krate) => db.query(|db| read_ahead::parse_modules(db, krate))?,
+        Task::Index(krate) => db.query(|db| {
+            impl_traits(db, krate);
+            if is_std(db, krate) {
+                crate_lang_items(db, krate);
+            }
+        })?,
+    }
+    Ok(true)
+}
+
+fn next_task(db: &Database, queue: &Mutex<Queue>, finished_one: &Condvar) -> Option<Task> {
     let mut queue = queue.lock();
-    while !queue.is_cancelled && queue.runaways.is_empty() && !queue.waiting.is_empty() {
+    while !queue.is_cancelled && queue.runaways.is_empty() {
         let is_ready =
             |krate: &Crate| krate.data(db).dependencies.iter().all(|it| !queue.unfinished.contains(&it.crate_id));
-        match queue.waiting.iter().position(is_ready) {
-            Some(ready) => return Some(queue.waiting.remove(ready)),
-            None => finished_one.wait(&mut queue),
+        if let Some(ready) = queue.waiting.iter().position(is_ready) {
+            return Some(Task::Resolve(queue.waiting.remove(ready)));
         }
+        // Every question needs std's index. Another crate's is only worth a core that has nothing else to do.
+        let is_done = queue.unfinished.is_empty();
+        while let Some(krate) = queue.unindexed.pop_front() {
+            if !is_done || is_std(db, krate) {
+                return Some(Task::Index(krate));
+            }
+        }
+        while let Some(krate) = queue.unread.pop_front() {
+            if queue.unfinished.contains(&krate) {
+                return Some(Task::ReadAhead(krate));
+            }
+        }
+        if is_done {
+            break;
+        }
+        finished_one.wait(&mut queue);
     }
     None
+}
+
+fn is_std(db: &Database, krate: Crate) -> bool {
+    matches!(krate.data(db).origin, CrateOrigin::Lang(_))
 }

@@ -1,0 +1,34 @@
+//! The trait of each impl, read from its syntax alone.
+//!
+//! It is a query of its own so that it can run just after a crate's names are resolved, on another core, while the
+//! crate's syntax trees are still in memory.
+
+use ra_ap_base_db::{Crate, SourceDatabase};
+use ra_ap_hir_def::nameres::crate_def_map;
+use ra_ap_hir_def::resolver::HasResolver;
+use ra_ap_hir_def::{ImplId, Lookup, ModuleDefId, TraitId};
+use ra_ap_hir_expand::mod_path::ModPath;
+use ra_ap_syntax::ast;
+
+/// The impls outside bodies, each with its trait if it is not inherent. One whose trait does not resolve is left out.
+#[salsa::tracked(returns(ref))]
+pub(crate) fn impl_traits(db: &dyn SourceDatabase, krate: Crate) -> Vec<(ImplId, Option<TraitId>)> {
+    let impls = crate_def_map(db, krate).modules().flat_map(|(_, module)| module.scope.impls());
+    impls.filter_map(|impl_id| Some((impl_id, trait_of_impl(db, impl_id)?))).collect()
+}
+
+/// `Some(None)` for an inherent impl.
+pub(crate) fn trait_of_impl(db: &dyn SourceDatabase, impl_id: ImplId) -> Option<Option<TraitId>> {
+    let loc = impl_id.lookup(db);
+    let path = match loc.id.to_node(db).trait_() {
+        Some(ast::Type::PathType(written)) => written.path()?,
+        Some(_) => return None,
+        None => return Some(None),
+    };
+    let mut context = |range| loc.id.file_id.span_map(db).span_for_range(range).ctx;
+    let path = ModPath::from_src(db, path, &mut context)?;
+    match loc.container.resolver(db).resolve_module_path_in_items(db, &path).take_types()? {
+        ModuleDefId::TraitId(trait_id) => Some(Some(trait_id)),
+        _ => None,
+    }
+}
