@@ -4,8 +4,9 @@ mod steps;
 
 use std::path::Path;
 
-use opaque_solver::{DefId, Site};
+use opaque_solver::{DefId, Node, Site};
 use opaque_typeck::ProblemKind;
+use opaque_typeck::body::{Expr, ExprId};
 
 use self::steps::Steps;
 use crate::analysis::Analysis;
@@ -91,7 +92,8 @@ impl Analysis<'_> {
         let under_any_solver = |&item: &DefId| {
             self.session.solvers().into_iter().flat_map(move |solver| self.engine_of(solver, item).problems(item))
         };
-        let culprits: Vec<Site> = subject.items.iter().flat_map(under_any_solver).map(|problem| problem.site).collect();
+        let sites = subject.items.iter().flat_map(under_any_solver).map(|problem| problem.site);
+        let culprits: Vec<Site> = sites.flat_map(|site| self.goal_sites(site)).collect();
 
         let mut steps = Steps::new(self, opaque, solver, !problems.is_empty());
         // The first pass takes leaks on trust, so its proof of such a goal gives way to the later one.
@@ -99,7 +101,7 @@ impl Analysis<'_> {
         for (item, problem) in &problems {
             if let ProblemKind::AutoTraitFails { goal, .. } = problem.kind {
                 steps.add_goal(problem.site, &self.engine_of(solver, *item).prove_with_leaks(goal, *item), true);
-                refuted.push(problem.site);
+                refuted.extend(self.goal_sites(problem.site));
             }
         }
         for &item in subject.items.iter().filter(|&&item| self.program.body(item).is_some()) {
@@ -130,6 +132,22 @@ impl Analysis<'_> {
             }
         };
         Proof { solver, outcome, verdict, steps: steps.finish() }
+    }
+
+    /// An unmet bound is laid on an argument, but its goal stands at the function or method that takes it.
+    fn goal_sites(&self, problem: Site) -> impl Iterator<Item = Site> {
+        [problem].into_iter().chain(self.callee_given(problem))
+    }
+
+    fn callee_given(&self, argument: Site) -> Option<Site> {
+        let Node::Expr(id) = argument.node else { return None };
+        let body = self.program.body(argument.owner)?;
+        let callee = (0..).zip(&body.exprs).find_map(|(call, expr)| match expr {
+            Expr::Call { callee, args } if args.contains(&ExprId(id)) => Some(callee.0),
+            Expr::MethodCall { args, .. } if args.contains(&ExprId(id)) => Some(call),
+            _ => None,
+        })?;
+        Some(Site { node: Node::Expr(callee), ..argument })
     }
 
     fn summary(&self, opaque: DefId, proofs: &[Proof]) -> String {

@@ -41,6 +41,9 @@ impl Analysis<'_> {
         problems.sort_by_cached_key(|problem| problem.span.order());
         let mut seen = FxHashSet::default();
         problems.retain(|problem| seen.insert((problem.span.clone(), problem.message.clone())));
+        for (rules, work) in self.session.memory.workloads().filter(|(_, work)| work.goals > 0) {
+            tracing::debug!("{rules:?}: {} goals so far, {} keyed by a defining scope", work.goals, work.scoped_goals);
+        }
         problems
     }
 

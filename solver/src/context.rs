@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::solve::GoalCache;
 use crate::{
     Args, DefId, ItemKind, Kind, Lang, MemberKind, ParamKind, Predicate, Program, Region, Rules, Site, Symbol, Ty,
+    Workload,
 };
 
 #[derive(Clone, Copy)]
@@ -41,6 +42,10 @@ impl Cache {
     /// A cache that remembers no goal, against which to test the real one.
     pub fn forgetful() -> Cache {
         Cache { goals: RefCell::new(GoalCache::disabled()), ..Cache::default() }
+    }
+
+    pub fn workload(&self) -> Workload {
+        self.goals.borrow().workload
     }
 
     /// Forgets the answers that read [`HiddenTypes`].

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use opaque_solver::{Cache, DefId, Env, RuleSet, Rules, Solver};
+use opaque_solver::{Cache, DefId, Env, RuleSet, Rules, Solver, Workload};
 use rustc_hash::FxHashMap;
 
 use crate::body::Body;
@@ -74,6 +74,12 @@ impl Memory {
                 answers.cache.forget_bodies();
             }
         }
+    }
+
+    pub fn workloads(&self) -> impl Iterator<Item = (Rules, Workload)> {
+        let of_set = |set| [Solver::Old, Solver::Next].map(|solver| Rules { solver, set });
+        let all = [RuleSet::Current, RuleSet::Notes2023].into_iter().flat_map(of_set);
+        all.map(|rules| (rules, self.under(rules).cache.workload()))
     }
 
     pub(crate) fn under(&self, rules: Rules) -> &Answers {

@@ -214,7 +214,7 @@ impl<'a> BodyLowering<'a> {
     fn calls_lang_item(&self, id: ExprOrPatId) -> bool {
         match id.as_expr().map(|id| &self.source[id]) {
             Some(&hir::Expr::Call { callee, .. }) => self.calls_lang_item(callee.into()),
-            expr => matches!(expr, Some(hir::Expr::Path(Path::LangItem(..)))),
+            expr => matches!(expr, Some(hir::Expr::Path(Path::LangItem(_, None)))),
         }
     }
 

@@ -11,7 +11,7 @@ use ra_ap_base_db::{
 use ra_ap_hir_expand::proc_macro::ProcMacros;
 use ra_ap_syntax::TextSize;
 use salsa::plumbing::ZalsaDatabase;
-use salsa::{Database as _, Durability, EventKind};
+use salsa::{Durability, EventKind};
 use triomphe::Arc;
 
 use super::files::Files;
@@ -69,11 +69,6 @@ impl Database {
     /// Runs queries with the database attached, as `hir_ty` needs.
     pub(super) fn query<T>(&self, ask: impl FnOnce(&Self) -> T) -> Result<T, Cancelled> {
         salsa::Cancelled::catch(AssertUnwindSafe(|| ra_ap_hir_ty::attach_db(self, || ask(self)))).map_err(|_| Cancelled)
-    }
-
-    /// Frees the syntax trees and expansions that were not used lately, and what a cancelled query left half done.
-    pub(super) fn tidy(&mut self) {
-        self.trigger_lru_eviction();
     }
 
     fn only_source_root(&self) -> (SourceRootInput, FileSourceRootInput) {

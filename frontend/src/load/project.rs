@@ -250,11 +250,6 @@ impl Project {
         process::run(command, &self.context.cancel)
     }
 
-    /// Frees the syntax trees and expansions that were not used lately.
-    pub fn tidy(&mut self) {
-        self.loaded.db.tidy();
-    }
-
     /// The crates that a question is about, with their names resolved. For a file, that may load test targets and
     /// their dependencies, or make the file a crate of its own.
     pub(crate) fn crates(&mut self, focus: Focus<'_>) -> Result<Vec<Crate>, Cancelled> {

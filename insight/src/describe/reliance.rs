@@ -25,7 +25,7 @@ impl Reliance {
         let names: FxHashSet<&str> = opaques.iter().map(|&def| cx.program.item(cx.owner(def)).name.as_str()).collect();
         let callers = files.iter().flat_map(|file| {
             let text = cx.session.project.text(file).unwrap_or_default();
-            items_at(cx, file, words(&text).filter(|(_, word)| names.contains(word)).map(|(at, _)| at))
+            items_at(cx, file, words(&text, |_| true).filter(|(_, word)| names.contains(word)).map(|(at, _)| at))
         });
         Reliance::of(cx, callers)
     }
@@ -40,7 +40,8 @@ impl Reliance {
         let others = krate.flat_map(|krate| cx.source.files_of_crate(krate)).filter(|file| file != here);
         let callers = [here.to_owned()].into_iter().chain(others).flat_map(|file| {
             let text = cx.session.project.text(&file).filter(|text| text.contains(name)).unwrap_or_default();
-            items_at(cx, &file, words(&text).filter(|&(_, word)| word == name).map(|(at, _)| at))
+            let named = words(&text, |line| line.contains(name)).filter(|&(_, word)| word == name);
+            items_at(cx, &file, named.map(|(at, _)| at))
         });
         Reliance::of(cx, callers.take(NEAREST_CALLERS))
     }
@@ -71,9 +72,9 @@ fn items_at(cx: &Analysis<'_>, file: &Path, offsets: impl Iterator<Item = usize>
     items
 }
 
-/// Each identifier and its offset, less those that follow `fn` or stand in a line comment.
-fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+/// Each identifier of the wanted lines and its offset, less those that follow `fn` or stand in a line comment.
+fn words(text: &str, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = (usize, &str)> {
+    let code = text.lines().filter(move |line| !line.trim_start().starts_with("//") && is_wanted(line));
     code.flat_map(|line| line.split(|c: char| c != '_' && !c.is_alphanumeric()))
         .map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
         .filter(|&(at, _)| !text[..at].ends_with("fn "))

@@ -16,7 +16,7 @@ mod unsize;
 
 pub(crate) use record::Recorder;
 pub(crate) use search::{GoalCache, MAX_DEPTH, Search};
-pub use search::{Mark, Reach};
+pub use search::{Mark, Reach, Workload};
 
 use crate::{
     Certainty, Doubt, Flags, Gap, InferCtxt, Kind, Lang, NoSolution, Predicate, PredicateKind, ProvenVia, Response,

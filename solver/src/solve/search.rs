@@ -69,6 +69,15 @@ pub(crate) struct GoalCache {
     of_signatures: FxHashMap<Query, Entry>,
     of_bodies: FxHashMap<Query, Entry>,
     is_disabled: bool,
+    pub workload: Workload,
+}
+
+/// How many goals were worked out, rather than found in the cache.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Workload {
+    pub goals: usize,
+    /// Those filed with the anchor and the hidden types in their key, which no other defining scope can reuse.
+    pub scoped_goals: usize,
 }
 
 impl GoalCache {
@@ -241,7 +250,10 @@ impl InferCtxt<'_> {
         let (entry, settled) = self.search.borrow_mut().pop(answer, shared_key);
         for member in settled {
             let shared_key = member.shared_key.filter(|&key| !self.depends_on_scope(key, &member.entry.reach));
-            self.cx.cache.goals.borrow_mut().insert(shared_key.unwrap_or(member.query), member.entry);
+            let mut goals = self.cx.cache.goals.borrow_mut();
+            goals.workload.goals += 1;
+            goals.workload.scoped_goals += usize::from(shared_key.is_none());
+            goals.insert(shared_key.unwrap_or(member.query), member.entry);
         }
         entry
     }
