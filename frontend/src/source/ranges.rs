@@ -1,8 +1,10 @@
 //! From syntax, perhaps made by a macro, to a range in a real file.
 
 use ra_ap_base_db::SourceDatabase;
-use ra_ap_hir_expand::{ErasedAstId, FileRange, HirFileId, InFile, MacroCallId, MacroCallKind, resolve_span};
-use ra_ap_span::FIXUP_ERASED_FILE_AST_ID_MARKER;
+use ra_ap_hir_expand::{
+    ErasedAstId, FileRange, HirFileId, InFile, MacroCallId, MacroCallKind, MacroDefKind, resolve_span,
+};
+use ra_ap_span::{FIXUP_ERASED_FILE_AST_ID_MARKER, Span};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize};
 
 use crate::{Location, Snapshot};
@@ -35,14 +37,18 @@ impl Snapshot<'_> {
             .unwrap_or_else(|| Location { is_generated: true, ..self.call_location(call) })
     }
 
-    fn call_location(&self, call: MacroCallId) -> Location {
+    fn call_tokens(&self, call: MacroCallId) -> Option<Tokens> {
         let loc = call.loc(self.db);
         let node = loc.to_node(self.db);
-        let tokens = match loc.kind {
+        match loc.kind {
             MacroCallKind::FnLike { .. } => without_attributes(node.as_ref()),
             _ => all_tokens(node.as_ref()),
-        };
-        match tokens {
+        }
+    }
+
+    fn call_location(&self, call: MacroCallId) -> Location {
+        let loc = call.loc(self.db);
+        match self.call_tokens(call) {
             Some(tokens) => self.location(tokens),
             None => self.file_location(self.written_range(InFile::new(loc.kind.file_id(), loc.kind.erased_ast_id()))),
         }
@@ -65,7 +71,8 @@ impl Snapshot<'_> {
 
     fn spelled_at(&self, call: MacroCallId, token: &SyntaxToken, in_definitions: bool) -> Option<FileRange> {
         let span = call.expansion_span_map(self.db).span_at(token.text_range().start());
-        if span.anchor.ast_id == FIXUP_ERASED_FILE_AST_ID_MARKER || !(in_definitions || span.ctx.is_root()) {
+        let is_made_up = span.anchor.ast_id == FIXUP_ERASED_FILE_AST_ID_MARKER || self.call_site_of(span).is_some();
+        if is_made_up || !(in_definitions || span.ctx.is_root()) {
             return None;
         }
         // A procedural macro may give a token of its own the span of any other.
@@ -79,8 +86,23 @@ impl Snapshot<'_> {
     /// The text whose span a macro gave to a token.
     pub(super) fn span_location(&self, token: InFile<&SyntaxToken>) -> Option<Location> {
         let span = token.file_id.macro_file()?.expansion_span_map(self.db).span_at(token.value.text_range().start());
-        let is_written = span.anchor.ast_id != FIXUP_ERASED_FILE_AST_ID_MARKER;
-        is_written.then(|| Location { is_generated: true, ..self.file_location(resolve_span(self.db, span)) })
+        let location = match self.call_site_of(span) {
+            Some(call) => {
+                let start = self.call_tokens(call)?.map(|(first, _)| first);
+                self.exact_location(&one_token(start.clone()), true).or_else(|| self.span_location(start.as_ref()))?
+            }
+            None if span.anchor.ast_id == FIXUP_ERASED_FILE_AST_ID_MARKER => return None,
+            None => self.file_location(resolve_span(self.db, span)),
+        };
+        Some(Location { is_generated: true, ..location })
+    }
+
+    /// The call that a procedural macro meant by `Span::call_site`, which rust-analyzer puts at the macro's definition.
+    fn call_site_of(&self, span: Span) -> Option<MacroCallId> {
+        let call = MacroCallId::from(span.ctx.outer_expn(self.db)?);
+        let MacroDefKind::ProcMacro(definition, ..) = call.loc(self.db).def.kind else { return None };
+        let defined_in = definition.file_id.original_file(self.db).file_id(self.db);
+        (defined_in == span.anchor.file_id.file_id()).then_some(call)
     }
 
     fn file_location(&self, written: FileRange) -> Location {

@@ -74,6 +74,13 @@ fn an_edited_macro_is_built_again() {
 }
 
 #[test]
+fn a_future_that_a_procedural_macro_writes_stands_at_the_call() {
+    let folder = Folder::workspace("orchard");
+    folder.replace(HARVEST, "    Apple.label()", "    label_derive::async_errand!()");
+    assert_eq!(folder.reveal(&["harvest"])[1], "sticker = {async block@src/lib.rs:19:5}");
+}
+
+#[test]
 fn the_command_line_selects_as_cargo_does() {
     let folder = Folder::workspace("orchard");
     let harvest = folder.reveal(&["harvest"]);

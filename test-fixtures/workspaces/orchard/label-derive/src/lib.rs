@@ -8,3 +8,8 @@ pub fn derive_label(item: TokenStream) -> TokenStream {
         .parse()
         .unwrap()
 }
+
+#[proc_macro]
+pub fn async_errand(_: TokenStream) -> TokenStream {
+    "async {}".parse().unwrap()
+}
