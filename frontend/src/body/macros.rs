@@ -13,7 +13,7 @@ use ra_ap_hir_def::hir;
 use ra_ap_hir_def::resolver::ValueNs;
 use ra_ap_hir_expand::name::Name;
 use ra_ap_hir_expand::{HirFileId, InFile, MacroCallId, MacroDefKind};
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
+use ra_ap_syntax::{AstNode, SourceFile, SyntaxKind, SyntaxNode, ast};
 use rustc_hash::FxHashSet;
 
 use super::{BodyLowering, Origin, unknown};
@@ -128,6 +128,11 @@ impl Snapshot<'_> {
     pub(super) fn has_syntax_errors(&self, owner: DefId) -> bool {
         let item = self.def(owner).ast_id(self.db);
         let written = self.written_range(item);
+        // Finding a file's errors walks all of it, on each edit.
+        let text = &self.db.file_text(written.file_id.file_id(self.db)).text(self.db)[written.range];
+        if !item.file_id.is_macro() && SourceFile::parse(text, written.file_id.edition(self.db)).errors().is_empty() {
+            return false;
+        }
         let errors = written.file_id.parse_errors(self.db).into_iter().flatten();
         let mut expansions = iter::successors(item.file_id.macro_file(), |call| call.parent(self.db).macro_file());
         errors.into_iter().any(|error| written.range.contains_inclusive(error.range().start()))
