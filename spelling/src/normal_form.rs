@@ -99,7 +99,11 @@ impl<'text> Parser<'text> {
                 self.list_until(">")?;
                 self.eat("::");
                 let name = self.rest.pop()?;
-                format!("<{base} as {as_trait}>::{}", self.path(name)?)
+                match self.rest.last() {
+                    // This is the path of a method, in whose body the type is declared.
+                    Some(&"::") => self.path(name)?,
+                    _ => format!("<{base} as {as_trait}>::{}", self.path(name)?),
+                }
             }
             braced if braced.starts_with('{') => match PLACE.captures(braced) {
                 Some(place) => format!("{{{}@{}}}", &place[1], &place[2]),
@@ -202,6 +206,7 @@ mod tests {
         check("std::vec::Vec<(u8, [größe::Maß; 3], *const i8)>", "Vec<(u8,[Maß;3],*const i8)>");
         check("<T as std::iter::IntoIterator>::IntoIter", "<T as IntoIterator>::IntoIter");
         check("stack::Stack<T>::show::Shown<T>", "Shown<T>");
+        check("<Stack<T> as Show<u8>>::show::Shown", "Shown");
         check("Tag<'x', -1, true>", "Tag<'x',-1,true>");
     }
 

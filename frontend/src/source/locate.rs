@@ -66,7 +66,7 @@ impl Snapshot<'_> {
 
     pub fn opaque_syntax(&self, opaque: DefId) -> Option<OpaqueSyntax> {
         let Some(node) = self.opaque_node(opaque) else {
-            let whole = self.locate(Site::item(opaque))?;
+            let whole = self.in_own_rules(opaque, self.locate(Site::item(opaque))?);
             return Some(OpaqueSyntax { whole, precise_captures: None, needs_parentheses: false });
         };
         let mut bounds = node.value.type_bound_list().into_iter().flat_map(|list| list.bounds());
@@ -76,15 +76,17 @@ impl Snapshot<'_> {
             Some(SyntaxKind::RET_TYPE) => around.next() != Some(SyntaxKind::FN),
             parent => matches!(parent, Some(SyntaxKind::REF_TYPE | SyntaxKind::PTR_TYPE)),
         };
-        let whole = self.node_location(node.syntax())?;
         Some(OpaqueSyntax {
-            whole: self.keyword_in_rules(opaque).filter(|_| whole.is_generated).unwrap_or(whole),
+            whole: self.in_own_rules(opaque, self.node_location(node.syntax())?),
             precise_captures: captures.and_then(|bound| self.node_location(node.with_value(bound.syntax()))),
             needs_parentheses,
         })
     }
 
-    /// As in rustc, an opaque that a `macro_rules!` of its own crate writes stands at the `impl` in those rules.
+    /// As in rustc, an opaque that a `macro_rules!` of its own crate writes stands at its keyword in those rules.
+    fn in_own_rules(&self, opaque: DefId, found: Location) -> Location {
+        found.is_generated.then(|| self.keyword_in_rules(opaque)).flatten().unwrap_or(found)
+    }
     fn keyword_in_rules(&self, opaque: DefId) -> Option<Location> {
         let keyword = self.item_head(opaque).filter(|keyword| keyword.file_id.is_macro())?;
         let written = self.exact_location(&keyword, true)?;

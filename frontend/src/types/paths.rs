@@ -160,7 +160,12 @@ impl Lowering<'_> {
                     }
                     None if is_inferred => Kind::Hole.into(),
                     None => match self.snapshot.default_argument(def, index) {
-                        Some(default) => default.subst(&args),
+                        Some(default) if default.has(Flags::PARAM) => {
+                            // A default that repeats an argument is inferred along with it.
+                            args = args.into_iter().map(|arg| self.with_numbered_holes(arg)).collect();
+                            default.subst(&args)
+                        }
+                        Some(default) => default,
                         None => self.unknown(&format!("the argument for `{}` is missing", param.name)),
                     },
                 },
