@@ -11,9 +11,11 @@ use opaque_solver::{
 };
 use opaque_typeck::body::ScopeId;
 use ra_ap_base_db::{Crate, FileId};
+use ra_ap_hir_def::item_scope::ImportOrExternCrate;
+use ra_ap_hir_def::resolver::TypeNs;
 use ra_ap_hir_def::{ModuleId, TraitId};
 use ra_ap_hir_expand::name::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::AliasUsage;
 use crate::body::LoweredBody;
@@ -83,6 +85,8 @@ pub(crate) struct Memos {
     pub impls_by_head: Memo<Option<DefId>, Rc<ImplsByHead>>,
     pub visible_impls: Memo<ImplQuery, Arc<[DefId]>>,
     pub missing_impls: Memo<(), Option<Gap>>,
+    pub names_of_several_types: Memo<(), Rc<FxHashSet<Name>>>,
+    pub followed_imports: Memo<(ImportOrExternCrate, Name), Option<TypeNs>>,
     pub alias_usage: Memo<(), AliasUsage>,
 }
 

@@ -19,6 +19,8 @@ impl BodyLowering<'_> {
             None => match self.types.resolver.resolve_path_in_value_ns(self.snapshot.db, path, hygiene) {
                 Some(ResolveValueResult::ValueNs(value)) => self.resolved_value(path, value),
                 Some(ResolveValueResult::Partial(named, resolved)) => {
+                    let mended = self.snapshot.resolve_type(&self.types.resolver, path);
+                    let named = mended.filter(|&(_, rest)| rest == Some(resolved)).map_or(named, |(named, _)| named);
                     self.member_path(path, Some((named, resolved))).map(Expr::Path)
                 }
                 None => None,
@@ -102,11 +104,11 @@ impl BodyLowering<'_> {
     /// The path of a struct expression or pattern, which is in the type namespace.
     pub(super) fn variant_path(&mut self, path: &Path) -> VariantPath {
         let segments = path.segments();
-        let resolved = self.types.resolver.resolve_path_in_type_ns(self.snapshot.db, path);
+        let resolved = self.snapshot.resolve_type(&self.types.resolver, path);
         let is_member = match resolved.filter(|_| path.type_anchor().is_none()) {
-            Some((TypeNs::EnumVariantId(variant), None, _)) => return self.enum_variant(variant, path),
-            Some((TypeNs::TraitId(_), Some(resolved), _)) => resolved + 1 < segments.len(),
-            Some((_, unresolved, _)) => unresolved.is_some(),
+            Some((TypeNs::EnumVariantId(variant), None)) => return self.enum_variant(variant, path),
+            Some((TypeNs::TraitId(_), Some(resolved))) => resolved + 1 < segments.len(),
+            Some((_, unresolved)) => unresolved.is_some(),
             None => path.type_anchor().is_some(),
         };
         if let Some(last) = segments.last().filter(|_| is_member) {

@@ -118,9 +118,9 @@ impl Snapshot<'_> {
     fn function_lifetimes(&self, function: FunctionId, named: Vec<Lifetime>) -> OwnLifetimes {
         let signature = FunctionSignature::of(self.db, function);
         let resolver = function.resolver(self.db);
-        let census = |types: &[TypeRefId]| Census::of_types(self.db, &resolver, &signature.store, types);
+        let census = |types: &[TypeRefId]| Census::of_types(self, &resolver, &signature.store, types);
         let clauses = signature.generic_params.where_predicates();
-        let clauses = Census::of_clauses(self.db, &resolver, &signature.store, clauses);
+        let clauses = Census::of_clauses(self, &resolver, &signature.store, clauses);
         let (inputs, output) = (census(&signature.params), census(signature.ret_type.as_slice()));
 
         let is_early = |it: &Lifetime| clauses.mentions(it) || (output.mentions(it) && !inputs.constrains(it));
@@ -137,7 +137,7 @@ impl Snapshot<'_> {
         let signature = ImplSignature::of(self.db, impl_id);
         let trait_path = signature.target_trait.map(|target| target.path.type_ref());
         let header: Vec<_> = trait_path.into_iter().chain([signature.self_ty]).collect();
-        early.extend(Census::of_types(self.db, &impl_id.resolver(self.db), &signature.store, &header).elided());
+        early.extend(Census::of_types(self, &impl_id.resolver(self.db), &signature.store, &header).elided());
         OwnLifetimes { early, ..OwnLifetimes::default() }
     }
 

@@ -116,7 +116,7 @@ impl<'a> Snapshot<'a> {
 
                 let mut lowering = Lowering::new(self, self.def(item).generic_owner(self.db), store, place);
                 lowering.elision = Elision::Inferred;
-                let (named, unresolved, _) = lowering.resolver.resolve_path_in_type_ns(self.db, path)?;
+                let (named, unresolved) = self.resolve_type(&lowering.resolver, path)?;
                 let is_alias = matches!(named, TypeNs::TypeAliasId(_)) || unresolved.is_some();
                 is_alias.then(|| Pointed { target: Target::Type { owner: item, ty: lowering.ty(id) }, location })
             })

@@ -164,8 +164,8 @@ impl<'a> Lowering<'a> {
     }
 
     pub(crate) fn trait_at(&self, path: PathId) -> Option<TraitId> {
-        match self.resolver.resolve_path_in_type_ns_fully(self.snapshot.db, &self.store[path])? {
-            TypeNs::TraitId(trait_id) => Some(trait_id),
+        match self.snapshot.resolve_type(&self.resolver, &self.store[path])? {
+            (TypeNs::TraitId(trait_id), None) => Some(trait_id),
             _ => None,
         }
     }

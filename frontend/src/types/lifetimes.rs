@@ -6,7 +6,6 @@
 use std::mem;
 
 use opaque_solver::Symbol;
-use ra_ap_base_db::SourceDatabase;
 use ra_ap_hir_def::GenericDefId;
 use ra_ap_hir_def::expr_store::ExpressionStore;
 use ra_ap_hir_def::expr_store::path::{GenericArg, GenericArgs, GenericArgsParentheses, Path};
@@ -14,6 +13,8 @@ use ra_ap_hir_def::hir::generics::{GenericParams, WherePredicate};
 use ra_ap_hir_def::resolver::{Resolver, TypeNs};
 use ra_ap_hir_def::type_ref::{LifetimeRef, LifetimeRefId, RefType, TypeBound, TypeRef, TypeRefId};
 use ra_ap_hir_expand::name::Name;
+
+use crate::Snapshot;
 
 use super::symbol;
 
@@ -72,23 +73,23 @@ struct Context {
 
 impl Census {
     pub(crate) fn of_types(
-        db: &dyn SourceDatabase,
+        snapshot: &Snapshot<'_>,
         resolver: &Resolver<'_>,
         store: &ExpressionStore,
         types: &[TypeRefId],
     ) -> Census {
-        let mut walk = Walk::new(db, resolver, store);
+        let mut walk = Walk::new(snapshot, resolver, store);
         types.iter().for_each(|&ty| walk.ty(ty));
         Census(walk.uses)
     }
 
     pub(crate) fn of_clauses(
-        db: &dyn SourceDatabase,
+        snapshot: &Snapshot<'_>,
         resolver: &Resolver<'_>,
         store: &ExpressionStore,
         clauses: &[WherePredicate],
     ) -> Census {
-        let mut walk = Walk::new(db, resolver, store);
+        let mut walk = Walk::new(snapshot, resolver, store);
         for clause in clauses {
             match clause {
                 WherePredicate::TypeBound { lifetimes, target, bound } => {
@@ -134,7 +135,7 @@ impl Census {
 }
 
 struct Walk<'a> {
-    db: &'a dyn SourceDatabase,
+    snapshot: &'a Snapshot<'a>,
     resolver: &'a Resolver<'a>,
     store: &'a ExpressionStore,
     uses: Vec<Use>,
@@ -143,8 +144,8 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(db: &'a dyn SourceDatabase, resolver: &'a Resolver<'a>, store: &'a ExpressionStore) -> Self {
-        Walk { db, resolver, store, uses: Vec::new(), bound: Vec::new(), context: Context::default() }
+    fn new(snapshot: &'a Snapshot<'a>, resolver: &'a Resolver<'a>, store: &'a ExpressionStore) -> Self {
+        Walk { snapshot, resolver, store, uses: Vec::new(), bound: Vec::new(), context: Context::default() }
     }
 
     fn ty(&mut self, id: TypeRefId) {
@@ -169,8 +170,8 @@ impl<'a> Walk<'a> {
 
     fn path(&mut self, id: TypeRefId, path: &Path) {
         let segments = path.segments();
-        let resolved = path.type_anchor().is_none().then(|| self.resolver.resolve_path_in_type_ns(self.db, path));
-        let (named, unresolved) = resolved.flatten().map_or((None, None), |(named, rest, _)| (Some(named), rest));
+        let resolved = path.type_anchor().is_none().then(|| self.snapshot.resolve_type(self.resolver, path));
+        let (named, unresolved) = resolved.flatten().map_or((None, None), |(named, rest)| (Some(named), rest));
         let is_projection = path.type_anchor().is_some() || unresolved.is_some();
 
         let declaration: Option<GenericDefId> = match named {
@@ -186,7 +187,7 @@ impl<'a> Walk<'a> {
 
         self.within(Context { in_projection: self.context.in_projection || is_projection, ..self.context }, |walk| {
             if let Some(declaration) = declaration.filter(|_| !names_lifetimes) {
-                for nth in 0..GenericParams::of(walk.db, declaration).iter_lt().count() {
+                for nth in 0..GenericParams::of(walk.snapshot.db, declaration).iter_lt().count() {
                     walk.record(Lifetime::Omitted(id, nth), false);
                 }
             }

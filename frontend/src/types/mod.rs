@@ -3,6 +3,7 @@
 mod associated;
 mod bounds;
 mod consts;
+mod imports;
 mod lifetimes;
 mod objects;
 mod paths;
@@ -177,7 +178,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn census(&self, types: &[TypeRefId]) -> Census {
-        Census::of_types(self.snapshot.db, &self.resolver, self.store, types)
+        Census::of_types(&self.snapshot, &self.resolver, self.store, types)
     }
 
     pub(crate) fn under_binder<T>(

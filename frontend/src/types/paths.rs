@@ -34,7 +34,7 @@ impl Lowering<'_> {
             let base = self.ty(anchor);
             return self.members_of(base, is_self, segments.iter(), omitted);
         }
-        let Some((named, unresolved, _)) = self.resolver.resolve_path_in_type_ns(self.snapshot.db, path) else {
+        let Some((named, unresolved)) = self.snapshot.resolve_type(&self.resolver, path) else {
             return self.unresolved(path);
         };
         self.resolved_path_ty(path, named, unresolved.unwrap_or(length).min(length), length, omitted)
