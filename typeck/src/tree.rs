@@ -261,6 +261,13 @@ impl Tree {
         self.exprs[first_expr..].iter().any(|expr| matches!(expr.kind, ExprKind::Local(it) if !bound.contains(&it)))
     }
 
+    pub fn is_branching(&self, expr: ExprRef) -> bool {
+        matches!(
+            self[expr].kind,
+            ExprKind::Block { .. } | ExprKind::If { .. } | ExprKind::Match { .. } | ExprKind::Loop(_)
+        )
+    }
+
     pub fn is_place(&self, expr: ExprRef) -> bool {
         use ExprKind::*;
         matches!(self[expr].kind, Static(_) | Local(_) | Field { .. } | Deref(_) | OverloadedDeref(_) | Index { .. })

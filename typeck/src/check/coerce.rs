@@ -98,8 +98,11 @@ impl Checker<'_> {
             ty = step.ty;
             steps.push(step);
             if self.try_unify(ty, target.args()[1], at).is_ok() {
-                self.apply_derefs(expr, &steps);
-                self.borrow(expr, mutability);
+                // A shared reference is only copied, so the branches that give one write straight to its destination.
+                if steps.len() > 1 || source.kind() != Kind::Ref(Mutability::Shared) || !self.tree.is_branching(expr) {
+                    self.apply_derefs(expr, &steps);
+                    self.borrow(expr, mutability);
+                }
                 return Ok(());
             }
         }

@@ -65,7 +65,9 @@ impl Checker<'_> {
         if new.is_unknown() {
             self.poison(current, new);
         }
-        if self.try_coerce(expr, previous).is_ok() {
+        // A block that took its type from the earlier ones is not reborrowed, so an opaque in it is passed on as it is.
+        let is_alike = self.tree.is_branching(expr) && new == current && !new.is_never();
+        if is_alike || self.try_coerce(expr, previous).is_ok() {
             return Ok(previous);
         }
         // Two different functions or closures meet as fn pointers.

@@ -163,10 +163,13 @@ impl RegionChecker<'_> {
 
     fn call(&mut self, callee: ExprRef, args: &[ExprRef], via: CallVia) -> Option<Ty> {
         let place = self.place(callee);
-        let callee = self.structure_of(place.ty);
         let signature = match via {
-            CallVia::Signature => self.infcx.call_signature(callee).map(|(_, signature)| signature),
+            CallVia::Signature => {
+                let callee = self.structure_of(place.ty);
+                self.infcx.call_signature(callee).map(|(_, signature)| signature)
+            }
             CallVia::Trait { def, output, .. } => {
+                let callee = self.infcx.resolve(place.ty);
                 let inputs = Ty::tuple(args.iter().map(|&arg| self.value(arg)).collect::<Vec<_>>());
                 self.require(Predicate::implements(def, [callee, inputs]));
                 // The future of an `AsyncFn` call borrows the callee.
