@@ -64,7 +64,7 @@ impl Analysis<'_> {
         let owner = self.owner(opaque);
         let hidden = self.known_hidden(self.declaration(opaque))?;
         let can_be_named = |part: Ty| match part.kind() {
-            Kind::Region(Region::Erased) => false,
+            Kind::Region(Region::Erased | Region::OfCall(_)) => false,
             _ => param_index(part).is_none_or(|index| self.can_name_in_output(owner, index)),
         };
         let code = self.code(hidden, owner).filter(|_| parts(&[hidden], Flags::FREE_REGION).all(can_be_named))?;

@@ -90,6 +90,11 @@ impl Rules {
         self.solver == Solver::Next
     }
 
+    /// A call gives its opaque new lifetimes, and so a hidden type of its own, which meets the definition only at the end.
+    pub fn keeps_calls_apart(self) -> bool {
+        self.is(Solver::Next, RuleSet::Current)
+    }
+
     /// An item that may define an alias's opaque must do so.
     pub fn definers_must_constrain(self) -> bool {
         self.set == RuleSet::Current

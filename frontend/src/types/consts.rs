@@ -119,7 +119,7 @@ impl Lowering<'_> {
                 (self.qualified_trait_args(snapshot.id(id), written, Omitted::InExpression)[0], vec![id])
             }
             _ => (
-                self.path_ty(path, segments.len() - 1, Omitted::InExpression),
+                self.path_ty(path, segments.len().checked_sub(1)?, Omitted::InExpression),
                 Vec::from_iter(self.resolver.traits_in_scope(snapshot.db)),
             ),
         };

@@ -46,7 +46,7 @@ impl Writer<'_, '_> {
         traits.sort_by_key(|bound| self.cx.program.trait_flags(bound.def).is_auto.then(|| self.cx.name(bound.def)));
         let mut bounds: Vec<Doc> = traits.iter().map(|bound| self.trait_bound(bound)).collect();
         let goes_without_saying = match args[0].kind() {
-            Kind::Region(Region::Erased) | Kind::Var(..) => true,
+            Kind::Region(Region::Erased | Region::OfCall(_)) | Kind::Var(..) => true,
             Kind::Region(Region::Static) => matches!(self.style, Style::Block | Style::Phrase),
             _ => false,
         };

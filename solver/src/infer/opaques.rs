@@ -84,7 +84,8 @@ impl InferCtxt<'_> {
     }
 
     pub(crate) fn stored_hidden_type(&self, opaque: Ty) -> Option<Ty> {
-        let key = |ty: Ty| if self.mode.tracks_regions { self.resolve(ty) } else { self.resolve(ty).erase_regions() };
+        let ignored = if self.mode.tracks_regions { Flags::empty() } else { Flags::KNOWN_REGION };
+        let key = |ty: Ty| self.resolve(ty).erase(ignored);
         let wanted = key(opaque);
         let is_same = |entry: &&OpaqueUse| entry.opaque.kind() == opaque.kind() && key(entry.opaque) == wanted;
         self.opaques.iter().rfind(is_same).map(|entry| entry.hidden)

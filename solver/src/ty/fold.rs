@@ -75,7 +75,11 @@ impl Ty {
 
     /// Erases every lifetime that no binder binds.
     pub fn erase_regions(self) -> Ty {
-        self.replace(Flags::KNOWN_REGION, &mut |ty| ty.is_region().then(Ty::erased))
+        self.erase(Flags::KNOWN_REGION | Flags::CALL_REGION)
+    }
+
+    pub(crate) fn erase(self, regions: Flags) -> Ty {
+        self.replace(regions, &mut |ty| ty.is_region().then(Ty::erased))
     }
 }
 

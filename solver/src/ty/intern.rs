@@ -41,6 +41,7 @@ bitflags::bitflags! {
         const HOLE = 1 << 9;
         const CLOSURE = 1 << 10;
         const OBJECT = 1 << 11;
+        const CALL_REGION = 1 << 12;
 
         const VAR = Self::TYPE_VAR.bits() | Self::REGION_VAR.bits();
         const PARAM = Self::TYPE_PARAM.bits() | Self::REGION_PARAM.bits();
@@ -111,6 +112,7 @@ fn summarize(kind: Kind, args: Summary) -> Summary {
         Kind::Region(Region::Param(_)) => Flags::REGION_PARAM,
         Kind::Region(Region::Static) => Flags::STATIC,
         Kind::Region(Region::Erased) => Flags::ERASED,
+        Kind::Region(Region::OfCall(_)) => Flags::CALL_REGION,
         Kind::Projection(_) => Flags::PROJECTION,
         Kind::Opaque(_) => Flags::OPAQUE,
         Kind::Unknown(_) => Flags::UNKNOWN,

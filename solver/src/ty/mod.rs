@@ -101,6 +101,8 @@ pub enum Region {
     },
     /// Left to inference: elided in a body, or not tracked by the first pass.
     Erased,
+    /// Untracked too, but it keeps the opaque that one call returns apart from every other use in the storage.
+    OfCall(u32),
 }
 
 /// What an inference variable may stand for. A constant uses `General`.

@@ -18,6 +18,8 @@ impl Checker<'_> {
                 let opaque = Some(self.ty(callee)).filter(|ty| ty.is_alias()).and_then(|ty| self.opaque_in(ty));
                 args.iter().for_each(|&arg| self.note_governed(opaque, arg));
                 let (inputs, output) = signature.split_output();
+                let is_item = matches!(self.infcx.shallow(self.ty(callee)).kind(), Kind::FnDef(_));
+                let output = if is_item { self.with_lifetimes_of_call(output, at) } else { output };
                 (ExprKind::Call { callee, args: self.check_arguments(inputs, output, args, expect), via }, output)
             }
             Err(last) => {
@@ -132,6 +134,7 @@ impl Checker<'_> {
         self.unify(self.ty(receiver), signature[0], at);
         self.select();
         let (inputs, output) = signature.split_output();
+        let output = self.with_lifetimes_of_call(output, at);
         let args = [receiver].into_iter().chain(self.check_arguments(&inputs[1..], output, args, expect)).collect();
         (ExprKind::Call { callee, args, via: CallVia::Signature }, output)
     }

@@ -101,6 +101,8 @@ struct Checker<'a> {
     diverging: Vec<Ty>,
     /// The casts that wait for fallback.
     casts: Vec<(ExprRef, Ty)>,
+    /// The opaques that calls return with lifetimes of their own.
+    call_results: Vec<(Ty, ExprId)>,
 
     /// The expressions whose expected types come from an opaque: from its bounds, or from its other defining uses.
     governed: FxHashMap<ExprId, DefId>,
@@ -142,6 +144,7 @@ pub(crate) fn check_body(engine: &Engine<'_>, owner: DefId, body: &Body, records
         diverges: false,
         diverging: Vec::new(),
         casts: Vec::new(),
+        call_results: Vec::new(),
         governed: FxHashMap::default(),
         capturing: FxHashSet::default(),
         used_opaque: None,

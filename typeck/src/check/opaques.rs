@@ -1,8 +1,8 @@
 //! Defining opaques: the return type on the way in, and the hidden types on the way out.
 
 use opaque_solver::{
-    CandidateProof, DefId, Doubt, Flags, Kind, OpaqueOrigin, OpaqueUse, Predicate, PredicateKind, Proof, Site, Source,
-    Ty, Verdict, first_bad_argument,
+    Args, CandidateProof, DefId, Doubt, Flags, Kind, OpaqueOrigin, OpaqueUse, Predicate, PredicateKind, Proof, Region,
+    Site, Source, Ty, Verdict, first_bad_argument,
 };
 
 use super::{Checker, Definition};
@@ -31,6 +31,24 @@ impl Checker<'_> {
                 Some(def),
             );
             opened
+        })
+    }
+
+    /// `output` as the result of the call `at`, which chooses the lifetimes that its definable opaques capture.
+    pub(super) fn with_lifetimes_of_call(&mut self, output: Ty, at: ExprId) -> Ty {
+        if !self.infcx.cx.rules.keeps_calls_apart() {
+            return output;
+        }
+        output.replace(Flags::OPAQUE, &mut |part| {
+            let def = part.def().filter(|_| part.binders_needed() == 0 && self.infcx.may_normalize(part))?;
+            let params = self.program.opaque(def).identity.args();
+            let choose = |(arg, param): (Ty, Ty)| {
+                let is_chosen = param.has(Flags::REGION_PARAM) && arg == Ty::erased();
+                if is_chosen { Region::OfCall(at.0).into() } else { arg }
+            };
+            let chosen = Ty::new(part.kind(), part.args().into_iter().zip(params).map(choose).collect::<Args>());
+            self.call_results.extend((chosen != part).then_some((chosen, at)));
+            Some(chosen)
         })
     }
 
@@ -148,6 +166,11 @@ impl Checker<'_> {
         if !self.infcx.cx.rules.allows_non_defining_uses() {
             return;
         }
+        // The result of a call is not in the storage until something looks inside it.
+        for (opaque, at) in std::mem::take(&mut self.call_results) {
+            self.infcx.normalize_opaque(opaque);
+            self.collect_goals(self.site(at), opaque.def());
+        }
         let storage = self.resolved_storage();
         for &(other, site) in &storage {
             let mut defining = storage.iter().map(|entry| entry.0).filter(|entry| {
@@ -228,7 +251,9 @@ impl Checker<'_> {
                     entry.hidden = self.gap("the hidden type contains itself", self.body.root);
                 }
             }
-            storage.push(entry);
+            if !storage.contains(&entry) {
+                storage.push(entry);
+            }
             match crate::remap::to_definition(self.program, entry) {
                 Err(kind) => non_defining.push((opaque, made_at, kind)),
                 Ok(hidden) => match definitions.iter().find(|known| known.opaque == opaque) {

@@ -25,7 +25,10 @@ impl RegionChecker<'_> {
             ExprKind::Block { statements, tail } => {
                 self.breaks.push((origin, destination));
                 statements.iter().for_each(|statement| self.statement(statement));
-                tail.iter().for_each(|&tail| self.store(tail, destination));
+                match *tail {
+                    Some(tail) => self.store(tail, destination),
+                    None => self.store_plain(expr, destination),
+                }
                 self.breaks.pop();
             }
             &ExprKind::If { condition, then, otherwise } => {
@@ -48,7 +51,7 @@ impl RegionChecker<'_> {
             &ExprKind::Convert { how: Conversion::FromNever, value } => self.values([value]),
             _ => {
                 self.at = origin;
-                let Some(mut computed) = self.compute(expr) else { return };
+                let Some(mut computed) = self.compute(expr) else { return self.store_plain(expr, destination) };
                 self.at = origin;
                 // A hidden type may be a supertype of the value that defines it.
                 if destination.has(Flags::OPAQUE) {
@@ -58,6 +61,14 @@ impl RegionChecker<'_> {
                 }
                 self.flow(computed, destination);
             }
+        }
+    }
+
+    /// A value with no lifetimes to follow still defines the opaque that it is stored in.
+    fn store_plain(&mut self, expr: ExprRef, destination: Ty) {
+        let ty = self.tree[expr].ty;
+        if destination.has(Flags::OPAQUE) && !ty.has(Flags::ERASED | Flags::OPAQUE) && !ty.is_never() {
+            self.flow(ty, destination);
         }
     }
 
