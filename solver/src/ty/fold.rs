@@ -78,7 +78,7 @@ impl Ty {
         self.erase(Flags::KNOWN_REGION | Flags::CALL_REGION)
     }
 
-    pub(crate) fn erase(self, regions: Flags) -> Ty {
+    pub fn erase(self, regions: Flags) -> Ty {
         self.replace(regions, &mut |ty| ty.is_region().then(Ty::erased))
     }
 }

@@ -155,8 +155,9 @@ impl Checker<'_> {
             .iter()
             .map(|it| OpaqueUse { opaque: resolve(it.opaque), hidden: resolve(it.hidden) });
         let all: Vec<_> = entries.zip(self.storage_sites.iter().copied()).collect();
+        let key = |index: usize| self.infcx.resolve(self.infcx.opaque_uses()[index].opaque).erase(Flags::KNOWN_REGION);
         let is_superseded = |(index, (entry, _)): &(usize, (OpaqueUse, Site))| {
-            entry.hidden.is_alias() && all[index + 1..].iter().any(|(later, _)| later.opaque == entry.opaque)
+            entry.hidden.is_alias() && (index + 1..all.len()).any(|later| key(later) == key(*index))
         };
         all.iter().copied().enumerate().filter(|it| !is_superseded(it)).map(|(_, entry)| entry).collect()
     }
