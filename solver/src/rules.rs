@@ -92,7 +92,7 @@ impl Rules {
 
     /// A call gives its opaque new lifetimes, and so a hidden type of its own, which meets the definition only at the end.
     pub fn keeps_calls_apart(self) -> bool {
-        self.is(Solver::Next, RuleSet::Current)
+        self.set == RuleSet::Current
     }
 
     /// An item that may define an alias's opaque must do so.
