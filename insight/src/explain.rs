@@ -48,11 +48,7 @@ impl Analysis<'_> {
         match nearest {
             Some((item, finding)) if distance(&finding).0 == 0 || pointed.is_none_or(|it| it == finding.opaque) => {
                 let Finding { problem, opaque } = finding;
-                let items = if self.is_opaque(opaque) && self.owner(opaque) == item {
-                    self.items_deciding(opaque)
-                } else {
-                    vec![item]
-                };
+                let items = if self.is_declared_in(opaque, item) { self.items_deciding(opaque) } else { vec![item] };
                 Some(Subject { opaque, span: problem.span, items, message: Some(problem.message) })
             }
             _ => {

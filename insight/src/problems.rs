@@ -104,7 +104,7 @@ impl Analysis<'_> {
         }
         let engine = self.engine_of(solver, item);
         // One fault in a definition may be laid on the alias by one solver, and on a body by the other.
-        let is_declared_here = self.is_opaque(opaque) && self.owner(opaque) == item;
+        let is_declared_here = self.is_declared_in(opaque, item);
         let shares_definition = is_declared_here || engine.definable(item).contains(&opaque);
         let mut is_ill_defined = || {
             *faults.entry((solver, opaque)).or_insert_with(|| {

@@ -133,6 +133,11 @@ impl Analysis<'_> {
         self.program.item(opaque).parent.filter(|_| self.is_opaque(opaque)).unwrap_or(opaque)
     }
 
+    /// Whether `def` is an opaque, and `item` the function or alias that it is written in.
+    pub(crate) fn is_declared_in(&self, def: DefId, item: DefId) -> bool {
+        self.is_opaque(def) && self.owner(def) == item
+    }
+
     pub(crate) fn origin(&self, opaque: DefId) -> OpaqueOrigin {
         self.program.opaque(opaque).origin
     }

@@ -27,7 +27,12 @@ pub fn is_library(path: &Path) -> bool {
     let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".cargo")));
     let is_downloaded = cargo_home
         .is_some_and(|home| ["registry", "git"].iter().any(|kind| path.starts_with(resolve(&home.join(kind)))));
-    is_downloaded || path.starts_with(cache_dir()) || path.ancestors().any(|folder| folder.ends_with("rustlib/src"))
+    is_downloaded || path.starts_with(cache_dir()) || is_std(path)
+}
+
+/// Whether `path` is among the sources of std that a toolchain holds.
+pub fn is_std(path: &Path) -> bool {
+    path.ancestors().any(|folder| folder.ends_with("rustlib/src"))
 }
 
 /// A hash that is stable for one build of this program, and fit for a file name.

@@ -12,6 +12,8 @@ use opaque_insight::Workspace;
 use ropey::Rope;
 use tower_lsp::lsp_types::{self as lsp, Position};
 
+use crate::paths;
+
 pub const BOM: char = '\u{feff}';
 
 /// What a column counts.
@@ -135,16 +137,22 @@ impl<'a> Sources<'a> {
     }
 
     pub fn text(&self, path: &Path) -> Option<Text> {
+        self.indexed.borrow_mut().entry(path.to_owned()).or_insert_with(|| self.index(path)).clone()
+    }
+
+    fn index(&self, path: &Path) -> Option<Text> {
         // Most answers link into std, whose long files would take longer to index than the answer took.
         static OF_STD: LazyLock<DashMap<PathBuf, (SystemTime, Text)>> = LazyLock::new(DashMap::new);
         let read = || self.contents(path).map(|contents| Text::of_file(&contents));
-        let index = || {
-            let is_std = path.ancestors().any(|folder| folder.ends_with("rustlib/src"));
-            let Some(written) = is_std.then(|| path.metadata().ok()?.modified().ok()).flatten() else { return read() };
-            let known = OF_STD.get(path).filter(|known| known.0 == written).map(|known| known.1.clone());
-            known.or_else(|| read().inspect(|text| drop(OF_STD.insert(path.to_owned(), (written, text.clone())))))
+        let Some(written) = paths::is_std(path).then(|| path.metadata().ok()?.modified().ok()).flatten() else {
+            return read();
         };
-        self.indexed.borrow_mut().entry(path.to_owned()).or_insert_with(index).clone()
+        if let Some(known) = OF_STD.get(path).filter(|known| known.0 == written) {
+            return Some(known.1.clone());
+        }
+        let text = read()?;
+        OF_STD.insert(path.to_owned(), (written, text.clone()));
+        Some(text)
     }
 }
 

@@ -7,8 +7,10 @@ use crate::Engine;
 impl Engine<'_> {
     /// Whether the real std may have the impl that `leaf` lacks. `Sized` and auto traits follow from a type's parts.
     pub(crate) fn may_be_abridged(&self, leaf: Predicate) -> bool {
-        matches!(leaf.kind, PredicateKind::Trait(def)
-            if self.is_abridged(def) && !self.program.trait_flags(def).is_auto && Some(def) != self.program.lang_item(Lang::Sized) && self.is_of_abridged_std(leaf.self_ty()))
+        let PredicateKind::Trait(def) = leaf.kind else { return false };
+        let follows_from_parts =
+            || self.program.trait_flags(def).is_auto || Some(def) == self.program.lang_item(Lang::Sized);
+        self.is_abridged(def) && !follows_from_parts() && self.is_of_abridged_std(leaf.self_ty())
     }
 
     /// Whether only std could implement one of its own traits for `ty`, and that std is abridged.

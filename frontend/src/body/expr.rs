@@ -4,11 +4,9 @@ use std::mem;
 
 use opaque_solver::{IntTy, Kind, Mutability, Region, Ty};
 use opaque_typeck::body::{Arm, BinaryOp, Expr, ExprId, Literal, Statement};
-use ra_ap_hir_def::BlockId;
 use ra_ap_hir_def::hir::{self, ArithOp, AsmOptions, CmpOp, LabelId, RecordSpread, UnaryOp};
 use ra_ap_hir_def::nameres::block_def_map;
-
-use ra_ap_hir_def::ModuleId;
+use ra_ap_hir_def::{BlockId, ModuleId};
 use ra_ap_syntax::SyntaxKind;
 
 use super::{BodyLowering, JumpTarget, unknown};

@@ -11,6 +11,7 @@ use ra_ap_intern::Symbol;
 
 use crate::Snapshot;
 use crate::def::Def;
+use crate::load;
 
 impl<'a> Snapshot<'a> {
     pub(crate) fn library(&self) -> Option<&'a LangItems> {
@@ -46,7 +47,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub(crate) fn is_std(&self, krate: CrateId) -> bool {
-        matches!(self.krate(krate).data(self.db).origin, CrateOrigin::Lang(_))
+        load::is_std(self.db, self.krate(krate))
     }
 
     pub(crate) fn is_local(&self, krate: CrateId) -> bool {

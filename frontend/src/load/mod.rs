@@ -45,6 +45,7 @@ pub use notice::{LoadError, LoadNotice, Refusal};
 pub use options::{Edition, LoadOptions, Targets};
 pub(crate) use project::Change;
 pub use project::{Focus, Invocation, Project};
+pub(crate) use resolve::is_std;
 pub(crate) use runaway::bounded;
 
 /// Told what long work has just begun: "reading Cargo metadata", "building serde_derive".

@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 
 use parking_lot::{Condvar, Mutex};
-use ra_ap_base_db::{Crate, CrateOrigin};
+use ra_ap_base_db::{Crate, CrateOrigin, SourceDatabase};
 use ra_ap_hir_def::lang_item::crate_lang_items;
 use ra_ap_hir_def::nameres::crate_def_map;
 use rustc_hash::FxHashSet;
@@ -127,6 +127,6 @@ fn next_task(db: &Database, queue: &Mutex<Queue>, finished_one: &Condvar) -> Opt
     None
 }
 
-fn is_std(db: &Database, krate: Crate) -> bool {
+pub(crate) fn is_std(db: &dyn SourceDatabase, krate: Crate) -> bool {
     matches!(krate.data(db).origin, CrateOrigin::Lang(_))
 }

@@ -87,6 +87,7 @@ impl Snapshot<'_> {
     fn in_own_rules(&self, opaque: DefId, found: Location) -> Location {
         found.is_generated.then(|| self.keyword_in_rules(opaque)).flatten().unwrap_or(found)
     }
+
     fn keyword_in_rules(&self, opaque: DefId) -> Option<Location> {
         let keyword = self.item_head(opaque).filter(|keyword| keyword.file_id.is_macro())?;
         let written = self.exact_location(&keyword, true)?;

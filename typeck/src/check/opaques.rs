@@ -148,18 +148,15 @@ impl Checker<'_> {
 
     /// The storage as it stands, with where each entry was made.
     fn resolved_storage(&self) -> Vec<(OpaqueUse, Site)> {
-        let resolve = |ty| self.infcx.resolve(ty).erase_regions();
-        let entries = self
-            .infcx
-            .opaque_uses()
-            .iter()
-            .map(|it| OpaqueUse { opaque: resolve(it.opaque), hidden: resolve(it.hidden) });
-        let all: Vec<_> = entries.zip(self.storage_sites.iter().copied()).collect();
-        let key = |index: usize| self.infcx.resolve(self.infcx.opaque_uses()[index].opaque).erase(Flags::KNOWN_REGION);
-        let is_superseded = |(index, (entry, _)): &(usize, (OpaqueUse, Site))| {
-            entry.hidden.is_alias() && (index + 1..all.len()).any(|later| key(later) == key(*index))
+        let uses = self.infcx.opaque_uses();
+        let key = |entry: &OpaqueUse| self.infcx.resolve(entry.opaque).erase(Flags::KNOWN_REGION);
+        let keys: Vec<Ty> = uses.iter().take(self.storage_sites.len()).map(key).collect();
+        let resolved = |(index, &key): (usize, &Ty)| {
+            let hidden = self.infcx.resolve(uses[index].hidden).erase_regions();
+            let is_superseded = hidden.is_alias() && keys[index + 1..].contains(&key);
+            (!is_superseded).then(|| (OpaqueUse { opaque: key.erase_regions(), hidden }, self.storage_sites[index]))
         };
-        all.iter().copied().enumerate().filter(|it| !is_superseded(it)).map(|(_, entry)| entry).collect()
+        keys.iter().enumerate().filter_map(resolved).collect()
     }
 
     /// Gives each non-defining use the hidden type of a defining one, for its own arguments.

@@ -105,6 +105,7 @@ impl<'a> RegionChecker<'a> {
         checker.walk_body();
         checker
     }
+
     fn walk_body(&mut self) {
         let returns = self.returns;
         for (&pat, ty) in self.tree.params.iter().zip(self.inputs) {
