@@ -18,7 +18,7 @@ mod tests;
 mod types;
 
 pub use edits::Change;
-pub use snapshot::Snapshot;
+pub use snapshot::{Fork, Snapshot};
 pub use source::{
     AliasUsage, Bounded, CrateInfo, Export, Header, LetSyntax, Location, OpaqueSyntax, Pointed, StatementKind, Target,
     Visibility, WrittenStatement,

@@ -29,7 +29,26 @@ impl Tables {
     }
 }
 
+/// Lets another thread ask about the same project, with ids and tables of its own. A change to the project waits until
+/// every fork is dropped.
+pub struct Fork {
+    project: Project,
+    focus: Vec<Crate>,
+    library_user: Option<Crate>,
+}
+
+impl Fork {
+    /// The tables are caught up.
+    pub fn open(self) -> (Project, Tables) {
+        (self.project, Tables { focus: self.focus, library_user: self.library_user, ..Tables::default() })
+    }
+}
+
 impl<'a> Snapshot<'a> {
+    pub fn fork(&self) -> Fork {
+        Fork { project: self.project.fork(), focus: self.tables.focus.clone(), library_user: self.tables.library_user }
+    }
+
     /// The same program with another body for `owner`, to try an edit without making it.
     pub fn with_body(&self, owner: DefId, body: &'a Arc<Body>) -> Snapshot<'a> {
         Snapshot { replaced_body: Some((owner, body)), ..*self }

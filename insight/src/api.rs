@@ -7,34 +7,62 @@ mod reach;
 mod snapshot;
 mod subjects;
 
+use std::collections::BTreeMap;
+
 use opaque_solver::CrateId;
 
 pub use self::snapshot::SnapshotError;
 use crate::analysis::Analysis;
-use crate::{ApiReport, Remark};
+use crate::{ApiReport, PublicOpaque, Remark};
+
+/// One of several equal stretches of each library's opaques.
+#[derive(Clone, Copy)]
+pub(crate) struct Share {
+    pub(crate) nth: usize,
+    pub(crate) of: usize,
+}
+
+/// What a share has of one library.
+pub(crate) struct Stretch {
+    library: String,
+    opaques: Vec<PublicOpaque>,
+    gaps: Vec<Remark>,
+}
+
+pub(crate) fn joined(shares: Vec<Vec<Stretch>>) -> ApiReport {
+    let mut stretches: Vec<Stretch> = shares.into_iter().flatten().collect();
+    stretches.sort_by(|one, other| one.library.cmp(&other.library));
+    let mut report = ApiReport::default();
+    for Stretch { library, opaques, gaps } in stretches {
+        report.api.crates.entry(library).or_default().extend(opaques);
+        report.gaps.extend(gaps);
+    }
+    report
+}
 
 impl Analysis<'_> {
-    pub(crate) fn api(&self) -> ApiReport {
-        let mut report = ApiReport::default();
-        for (name, krate) in self.libraries() {
-            let listed = self.subjects(krate).into_iter().filter(|subject| subject.is_listed());
-            let describe = |subject: subjects::Subject| {
-                let facts = self.facts(&subject, None);
-                let unknown = |why: Remark| Remark { text: format!("in `{}`, {}", subject.path(), why.text), ..why };
-                report.gaps.extend(facts.gaps.into_iter().flatten().next().map(unknown));
-                facts.public
-            };
-            let opaques = listed.map(describe).collect();
-            let missing = self.source.missing_items(krate).map(|gap| self.reason(gap));
-            let lacking = |why: Remark| Remark { text: format!("`{name}` may have more: {}", why.text), ..why };
-            report.gaps.extend(missing.map(lacking));
-            report.api.crates.insert(name, opaques);
+    pub(crate) fn api(&self, share: Share) -> Vec<Stretch> {
+        self.libraries().into_iter().map(|(library, krate)| self.stretch(library, krate, share)).collect()
+    }
+
+    fn stretch(&self, library: String, krate: CrateId, Share { nth, of }: Share) -> Stretch {
+        let listed = Vec::from_iter(self.subjects(krate).into_iter().filter(|subject| subject.is_listed()));
+        let (mut opaques, mut gaps) = (Vec::new(), Vec::new());
+        for subject in &listed[listed.len() * nth / of..listed.len() * (nth + 1) / of] {
+            let facts = self.facts(subject, None);
+            let unknown = |why: Remark| Remark { text: format!("in `{}`, {}", subject.path(), why.text), ..why };
+            gaps.extend(facts.gaps.into_iter().flatten().next().map(unknown));
+            opaques.push(facts.public);
         }
-        report
+        let missing = self.source.missing_items(krate).filter(|_| nth + 1 == of).map(|gap| self.reason(gap));
+        gaps.extend(missing.map(|why| Remark { text: format!("`{library}` may have more: {}", why.text), ..why }));
+        Stretch { library, opaques, gaps }
     }
 
     fn libraries(&self) -> Vec<(String, CrateId)> {
         let libraries = self.source.selected_crates().into_iter().filter(|&krate| self.source.is_library(krate));
-        libraries.map(|krate| (self.source.crate_info(krate).name, krate)).collect()
+        // A library that is compiled twice, for the host and for tests, say, has one API.
+        let by_name: BTreeMap<_, _> = libraries.map(|krate| (self.source.crate_info(krate).name, krate)).collect();
+        by_name.into_iter().collect()
     }
 }

@@ -1,6 +1,6 @@
 //! How much of the code was checked, so that finding no problem is not taken for more than it is.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use opaque_solver::{DefId, Gap, ItemKind, Site};
 use opaque_typeck::PANICKED;
@@ -9,9 +9,9 @@ use crate::analysis::Analysis;
 use crate::{Coverage, Remark};
 
 impl Analysis<'_> {
-    pub(crate) fn coverage(&self, files: &[PathBuf]) -> Coverage {
+    pub(crate) fn coverage(&self, file: &Path) -> Coverage {
         let mut coverage = Coverage::default();
-        let items = files.iter().flat_map(|file| self.source.items_of_file(file));
+        let items = self.source.items_of_file(file).into_iter();
         for item in items.filter(|&item| self.guarded(|| self.has_body(item)).unwrap_or(true)) {
             let panicked = || Some(Gap::new(PANICKED, Site::item(item)));
             match self.guarded(|| self.engine(item).why_skipped(item)).unwrap_or_else(panicked) {

@@ -30,18 +30,17 @@ pub(crate) struct Instance {
 }
 
 impl Analysis<'_> {
-    pub(crate) fn reveal(&self, files: &[PathBuf], item: Option<&str>) -> Vec<Opaque> {
+    /// The opaques in `files`, with what their callers in `all_files` rely on.
+    pub(crate) fn reveal(&self, files: &[PathBuf], all_files: &[PathBuf], item: Option<&str>) -> Vec<Opaque> {
         let mut opaques: Vec<DefId> = files.iter().flat_map(|file| self.opaques_of_file(file)).collect();
         if let Some(ending) = item.map(|item| format!("::{}", item.trim_start_matches("crate::"))) {
             opaques.retain(|&opaque| {
                 self.spellings_of(self.owner(opaque)).iter().any(|it| format!("::{it}").ends_with(&ending))
             });
         }
-        let reliance = Reliance::in_files(self, &opaques, files);
+        let reliance = Reliance::in_files(self, &opaques, all_files);
         let describe = |&def: &DefId| self.describe(self.declaration(def), &reliance);
-        let mut described: Vec<Opaque> = opaques.iter().filter_map(describe).collect();
-        described.sort_by_cached_key(|opaque| opaque.span.order());
-        described
+        opaques.iter().filter_map(describe).collect()
     }
 
     /// An item's path and, for a method, the same with only its type's name, which is how people ask for one.

@@ -33,8 +33,9 @@ pub use api::SnapshotError;
 pub use fingerprint::Fingerprint;
 pub use model::*;
 pub use opaque_frontend::doctor;
+pub use opaque_project::paths::write_atomically;
 pub use opaque_project::{
     Cancel, Cancelled, Checkup, Edition, Health, Input, OnProgress, Options, Rules, Solver, Targets,
-    run_if_rustc_wrapper,
+    run_if_rustc_wrapper, this_build,
 };
 pub use workspace::{Notice, OpenError, Scope, Status, Workspace};

@@ -12,7 +12,7 @@ mod origins;
 mod related;
 mod wording;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use opaque_solver::{DefId, RuleSet};
 use opaque_typeck::{self as typeck, Culprit, PANICKED};
@@ -41,20 +41,24 @@ enum Opinion {
 /// Whether a solver finds fault with how an opaque is defined, remembered for one question.
 type Faults = FxHashMap<(Solver, DefId), bool>;
 
+/// In order of path and position, each once.
+pub(crate) fn merged(problems: impl IntoIterator<Item = Problem>) -> Vec<Problem> {
+    let mut problems = Vec::from_iter(problems);
+    problems.sort_by_cached_key(|problem| problem.span.order());
+    let mut seen = FxHashSet::default();
+    problems.retain(|problem| seen.insert((problem.span.clone(), problem.message.clone())));
+    // `?` asks twice of one operand.
+    problems.dedup_by(|later, earlier| {
+        later.message == earlier.message
+            && later.span.path == earlier.span.path
+            && later.span.touches(&earlier.span.range)
+    });
+    problems
+}
+
 impl Analysis<'_> {
-    pub(crate) fn problems(&self, files: &[PathBuf]) -> Vec<Problem> {
-        let mut faults = Faults::default();
-        let mut problems: Vec<Problem> =
-            files.iter().flat_map(|file| self.problems_of_file(file, &mut faults)).collect();
-        problems.sort_by_cached_key(|problem| problem.span.order());
-        let mut seen = FxHashSet::default();
-        problems.retain(|problem| seen.insert((problem.span.clone(), problem.message.clone())));
-        // `?` asks twice of one operand.
-        problems.dedup_by(|later, earlier| {
-            later.message == earlier.message
-                && later.span.path == earlier.span.path
-                && later.span.touches(&earlier.span.range)
-        });
+    pub(crate) fn problems(&self, file: &Path) -> Vec<Problem> {
+        let problems = merged(self.problems_of_file(file, &mut Faults::default()));
         for (rules, work) in self.session.memory.workloads().filter(|(_, work)| work.goals > 0) {
             tracing::debug!("{rules:?}: {} goals so far, {} keyed by a defining scope", work.goals, work.scoped_goals);
         }

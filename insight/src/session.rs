@@ -1,5 +1,6 @@
 //! The state that outlives a question, and the steps that bring it up to date for the next one.
 
+pub(crate) mod parts;
 #[cfg(test)]
 mod tests;
 
@@ -9,8 +10,10 @@ use std::path::{Path, PathBuf};
 use opaque_frontend::{Change, Focus, Project, Tables};
 use opaque_typeck::Memory;
 
+use self::parts::Answers;
 use crate::analysis::Analysis;
-use crate::{Cancelled, Options, Problem, Scope, Solver};
+use crate::problems::merged;
+use crate::{Cancelled, CheckedFile, Coverage, Opaque, Options, Problem, Scope, Solver};
 
 pub(crate) struct Session {
     pub(crate) project: Project,
@@ -36,31 +39,44 @@ impl Session {
         if self.options.compare_solvers { vec![Solver::Old, Solver::Next] } else { vec![self.solver()] }
     }
 
-    pub(crate) fn ask_of<T: Default>(
-        &mut self,
-        scope: Scope<'_>,
-        question: impl FnOnce(&Analysis<'_>, &[PathBuf]) -> T,
-    ) -> Result<T, Cancelled> {
+    pub(crate) fn files_of<'a>(&mut self, scope: Scope<'a>) -> Result<(Focus<'a>, Vec<PathBuf>), Cancelled> {
         match scope {
-            Scope::File(path) => self.ask(Focus::File(path), |cx| question(cx, &[path.to_owned()])),
-            Scope::Target => {
-                let files = self.project.files()?;
-                self.ask(Focus::Targets, |cx| question(cx, &files))
-            }
+            Scope::File(path) => Ok((Focus::File(path), vec![path.to_owned()])),
+            Scope::Target => Ok((Focus::Targets, self.project.files()?)),
         }
     }
 
-    /// After a panic that nothing closer to it has caught, each file has a problem that says so.
+    /// After a panic that nothing closer to it has caught, a file has a problem that says so.
     pub(crate) fn problems(&mut self, focus: Focus<'_>, files: &[PathBuf]) -> Result<Vec<Problem>, Cancelled> {
-        let found = self.ask(focus, |cx| Some(cx.problems(files)))?;
-        Ok(found.unwrap_or_else(|| files.iter().map(|file| Problem::of_panic(file)).collect()))
+        let found = self.ask_in_parts(focus, files, |cx, file| cx.problems(file)).unless_cancelled()?;
+        Ok(merged(
+            found.into_iter().zip(files).flat_map(|(found, file)| found.unwrap_or(vec![Problem::of_panic(file)])),
+        ))
     }
 
     pub(crate) fn problems_of(&mut self, scope: Scope<'_>) -> Result<Vec<Problem>, Cancelled> {
-        match scope {
-            Scope::File(path) => self.problems(Focus::File(path), &[path.to_owned()]),
-            Scope::Target => self.project.files().and_then(|files| self.problems(Focus::Targets, &files)),
-        }
+        self.files_of(scope).and_then(|(focus, files)| self.problems(focus, &files))
+    }
+
+    /// As [`Self::problems`], file by file and with their coverage. If it is cancelled, it gives the files that were done.
+    pub(crate) fn check(&mut self, focus: Focus<'_>, files: &[PathBuf]) -> (Vec<CheckedFile>, Result<(), Cancelled>) {
+        let Answers { parts, ending } =
+            self.ask_in_parts(focus, files, |cx, file| (cx.problems(file), cx.coverage(file)));
+        let checked = |(found, path): (Option<_>, &PathBuf)| {
+            let panicked = ending.is_ok().then(|| (vec![Problem::of_panic(path)], Coverage::default()));
+            found.or(panicked).map(|(problems, coverage)| CheckedFile { path: path.clone(), problems, coverage })
+        };
+        (parts.into_iter().zip(files).filter_map(checked).collect(), ending)
+    }
+
+    pub(crate) fn reveal(&mut self, scope: Scope<'_>, item: Option<&str>) -> Result<Vec<Opaque>, Cancelled> {
+        let (focus, files) = self.files_of(scope)?;
+        // Each part searches all files for callers, so there are few.
+        let parts = Vec::from_iter(files.chunks(files.len().div_ceil(3 * parts::threads()).max(1)));
+        let found = self.ask_in_parts(focus, &parts, |cx, part| cx.reveal(part, &files, item)).unless_cancelled()?;
+        let mut opaques: Vec<Opaque> = found.into_iter().flatten().flatten().collect();
+        opaques.sort_by_cached_key(|opaque| opaque.span.order());
+        Ok(opaques)
     }
 
     /// A panic that nothing closer to it has caught gives the empty answer, so that must not mean "all is well".
@@ -71,9 +87,13 @@ impl Session {
     ) -> Result<T, Cancelled> {
         let answer = catch_unwind(AssertUnwindSafe(|| {
             self.catch_up(focus)?;
-            self.tables.query(&self.project, |source| question(&Analysis::new(self, source)))
+            self.query(question)
         }));
         answer.unwrap_or_else(|_| Ok(T::default()))
+    }
+
+    fn query<T>(&self, question: impl FnOnce(&Analysis<'_>) -> T) -> Result<T, Cancelled> {
+        self.tables.query(&self.project, |source| question(&Analysis::new(self, source)))
     }
 
     fn catch_up(&mut self, focus: Focus<'_>) -> Result<(), Cancelled> {

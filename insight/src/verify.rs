@@ -26,9 +26,10 @@ pub(crate) fn verify(
         Err(Failure::Cancelled) => return Err(Cancelled),
         Err(Failure::Refused(notice)) => return Ok(Err(Notice { severity: Severity::Error, ..notice.into() })),
     };
-    let (opaques, verdicts) = session.ask_of(scope, |cx, files| {
-        let verdicts = report.errors.iter().map(|(solver, errors)| cx.compare_verdicts(files, *solver, errors));
-        (cx.compare_opaques(files, &report.hidden_types), verdicts.collect())
+    let (focus, files) = session.files_of(scope)?;
+    let (opaques, verdicts) = session.ask(focus, |cx| {
+        let verdicts = report.errors.iter().map(|(solver, errors)| cx.compare_verdicts(&files, *solver, errors));
+        (cx.compare_opaques(&files, &report.hidden_types), verdicts.collect())
     })?;
     Ok(Ok(Verification { rustc: report.version, opaques, verdicts }))
 }

@@ -8,12 +8,15 @@ use std::sync::Arc;
 use opaque_frontend::{Focus, LoadError, LoadNotice, Project};
 use serde::{Deserialize, Serialize};
 
+use crate::api::{self, Share};
 use crate::fixes::trial::Draft;
-use crate::session::Session;
+use crate::problems::merged;
+use crate::session::{Session, parts};
 use crate::verify::verify;
 use crate::{
-    Api, ApiComparison, ApiReport, Cancel, Cancelled, Coverage, DefiningUse, Explanation, Fingerprint, Fix, Hover,
-    InlayHint, Input, Lens, OnProgress, Opaque, Options, Problem, Repair, Severity, Solver, Span, Verification,
+    Api, ApiComparison, ApiReport, Cancel, Cancelled, CheckedFile, Coverage, DefiningUse, Explanation, Fingerprint,
+    Fix, Hover, InlayHint, Input, Lens, OnProgress, Opaque, Options, Problem, Repair, Severity, Solver, Span,
+    Verification,
 };
 
 /// A loaded Cargo workspace, or a set of files that no package includes.
@@ -102,6 +105,15 @@ impl Workspace {
         self.session.project.files()
     }
 
+    pub fn has_unsaved_interfaces(&self) -> bool {
+        self.session.project.has_unsaved_interfaces()
+    }
+
+    /// Saves what lets later runs skip most of the libraries that were loaded so far. Slow, the first time.
+    pub fn save_interfaces(&mut self) -> Result<(), Cancelled> {
+        self.session.project.save_interfaces()
+    }
+
     /// What the present answers depend on. `None` if they must not be saved: a text differs from its file, or
     /// loading failed in a way that may not happen again.
     pub fn fingerprint(&mut self) -> Option<Fingerprint> {
@@ -110,12 +122,12 @@ impl Workspace {
 
     /// Every opaque type, under the active solver, in order of path and position.
     pub fn reveal(&mut self, scope: Scope<'_>) -> Result<Vec<Opaque>, Cancelled> {
-        self.session.ask_of(scope, |cx, files| cx.reveal(files, None))
+        self.session.reveal(scope, None)
     }
 
     /// Those of the items in [`Scope::Target`] whose path ends with these segments.
     pub fn reveal_items(&mut self, path: &str) -> Result<Vec<Opaque>, Cancelled> {
-        self.session.ask_of(Scope::Target, |cx, files| cx.reveal(files, Some(path)))
+        self.session.reveal(Scope::Target, Some(path))
     }
 
     /// Every problem that involves an opaque type, in order of path and position. A file past a limit, or not in
@@ -124,19 +136,21 @@ impl Workspace {
         self.session.problems_of(scope)
     }
 
-    /// The problems of one file of [`Scope::Target`]. Unlike [`Scope::File`], this loads no tests for it.
-    pub fn problems_in_targets(&mut self, path: &Path) -> Result<Vec<Problem>, Cancelled> {
-        self.session.problems(Focus::Targets, &[path.to_owned()])
+    /// As [`Self::problems`], with how much of the code was understood.
+    pub fn check(&mut self, scope: Scope<'_>) -> Result<(Vec<Problem>, Coverage), Cancelled> {
+        let (focus, files) = self.session.files_of(scope)?;
+        let (checked, ending) = self.session.check(focus, &files);
+        let coverage = Coverage {
+            checked: checked.iter().map(|file| file.coverage.checked).sum(),
+            skipped: checked.iter().flat_map(|file| file.coverage.skipped.clone()).collect(),
+        };
+        ending.map(|()| (merged(checked.into_iter().flat_map(|file| file.problems)), coverage))
     }
 
-    /// How much of what [`Self::problems`] looks at it understands.
-    pub fn coverage(&mut self, scope: Scope<'_>) -> Result<Coverage, Cancelled> {
-        self.session.ask_of(scope, |cx, files| cx.coverage(files))
-    }
-
-    /// The same, for [`Self::problems_in_targets`].
-    pub fn coverage_in_targets(&mut self, path: &Path) -> Result<Coverage, Cancelled> {
-        self.session.ask(Focus::Targets, |cx| cx.coverage(&[path.to_owned()]))
+    /// Checks some files of [`Scope::Target`]. Unlike [`Scope::File`], this loads no tests for them. If it is
+    /// cancelled, it gives those that were done.
+    pub fn check_in_targets(&mut self, files: &[PathBuf]) -> (Vec<CheckedFile>, Result<(), Cancelled>) {
+        self.session.check(Focus::Targets, files)
     }
 
     /// The files of [`Scope::Target`] whose problems these edits are likely to have changed, nearest first. It goes by
@@ -212,7 +226,10 @@ impl Workspace {
 
     /// What other crates can rely on, in the selected libraries. `None` after a panic.
     pub fn api(&mut self) -> Result<Option<ApiReport>, Cancelled> {
-        self.session.ask(Focus::Targets, |cx| Some(cx.api()))
+        let shares = Vec::from_iter((0..parts::threads()).map(|nth| Share { nth, of: parts::threads() }));
+        let reports =
+            self.session.ask_in_parts(Focus::Targets, &shares, |cx, &share| cx.api(share)).unless_cancelled()?;
+        Ok(reports.into_iter().collect::<Option<Vec<_>>>().map(api::joined))
     }
 
     /// What has changed for the callers of `before`. `None` after a panic.

@@ -49,6 +49,6 @@ pub use releases::Behaviour;
 pub use rustc_wrapper::run_if_rustc_wrapper;
 pub use selection::Selection;
 pub use setup::Setup;
-pub use stamp::{Stamp, hash};
+pub use stamp::{Stamp, hash, this_build};
 pub use toolchain::Toolchain;
 pub use units::{Kind, Unit, UnitGraph};

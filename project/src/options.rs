@@ -49,6 +49,8 @@ pub struct Options {
     pub install_std_sources: bool,
     /// Use the embedded signatures of std, whatever else is there.
     pub embedded_std: bool,
+    /// Read and save the interfaces of libraries, and in an editor answers too.
+    pub uses_cache: bool,
     /// Where our target folders and installed sources go. `None` is `opaque-lsp` in the user's cache folder.
     pub cache_dir: Option<PathBuf>,
 }
@@ -82,6 +84,7 @@ impl Default for Options {
             std_sources: None,
             install_std_sources: true,
             embedded_std: false,
+            uses_cache: true,
             cache_dir: None,
         }
     }

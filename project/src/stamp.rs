@@ -3,6 +3,7 @@
 use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -117,6 +118,14 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 /// The same in every run of one build of this program.
 pub fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+/// Tells this build of the program from others. `None` if its own file cannot be read.
+pub fn this_build() -> Option<Stamp> {
+    static BUILD: LazyLock<Option<Stamp>> = LazyLock::new(|| {
+        Some(Stamp::of_metadata(&std::env::current_exe().ok()?)).filter(|&stamp| stamp != Stamp::Missing)
+    });
+    *BUILD
 }
 
 #[cfg(test)]

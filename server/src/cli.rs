@@ -201,6 +201,13 @@ impl Run {
     }
 }
 
+/// The answer has been printed by now.
+impl Drop for Run {
+    fn drop(&mut self) {
+        _ = self.workspace.save_interfaces();
+    }
+}
+
 impl Target {
     fn given(&self) -> Option<&Path> {
         self.path.as_deref().or(self.manifest_path.as_deref())

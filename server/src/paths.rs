@@ -1,9 +1,8 @@
 //! Paths as `opaque-insight` wants them, and where our own files go.
 
+use std::env;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 /// `path` made absolute, with symbolic links resolved as far as it exists.
 pub fn resolve(path: &Path) -> PathBuf {
@@ -40,14 +39,4 @@ pub fn digest(value: &(impl Hash + ?Sized)) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     format!("{:016x}", hasher.finish())
-}
-
-/// Writes a file, and its folder, so that no reader sees half of it.
-pub fn write_atomically(path: &Path, contents: &str) -> io::Result<()> {
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(contents.as_bytes())?;
-    file.persist(path)?;
-    Ok(())
 }

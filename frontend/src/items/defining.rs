@@ -19,7 +19,7 @@ use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxToken};
 use crate::def::Def;
 use crate::{AliasUsage, Snapshot};
 
-const ATTRIBUTE: &str = "define_opaque";
+pub(super) const ATTRIBUTE: &str = "define_opaque";
 
 impl Snapshot<'_> {
     pub fn alias_usage(&self, krate: CrateId) -> AliasUsage {

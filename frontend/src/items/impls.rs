@@ -34,20 +34,38 @@ impl Snapshot<'_> {
         let (krate, owner) = self.tables.impl_scopes.value(scope.0);
         self.crate_memos(krate).visible_impls.get_acyclic((scope, trait_def, head), Arc::default, || {
             let crates = self.crates_that_may_implement(krate, trait_def, head);
-            let mut indices: Vec<_> = crates.into_iter().map(|krate| self.impls_by_head(krate, trait_def)).collect();
+            let mut found: Vec<_> = crates.into_iter().flat_map(|it| self.impls_in(it, trait_def, head)).collect();
 
             let local_to_bodies = head.and_then(named_by).into_iter().chain(trait_def);
             for body in local_to_bodies.map(|item| self.outermost_body(item)).chain(owner) {
                 let nested = self.nested_items(body);
                 let impls = nested.items.iter().map(|&item| self.def(item));
                 let impls: Vec<_> = impls.filter(|&def| self.implemented_trait(def) == Some(trait_def)).collect();
-                indices.push(Rc::new(self.index_by_head(&impls)));
+                let index = self.index_by_head(&impls);
+                found.extend(classes(head, trait_def).into_iter().flat_map(|class| index.of(class)));
             }
 
             let mut seen = FxHashSet::default();
-            let found = indices.iter().flat_map(|index| index.matching(head, trait_def.is_some()));
-            found.filter(|&found| seen.insert(found)).collect()
+            found.into_iter().filter(|&found| seen.insert(found)).collect()
         })
+    }
+
+    /// A library's are in the order they are written in, which is the same with its interface and without.
+    fn impls_in(&self, krate: CrateId, trait_def: Option<DefId>, head: Option<Head>) -> Vec<DefId> {
+        let listed = self.listed_impls(self.krate(krate), trait_def, head);
+        let may_have_others = listed.as_ref().is_none_or(|listed| listed.may_have_others);
+        let seen = if may_have_others { self.impls_by_head(krate, trait_def) } else { Rc::default() };
+        let mut left_out = listed.map(|listed| listed.left_out).unwrap_or_default();
+        left_out.retain(|&def| self.implemented_trait(def) == Some(trait_def));
+        let left_out = self.index_by_head(&left_out);
+        let of_class = |class| {
+            let mut impls: Vec<DefId> = seen.of(class).chain(left_out.of(class)).collect();
+            if !self.is_local(krate) {
+                impls.sort_by_cached_key(|&id| self.written_order(self.def(id).ast_id(self.db)));
+            }
+            impls
+        };
+        classes(head, trait_def).into_iter().flat_map(of_class).collect()
     }
 
     fn crates_that_may_implement(&self, from: CrateId, trait_def: Option<DefId>, head: Option<Head>) -> Vec<CrateId> {
@@ -107,7 +125,7 @@ impl Snapshot<'_> {
         })
     }
 
-    fn impls_by_head(&self, krate: CrateId, trait_def: Option<DefId>) -> Rc<ImplsByHead> {
+    pub(super) fn impls_by_head(&self, krate: CrateId, trait_def: Option<DefId>) -> Rc<ImplsByHead> {
         self.crate_memos(krate).impls_by_head.get_acyclic(trait_def, Rc::default, || {
             Rc::new(self.index_by_head(self.impls_by_trait(krate).get(&trait_def).map_or(&[], Vec::as_slice)))
         })
@@ -136,7 +154,7 @@ impl Snapshot<'_> {
             && AttrFlags::query(self.db, impl_id.into()).contains(AttrFlags::RUSTC_RESERVATION_IMPL)
     }
 
-    fn impls_by_trait(&self, krate: CrateId) -> Rc<ImplsByTrait> {
+    pub(super) fn impls_by_trait(&self, krate: CrateId) -> Rc<ImplsByTrait> {
         self.crate_memos(krate).impls_by_trait.get((), || {
             let modules = crate_def_map(self.db, self.krate(krate)).modules();
             let derived = modules.flat_map(|(_, module)| module.scope.builtin_derive_impls().map(Def::Derive));
@@ -200,12 +218,29 @@ impl Snapshot<'_> {
     }
 }
 
+/// Some of the impls in an index.
+#[derive(Clone, Copy)]
+enum Class {
+    All,
+    WithHead(Option<Head>),
+}
+
+/// Those that may apply to a type, the closest first. Only a trait has blanket impls.
+fn classes(head: Option<Head>, trait_def: Option<DefId>) -> Vec<Class> {
+    match (head, trait_def) {
+        (None, _) => vec![Class::All],
+        (Some(_), None) => vec![Class::WithHead(head)],
+        (Some(_), Some(_)) => [head, Some(Head::Unnameable), None].map(Class::WithHead).into(),
+    }
+}
+
 impl ImplsByHead {
-    fn matching(&self, head: Option<Head>, with_blanket: bool) -> Vec<DefId> {
-        let Some(head) = head else { return self.all.clone() };
-        let heads = [Some(head), Some(Head::Unnameable), None];
-        let heads = &heads[..if with_blanket { 3 } else { 1 }];
-        heads.iter().filter_map(|head| self.by_head.get(head)).flatten().copied().collect()
+    fn of(&self, class: Class) -> impl Iterator<Item = DefId> {
+        let impls = match class {
+            Class::All => Some(&self.all),
+            Class::WithHead(head) => self.by_head.get(&head),
+        };
+        impls.into_iter().flatten().copied()
     }
 }
 

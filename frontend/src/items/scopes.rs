@@ -20,7 +20,8 @@ impl Snapshot<'_> {
         self.memos(owner).scopes.get((module, own_trait), || {
             let imported = module.resolver(self.db).traits_in_scope(self.db);
             let mut traits: Vec<_> = imported.into_iter().map(|id| self.id(id)).chain(own_trait).collect();
-            traits.sort_unstable();
+            // By name, since ids depend on what was asked first.
+            traits.sort_by_cached_key(|&id| (self.item(id).name, id));
             traits.dedup();
             ScopeId(self.tables.scopes.number(Scope { module, traits: traits.into() }))
         })

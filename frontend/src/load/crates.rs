@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use opaque_project::Platform;
+use opaque_project::{Options, Platform};
 use ra_ap_base_db::target::{Arch, TargetData};
 use ra_ap_base_db::{
     Crate, CrateBuilderId, CrateDisplayName, CrateGraphBuilder, CrateName, CrateOrigin, CrateWorkspaceData,
@@ -17,6 +17,9 @@ use ra_ap_intern::Symbol;
 use ra_ap_span::Edition;
 use rustc_hash::FxHashMap;
 
+use super::files::Files;
+use super::interface::Interface;
+use super::libraries::Libraries;
 use super::{Database, proc_macros};
 
 /// All that makes a crate. Equal descriptions are one crate, whichever selection they come from.
@@ -50,6 +53,7 @@ pub(super) struct Dependency {
     pub(super) is_std: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Crates {
     builder: CrateGraphBuilder,
     shared: triomphe::Arc<CrateWorkspaceData>,
@@ -59,10 +63,11 @@ pub(super) struct Crates {
     has_new_macros: bool,
     in_database: CratesIdMap,
     committed: FxHashMap<Crate, Arc<Description>>,
+    libraries: Libraries,
 }
 
 impl Crates {
-    pub(super) fn new(platform: &Platform) -> Self {
+    pub(super) fn new(platform: &Platform, options: &Options) -> Self {
         let target = TargetData { data_layout: platform.data_layout().into(), arch: Arch::Other };
         Self {
             builder: CrateGraphBuilder::default(),
@@ -73,16 +78,23 @@ impl Crates {
             has_new_macros: false,
             in_database: CratesIdMap::default(),
             committed: FxHashMap::default(),
+            libraries: Libraries::new(options),
         }
     }
 
     /// The database has it after [`Self::commit`].
-    pub(super) fn add(&mut self, description: Description, macros: Option<Vec<ProcMacro>>) -> CrateBuilderId {
+    pub(super) fn add(
+        &mut self,
+        description: Description,
+        macros: Option<Vec<ProcMacro>>,
+        files: &Files,
+    ) -> CrateBuilderId {
         if let Some(&id) = self.ids.get(&description) {
             return id;
         }
+        let saved = self.libraries.abridged_root(&description, files);
         let id = self.builder.add_crate_root(
-            description.root,
+            saved.map_or(description.root, |(root, _)| root),
             description.edition,
             Some(CrateDisplayName::from_canonical_name(&description.name)),
             description.env.get("CARGO_PKG_VERSION").cloned(),
@@ -98,6 +110,9 @@ impl Crates {
         for Dependency { name, id: on, is_in_prelude, is_std } in &description.dependencies {
             let edge = DependencyBuilder::with_prelude(CrateName::normalize_dashes(name), *on, *is_in_prelude, *is_std);
             self.builder.add_dep(id, edge).expect("nothing depends on a new crate, so there is no cycle");
+        }
+        if let Some((_, lineage)) = saved {
+            self.libraries.note_saved(id, lineage);
         }
         if let Some(macros) = macros {
             self.macros.insert(id, macros);
@@ -130,6 +145,20 @@ impl Crates {
 
     pub(super) fn description(&self, krate: Crate) -> &Description {
         &self.committed[&krate]
+    }
+
+    /// The committed crates that have not had their turn to be saved, each after its dependencies.
+    pub(super) fn unsaved(&self) -> impl Iterator<Item = Crate> {
+        self.builder.iter().filter(|&id| self.libraries.is_due(id)).filter_map(|id| self.in_database.get(&id).copied())
+    }
+
+    pub(super) fn can_save(&self, krate: Crate, files: &Files) -> bool {
+        self.libraries.can_save(self.description(krate), files)
+    }
+
+    pub(super) fn save(&mut self, krate: Crate, files: &Files, made: Option<Interface>) {
+        let description = &self.committed[&krate];
+        self.libraries.save(self.ids[description], description, files, made);
     }
 
     /// The committed crates whose root is in a folder, in the order they were added.

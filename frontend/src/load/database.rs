@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use opaque_project::{Cancel, Cancelled};
 use ra_ap_base_db::{
-    AnchoredPath, CratesMap, FileId, FileSourceRootInput, FileText, Nonce, SourceDatabase, SourceRoot, SourceRootId,
-    SourceRootInput,
+    AnchoredPath, Crate, CratesMap, EditionedFileId, FileId, FileSourceRootInput, FileText, Nonce, SourceDatabase,
+    SourceRoot, SourceRootId, SourceRootInput,
 };
 use ra_ap_hir_expand::proc_macro::ProcMacros;
 use ra_ap_syntax::TextSize;
@@ -16,6 +16,7 @@ use salsa::{Durability, EventKind};
 use triomphe::Arc;
 
 use super::files::Files;
+use super::interface::Interface;
 use super::runaway;
 
 #[salsa::db]
@@ -65,6 +66,25 @@ impl Database {
     /// `None` for a file that nothing has used.
     pub(crate) fn file_id(&self, path: &Path) -> Option<FileId> {
         self.files.known(path)
+    }
+
+    /// The saved interface that a crate's names were resolved with.
+    pub(crate) fn interface(&self, krate: Crate) -> Option<std::sync::Arc<Interface>> {
+        self.files.interface(krate.data(self).root_file_id)
+    }
+
+    /// A file with all of its items, and with the offsets that it has on disk. `None` if nothing has used it.
+    pub(crate) fn whole_file(&self, path: &Path, krate: Crate) -> Option<EditionedFileId> {
+        Some(EditionedFileId::new(self, self.files.whole(self.file_id(path)?), krate.data(self).edition))
+    }
+
+    pub(crate) fn offset_in_file(&self, file: FileId, offset: TextSize) -> usize {
+        self.files.offset_in_file(file, offset.into()) as usize
+    }
+
+    /// Whether its text may yet change, although it is a library's.
+    pub(crate) fn is_held_back(&self, file: FileId) -> bool {
+        self.files.holds_intrinsics(file)
     }
 
     pub(crate) fn file_length(&self, path: AnchoredPath<'_>) -> Option<u64> {

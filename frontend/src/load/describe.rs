@@ -48,7 +48,7 @@ impl Describer<'_> {
                 gap: None,
                 lacks_script_output: false,
             };
-            self.std.insert(krate.name, self.crates.add(description, None));
+            self.std.insert(krate.name, self.crates.add(description, None, self.files));
         }
     }
 
@@ -69,7 +69,7 @@ impl Describer<'_> {
             gap: None,
             lacks_script_output: false,
         };
-        self.crates.add(description, None)
+        self.crates.add(description, None, self.files)
     }
 
     /// Adds a unit with all that it depends on. `is_test` compiles it, but not those, with `cfg(test)`.
@@ -134,7 +134,7 @@ impl Describer<'_> {
             gap: unloaded.or(unit.gap.clone()),
             lacks_script_output: unit.lacks_script_output,
         };
-        let id = self.crates.add(description, macros.and_then(Result::ok));
+        let id = self.crates.add(description, macros.and_then(Result::ok), self.files);
         added.insert(index, Some(id));
         Ok(id)
     }

@@ -18,6 +18,8 @@ use ra_ap_base_db::{AnchoredPath, FileId, FileText};
 use rustc_hash::FxHashMap;
 use salsa::{Database, Durability, Setter};
 
+use super::interface::{Abridged, Interface};
+use super::interface_store::Lineage;
 use super::limits::{self, Refusal};
 use super::origin::Origin;
 use super::{embedded, skim, std_crates, text, unclosed};
@@ -40,13 +42,16 @@ pub(super) struct Files {
 
 #[derive(Default)]
 struct Table {
-    ids: FxHashMap<PathBuf, FileId>,
+    /// A library's file may be there whole, and once more for each interface of a crate that has it.
+    ids: FxHashMap<PathBuf, Vec<FileId>>,
     files: Vec<Arc<File>>,
 }
 
 struct File {
     path: PathBuf,
     origin: Origin,
+    /// Of the crate that reached it.
+    interface: Option<(Lineage, Arc<Interface>)>,
     /// The path that led here, symbolic links unresolved. As in rustc, modules are looked for beside it.
     reached_by: Mutex<PathBuf>,
     input: OnceLock<FileText>,
@@ -89,13 +94,51 @@ impl Files {
         self.file(id).origin
     }
 
-    /// The id of a crate's root, which need not exist.
-    pub(super) fn root(&self, path: &Path, origin: Origin) -> FileId {
-        self.intern(canonical(path), path, origin)
+    pub(super) fn holds_intrinsics(&self, id: FileId) -> bool {
+        self.file(id).holds_intrinsics()
     }
 
+    /// The id of a crate's root, which need not exist.
+    pub(super) fn root(&self, path: &Path, origin: Origin) -> FileId {
+        self.intern(canonical(path), path, origin, None)
+    }
+
+    /// The same root as an interface has it. The modules that are found from there are abridged too.
+    pub(super) fn abridged_root(&self, root: FileId, lineage: Lineage, interface: Arc<Interface>) -> FileId {
+        let root = self.file(root);
+        let reached_by = root.reached_by.lock().clone();
+        self.intern(root.path.clone(), &reached_by, root.origin, Some((lineage, interface)))
+    }
+
+    pub(super) fn interface(&self, id: FileId) -> Option<Arc<Interface>> {
+        self.file(id).interface.clone().map(|(_, interface)| interface)
+    }
+
+    /// The same file with all of its items.
+    pub(super) fn whole(&self, id: FileId) -> FileId {
+        let file = self.file(id);
+        let reached_by = file.reached_by.lock().clone();
+        self.intern(file.path.clone(), &reached_by, file.origin, None)
+    }
+
+    /// Where an offset in the database's text is in the file.
+    pub(super) fn offset_in_file(&self, id: FileId, offset: u32) -> u32 {
+        self.abridged(&self.file(id)).map_or(offset, |abridged| abridged.offset_in_file(offset))
+    }
+
+    /// A file that is open in the editor is never abridged.
+    fn abridged<'f>(&self, file: &'f File) -> Option<&'f Abridged> {
+        let (_, interface) = file.interface.as_ref().filter(|_| !self.overlays.contains_key(&file.path))?;
+        interface.source(&file.path)?.abridged.as_ref()
+    }
+
+    /// The id that name resolution uses, which is an abridged one if there is any.
     pub(super) fn known(&self, path: &Path) -> Option<FileId> {
-        self.table.read().ids.get(path).copied()
+        self.views(path).into_iter().min_by_key(|&id| self.file(id).interface.is_none())
+    }
+
+    fn views(&self, path: &Path) -> Vec<FileId> {
+        self.table.read().ids.get(path).cloned().unwrap_or_default()
     }
 
     pub(super) fn path(&self, id: FileId) -> PathBuf {
@@ -106,7 +149,7 @@ impl Files {
         let anchor = self.file(relative.anchor);
         let path = anchor.reached_by.lock().parent()?.join(relative.path);
         if anchor.origin != Origin::Local {
-            return self.find_in_library(&without_dots(&path), anchor.origin);
+            return self.find_in_library(&without_dots(&path), &anchor);
         }
         let lookup = *self.lookups.entry(path.clone()).or_insert_with(|| Lookup::new(db, self.find_local(&path)));
         lookup.found(db)
@@ -182,7 +225,8 @@ impl Files {
         self.measured.retain(|path, stamp| !is_affected(path) || stamp.holds(path));
         refreshed.came_or_went |= self.measured.len() != measured;
 
-        let affected: Vec<_> = self.table.read().ids.iter().filter(|it| is_affected(it.0)).map(|it| *it.1).collect();
+        let affected: Vec<_> =
+            self.table.read().ids.iter().filter(|it| is_affected(it.0)).flat_map(|it| it.1.clone()).collect();
         refreshed.edited = affected.into_iter().filter(|&id| self.reread(db, id)).collect();
         refreshed
     }
@@ -192,7 +236,7 @@ impl Files {
         if !self.wants_intrinsics.load(Ordering::Relaxed) || self.has_intrinsics.swap(true, Ordering::Relaxed) {
             return false;
         }
-        let ids: Vec<_> = self.table.read().ids.values().copied().collect();
+        let ids: Vec<_> = self.table.read().ids.values().flatten().copied().collect();
         ids.into_iter().filter(|&id| self.file(id).holds_intrinsics() && self.reread(db, id)).count() > 0
     }
 
@@ -223,26 +267,35 @@ impl Files {
         self.table.read().files[id.index() as usize].clone()
     }
 
-    fn intern(&self, path: PathBuf, reached_by: &Path, origin: Origin) -> FileId {
-        let table = &mut *self.table.write();
-        let id = *table.ids.entry(path).or_insert_with_key(|path| {
-            let (reached_by, input, read) = Default::default();
-            table.files.push(Arc::new(File { path: path.clone(), origin, reached_by, input, read }));
-            FileId::from_raw(table.files.len() as u32 - 1)
+    fn intern(
+        &self,
+        path: PathBuf,
+        reached_by: &Path,
+        origin: Origin,
+        interface: Option<(Lineage, Arc<Interface>)>,
+    ) -> FileId {
+        let Table { ids, files } = &mut *self.table.write();
+        let (views, lineage) = (ids.entry(path.clone()).or_default(), interface.as_ref().map(|it| it.0));
+        let is_same = |id: &FileId| files[id.index() as usize].interface.as_ref().map(|it| it.0) == lineage;
+        let id = views.iter().copied().find(is_same).unwrap_or_else(|| {
+            let (id, (reached_by, input, read)) = (FileId::from_raw(files.len() as u32), Default::default());
+            files.push(Arc::new(File { path, origin, interface, reached_by, input, read }));
+            views.push(id);
+            id
         });
-        *table.files[id.index() as usize].reached_by.lock() = reached_by.to_owned();
+        *files[id.index() as usize].reached_by.lock() = reached_by.to_owned();
         id
     }
 
     fn find_local(&self, path: &Path) -> Option<FileId> {
         let real = canonical(path);
-        (self.overlays.contains_key(&real) || real.is_file()).then(|| self.intern(real, path, Origin::Local))
+        (self.overlays.contains_key(&real) || real.is_file()).then(|| self.intern(real, path, Origin::Local, None))
     }
 
-    fn find_in_library(&self, path: &Path, origin: Origin) -> Option<FileId> {
-        let is_left_out = origin == Origin::Std && std_crates::is_left_out(path);
+    fn find_in_library(&self, path: &Path, anchor: &File) -> Option<FileId> {
+        let is_left_out = anchor.origin == Origin::Std && std_crates::is_left_out(path);
         let exists = || embedded::text(path).is_some() || path.is_file();
-        (!is_left_out && exists()).then(|| self.intern(path.to_owned(), path, origin))
+        (!is_left_out && exists()).then(|| self.intern(path.to_owned(), path, anchor.origin, anchor.interface.clone()))
     }
 
     /// `None` if there is no such file.
@@ -258,6 +311,10 @@ impl Files {
         if file.holds_intrinsics() && !self.has_intrinsics.load(Ordering::Relaxed) {
             return "".into();
         }
+        if let Some(abridged) = self.abridged(file) {
+            *file.read.lock() = Reading::default();
+            return abridged.text.as_str().into();
+        }
         let is_whole = file.origin == Origin::Local || self.overlays.contains_key(&file.path);
         let current = self.current_text(&file.path);
         let given = current.clone().ok().flatten();
@@ -268,6 +325,7 @@ impl Files {
             if !is_whole {
                 let mut skimmed = skim::skim(&clean, file.origin);
                 if file.origin == Origin::Std {
+                    std_crates::pass_lists_through(&mut skimmed);
                     skimmed += &std_crates::missing_prelude_macros(&file.path, &skimmed);
                 }
                 return Ok(skimmed.into());

@@ -53,7 +53,7 @@ impl Loaded {
         let mut loaded = Self {
             db: Database::new(Files::new(overlays.clone()), context.cancel.clone()),
             premises: Premises::of(&setup, &context.options),
-            crates: Crates::new(&setup.platform),
+            crates: Crates::new(&setup.platform, &context.options),
             std: FxHashMap::default(),
             macro_server: Server::new(server, reads_spans, context.cancel.clone()),
             graphs: Vec::new(),
@@ -68,6 +68,25 @@ impl Loaded {
         loaded.describer().add_std(&context.options);
         loaded.crates.commit(&mut loaded.db);
         Ok(loaded)
+    }
+
+    /// Enough to ask about the crates that are resolved, and to load no more.
+    pub(super) fn fork(&self) -> Self {
+        Self {
+            db: self.db.clone(),
+            setup: self.setup.clone(),
+            premises: Premises::default(),
+            crates: self.crates.clone(),
+            std: self.std.clone(),
+            macro_server: self.macro_server.clone(),
+            graphs: self.graphs.clone(),
+            awaited_graphs: FxHashMap::default(),
+            roots: FxHashMap::default(),
+            resolved: FxHashSet::default(),
+            runaways: Vec::new(),
+            edited: Vec::new(),
+            has_std_grown: false,
+        }
     }
 
     pub(super) fn describer(&mut self) -> Describer<'_> {
@@ -131,9 +150,13 @@ impl Loaded {
         Ok(self.graphs.len() - 1)
     }
 
+    pub(super) fn std_crate(&self) -> Crate {
+        self.crates.get(self.std["std"])
+    }
+
     /// Every crate needs std, so its names are resolved while Cargo is waited for.
     fn while_resolving_std<T>(&self, context: &Context, work: impl FnOnce(&Self) -> T) -> T {
-        let (db, std) = (self.db.clone(), self.crates.get(self.std["std"]));
+        let (db, std) = (self.db.clone(), self.std_crate());
         let unresolved = self.unresolved_below(&[std]);
         let quiet: OnProgress = Arc::new(|_| {});
         thread::scope(|scope| {

@@ -11,7 +11,7 @@ use ra_ap_base_db::{Crate, FileId};
 use super::database::unwind_cancelled;
 use super::files::{self, Overlays};
 use super::loaded::Loaded;
-use super::{Database, Refusal};
+use super::{Database, Interface, Refusal};
 
 /// A Cargo workspace, or a set of files that no package includes. Paths are absolute and canonical, both ways.
 pub struct Project {
@@ -124,6 +124,19 @@ impl Project {
         process::run(command, &self.context.cancel)
     }
 
+    pub(crate) fn fork(&self) -> Self {
+        let (path, context, overlays) = (self.path.clone(), self.context.clone(), self.overlays.clone());
+        Self {
+            path,
+            context,
+            overlays,
+            loaded: self.loaded.fork(),
+            touched: Vec::new(),
+            is_outdated: false,
+            anything_changed: false,
+        }
+    }
+
     pub(crate) fn take_change(&mut self) -> Change {
         let edited = std::mem::take(&mut self.loaded.edited);
         self.anything_changed |= std::mem::take(&mut self.loaded.has_std_grown);
@@ -161,6 +174,28 @@ impl Project {
 
     pub(crate) fn loading_gap(&self, krate: Crate) -> Option<&str> {
         self.loaded.crates.description(krate).gap.as_deref()
+    }
+
+    /// The next crate whose names are resolved and whose interface is still to be saved.
+    pub(crate) fn next_unsaved(&self) -> Option<Crate> {
+        self.loaded.crates.unsaved().find(|krate| self.loaded.resolved.contains(krate))
+    }
+
+    pub(crate) fn std_crate(&self) -> Crate {
+        self.loaded.std_crate()
+    }
+
+    pub(crate) fn can_save(&self, krate: Crate) -> bool {
+        self.loaded.crates.can_save(krate, &self.db().files)
+    }
+
+    pub(crate) fn save(&mut self, krate: Crate, made: Option<Interface>) {
+        self.loaded.crates.save(krate, &self.loaded.db.files, made);
+    }
+
+    /// Whether one of an interface's files is open in the editor, which shows name resolution all of it.
+    pub(crate) fn overrides_any_of(&self, interface: &Interface) -> bool {
+        self.overlays.iter().any(|overlay| interface.source(overlay.key()).is_some())
     }
 
     pub(crate) fn is_library(&self, krate: Crate) -> bool {

@@ -52,7 +52,7 @@ pub(super) fn resolve(db: &Database, crates: &[Crate], progress: &OnProgress) ->
             queue.is_cancelled |= matches!(ended, Ok(Err(Cancelled)));
             if let Task::Resolve(krate) = task {
                 queue.unfinished.remove(&krate);
-                queue.unindexed.push_back(krate);
+                queue.unindexed.extend(Some(krate).filter(|&it| is_std(db, it) || db.interface(it).is_none()));
                 queue.runaways.extend(matches!(ended, Ok(Ok(false))).then_some(krate));
             }
             finished_one.notify_all();

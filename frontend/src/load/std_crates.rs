@@ -85,3 +85,34 @@ pub(super) fn missing_prelude_macros(path: &Path, text: &str) -> String {
         _ => String::new(),
     }
 }
+
+/// rust-analyzer matches a list of expressions in time that grows with the square of its length. A macro's last rule
+/// that only puts them in an array, as `vec!` does, is made to pass their tokens on. Nothing moves.
+pub(super) fn pass_lists_through(text: &mut String) {
+    const MATCHER: [&str; 2] = ["($($x:expr),+ $(,)?) =>", "($($x:tt  ) +      ) =>"];
+    const ARRAY: [&str; 2] = ["[$($x),+]", "[$($x) +]"];
+    for start in Vec::from_iter(text.match_indices(MATCHER[0]).map(|(at, _)| at + MATCHER[0].len())) {
+        let rest = text[start..].split("\n}").next().unwrap_or_default();
+        if let Some(array) = rest.find(ARRAY[0]).filter(|_| rest.matches("$x").count() == 1 && !rest.contains("=>")) {
+            text.replace_range(start + array..start + array + ARRAY[0].len(), ARRAY[1]);
+            text.replace_range(start - MATCHER[0].len()..start, MATCHER[1]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_last_rule_that_makes_an_array_passes_its_tokens_on() {
+        let after = |rules: &str| {
+            let mut text = format!("macro_rules! list {{ {rules}\n}}");
+            pass_lists_through(&mut text);
+            text.contains(":tt")
+        };
+        assert!(after("($($x:expr),+ $(,)?) => (boxed([$($x),+]));"));
+        assert!(!after("($($x:expr),+ $(,)?) => (boxed([$($x),+])); (a b) => ();"));
+        assert!(!after("($($x:expr),+ $(,)?) => (([$($x),+], $(drop($x)),+));"));
+    }
+}

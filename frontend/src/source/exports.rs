@@ -139,7 +139,8 @@ impl Snapshot<'_> {
     /// Those in modules, and those in bodies and unnamed constants, which count all the same.
     pub fn impls_of_crate(&self, krate: CrateId) -> Vec<DefId> {
         let modules = crate_def_map(self.db, self.krate(krate)).modules();
-        let outer = modules.flat_map(|(_, module)| module.scope.impls()).map(|id| self.id(id));
+        let outer = modules.flat_map(|(_, module)| module.scope.impls());
+        let outer = outer.chain(self.all_left_out_impls(self.krate(krate))).map(|id| self.id(id));
         let inner = self.escaping_items(krate);
         outer.chain(inner.iter().copied().filter(|&item| matches!(self.def(item), Def::Impl(_)))).collect()
     }

@@ -104,8 +104,7 @@ impl Snapshot<'_> {
     fn keyword_in_rules(&self, opaque: DefId) -> Option<Location> {
         let keyword = self.item_head(opaque).filter(|keyword| keyword.file_id.is_macro())?;
         let written = self.exact_location(&keyword, true)?;
-        let file = self.project.file_id(&written.path)?;
-        let is_own = !self.modules_in_file(self.krate(self.crate_of(opaque)), file).is_empty();
+        let is_own = self.files_of_crate(self.crate_of(opaque)).contains(&written.path);
         is_own.then_some(Location { is_generated: true, ..written })
     }
 

@@ -1,5 +1,7 @@
 //! From syntax, perhaps made by a macro, to a range in a real file.
 
+use std::path::PathBuf;
+
 use ra_ap_base_db::SourceDatabase;
 use ra_ap_hir_expand::{
     ErasedAstId, FileRange, HirFileId, InFile, MacroCallId, MacroCallKind, MacroDefKind, resolve_span,
@@ -24,6 +26,22 @@ impl Snapshot<'_> {
             HirFileId::MacroFile(call) => {
                 let kind = &call.loc(self.db).kind;
                 self.written_range(InFile::new(kind.file_id(), kind.erased_ast_id()))
+            }
+        }
+    }
+
+    /// An item's file, and its offset there and in each expansion on the way to it.
+    pub(crate) fn written_order(&self, id: ErasedAstId) -> (PathBuf, Vec<usize>) {
+        let start = id.to_range(self.db).start();
+        match id.file_id {
+            HirFileId::FileId(file) => {
+                let file = file.file_id(self.db);
+                (self.project.path(file), vec![self.db.offset_in_file(file, start)])
+            }
+            HirFileId::MacroFile(call) => {
+                let kind = &call.loc(self.db).kind;
+                let (path, offsets) = self.written_order(InFile::new(kind.file_id(), kind.erased_ast_id()));
+                (path, [offsets, vec![start.into()]].concat())
             }
         }
     }
@@ -106,8 +124,9 @@ impl Snapshot<'_> {
     }
 
     fn file_location(&self, written: FileRange) -> Location {
-        let path = self.project.path(written.file_id.file_id(self.db));
-        Location { path, range: written.range.into(), is_generated: false }
+        let file = written.file_id.file_id(self.db);
+        let [start, end] = [written.range.start(), written.range.end()].map(|it| self.db.offset_in_file(file, it));
+        Location { path: self.project.path(file), range: start..end, is_generated: false }
     }
 
     pub(super) fn node_location(&self, node: InFile<&SyntaxNode>) -> Option<Location> {

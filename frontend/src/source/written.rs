@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use opaque_solver::{DefId, Site};
-use ra_ap_base_db::EditionedFileId;
 use ra_ap_syntax::ast::{self, HasGenericParams, HasName, HasTypeBounds};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, T, TextRange, TextSize, WalkEvent};
 
@@ -139,9 +138,8 @@ impl Snapshot<'_> {
 
     /// The smallest node of the file's own tree that covers a place.
     fn written_node(&self, near: DefId, place: &Location) -> Option<SyntaxNode> {
-        let file = self.project.file_id(&place.path).filter(|_| !place.is_generated)?;
-        let edition = self.krate(self.crate_of(near)).data(self.db).edition;
-        let root = EditionedFileId::new(self.db, file, edition).parse(self.db).syntax_node();
+        let file = self.db.whole_file(&place.path, self.krate(self.crate_of(near))).filter(|_| !place.is_generated)?;
+        let root = file.parse(self.db).syntax_node();
         let [start, end] = [place.range.start, place.range.end].map(|offset| TextSize::try_from(offset).ok());
         let wanted = Some(TextRange::new(start?, end?)).filter(|&wanted| root.text_range().contains_range(wanted))?;
         let covering = root.covering_element(wanted);

@@ -68,6 +68,13 @@ pub struct Edit {
     pub text: String,
 }
 
+#[derive(Clone, Debug)]
+pub struct CheckedFile {
+    pub path: std::path::PathBuf,
+    pub problems: Vec<Problem>,
+    pub coverage: Coverage,
+}
+
 /// Functions, constants and statics, by whether all of the body was understood.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coverage {

@@ -39,8 +39,8 @@ pub(super) fn check(target: &Target, flags: &CheckFlags) -> Result<Exit, Failure
     if flags.fix {
         fix::apply_preferred_fixes(&mut run)?;
     }
-    let (mut problems, mut notices) = run.ask_quietly("checking", |workspace| workspace.problems(Scope::Target))?;
-    let (coverage, _) = run.ask_quietly("checking", |workspace| workspace.coverage(Scope::Target))?;
+    let ((mut problems, coverage), mut notices) =
+        run.ask_quietly("checking", |workspace| workspace.check(Scope::Target))?;
     run.ask_quietly("trying fixes", |workspace| workspace.add_fixes(&mut problems))?;
     // A refused file is a problem too, and is reported once.
     notices.retain(|notice| problems.iter().all(|problem| problem.message != notice.message));

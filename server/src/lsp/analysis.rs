@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use opaque_insight::{Cancelled, Coverage, Problem, Scope, Span, Verification, Workspace};
+use opaque_insight::{Cancelled, CheckedFile, Coverage, Problem, Scope, Span, Verification, Workspace};
 use tower_lsp::lsp_types::{Diagnostic, Url};
 
 use super::abilities::Abilities;
@@ -93,13 +93,14 @@ impl Analysis {
     pub fn do_check(&mut self, chore: Chore) -> Result<(), Cancelled> {
         match chore {
             Chore::Check(path) => {
-                let problems =
-                    survive(|| self.problems(&path)).unwrap_or_else(|| Ok(vec![Problem::of_panic(&path)]))?;
-                let found = survive(|| self.placed(&path, &problems))
-                    .unwrap_or_else(|| self.placed(&path, &[Problem::of_panic(&path)]));
-                let coverage = self.coverage(&path)?;
-                self.checks.record_coverage(&path, &coverage);
-                self.checks.record(&path, found);
+                let panicked = || Ok((vec![Problem::of_panic(&path)], Coverage::default()));
+                let (problems, coverage) = survive(|| self.check(&path)).unwrap_or_else(panicked)?;
+                self.record(CheckedFile { path, problems, coverage });
+            }
+            Chore::CheckClosed(paths) => {
+                let (checked, ending) = self.workspace.check_in_targets(&paths);
+                checked.into_iter().for_each(|file| self.record(file));
+                ending?;
             }
             Chore::FindDependents => {
                 let edits = self.checks.edits(|path| self.workspace.text(path));
@@ -117,24 +118,28 @@ impl Analysis {
         Ok(())
     }
 
-    /// The problems that the user is shown in a file.
-    pub fn problems(&mut self, path: &Path) -> Result<Vec<Problem>, Cancelled> {
-        let is_library = self.own_documents(path).next().map(|open| open.is_library);
-        let mut problems = match is_library {
-            Some(false) if self.settings.diagnostics => self.workspace.problems(Scope::File(path))?,
-            None if self.checks_closed_files() => self.workspace.problems_in_targets(path)?,
-            _ => Vec::new(),
-        };
+    fn record(&mut self, CheckedFile { path, mut problems, coverage }: CheckedFile) {
         problems.retain(|problem| problem.span.path == path);
-        Ok(problems)
+        let found = survive(|| self.placed(&path, &problems));
+        let found = found.unwrap_or_else(|| self.placed(&path, &[Problem::of_panic(&path)]));
+        self.checks.record_coverage(&path, &coverage);
+        self.checks.record(&path, found);
     }
 
-    fn coverage(&mut self, path: &Path) -> Result<Coverage, Cancelled> {
+    /// The problems that the user is shown in a file.
+    pub fn problems(&mut self, path: &Path) -> Result<Vec<Problem>, Cancelled> {
+        Ok(self.check(path)?.0.into_iter().filter(|problem| problem.span.path == path).collect())
+    }
+
+    fn check(&mut self, path: &Path) -> Result<(Vec<Problem>, Coverage), Cancelled> {
         let is_library = self.own_documents(path).next().map(|open| open.is_library);
         match is_library {
-            Some(false) if self.settings.diagnostics => self.workspace.coverage(Scope::File(path)),
-            None if self.checks_closed_files() => self.workspace.coverage_in_targets(path),
-            _ => Ok(Coverage::default()),
+            Some(false) if self.settings.diagnostics => self.workspace.check(Scope::File(path)),
+            None if self.checks_closed_files() => {
+                let (mut checked, ending) = self.workspace.check_in_targets(&[path.to_owned()]);
+                ending.map(|()| checked.pop().map(|file| (file.problems, file.coverage)).unwrap_or_default())
+            }
+            _ => Ok(Default::default()),
         }
     }
 

@@ -25,7 +25,7 @@ pub struct Checks {
     before_edits: BTreeMap<PathBuf, Arc<str>>,
     dependents: VecDeque<PathBuf>,
     is_sweep_due: bool,
-    unswept: Vec<PathBuf>,
+    unswept: BTreeSet<PathBuf>,
     /// The files that may show something else than the editor was last told.
     untold: BTreeSet<PathBuf>,
 }
@@ -33,6 +33,8 @@ pub struct Checks {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Chore {
     Check(PathBuf),
+    /// Files that are not open, on every core.
+    CheckClosed(Vec<PathBuf>),
     FindDependents,
     BeginSweep,
 }
@@ -53,7 +55,7 @@ impl Checks {
         self.urgent = open.iter().flat_map(with_its_blamers).filter(|path| seen.insert(path.clone())).collect();
         let troubled = self.found.keys().filter(|path| !seen.contains(*path) && !self.dependents.contains(path));
         self.dependents.extend(troubled.cloned().collect::<Vec<_>>());
-        (self.is_sweep_due, self.unswept) = (closed_too, Vec::new());
+        (self.is_sweep_due, self.unswept) = (closed_too, BTreeSet::new());
     }
 
     pub fn note_edit(&mut self, path: &Path, before: Arc<str>) {
@@ -65,7 +67,8 @@ impl Checks {
         let check = |path: Option<&PathBuf>| path.cloned().map(Chore::Check);
         check(self.urgent.front())
             .or((!self.before_edits.is_empty()).then_some(Chore::FindDependents))
-            .or_else(|| check(self.dependents.front().or(self.unswept.last())))
+            .or_else(|| check(self.dependents.front()))
+            .or_else(|| (!self.unswept.is_empty()).then(|| Chore::CheckClosed(self.unswept.iter().cloned().collect())))
             .or(self.is_sweep_due.then_some(Chore::BeginSweep))
     }
 
@@ -76,7 +79,7 @@ impl Checks {
     pub fn record(&mut self, checked: &Path, found: Vec<(PathBuf, Diagnostic)>) {
         self.urgent.retain(|path| path != checked);
         self.dependents.retain(|path| path != checked);
-        self.unswept.pop_if(|path| path == checked);
+        self.unswept.remove(checked);
         let earlier = self.found.remove(checked).unwrap_or_default();
         self.untold.extend(earlier.iter().chain(&found).map(|(path, _)| path.clone()).chain([checked.to_owned()]));
         if !found.is_empty() {
@@ -105,10 +108,9 @@ impl Checks {
         self.dependents = nearest_first.into_iter().chain(self.dependents.drain(..)).collect();
     }
 
-    pub fn begin_sweep(&mut self, mut files: Vec<PathBuf>, open: &[PathBuf]) {
+    pub fn begin_sweep(&mut self, files: Vec<PathBuf>, open: &[PathBuf]) {
         self.coverage.retain(|path, _| files.contains(path) || open.contains(path));
-        files.reverse();
-        (self.is_sweep_due, self.unswept) = (false, files);
+        (self.is_sweep_due, self.unswept) = (false, files.into_iter().collect());
     }
 
     /// The other files whose problems have a guilty line in this one.

@@ -86,7 +86,7 @@ async fn explain(session: &Session, uri: &Url, position: Position) -> Result<()>
     // Named for its contents, since an editor that still has an older one open might not read it again.
     let path = paths::cache_dir().join("explanations").join(format!("{name}-{}.txt", &paths::digest(&text)[..6]));
     let summary = text.lines().next().unwrap_or_default();
-    if let Err(error) = paths::write_atomically(&path, &text) {
+    if let Err(error) = opaque_insight::write_atomically(&path, text.as_bytes()) {
         session
             .feedback
             .message(MessageType::WARNING, format!("{summary} (cannot write `{}`: {error})", path.display()));

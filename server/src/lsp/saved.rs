@@ -6,9 +6,8 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use opaque_insight::{Cancelled, Fingerprint, Hover, Span, Workspace};
+use opaque_insight::{Cancelled, Fingerprint, Hover, Span, Workspace, this_build, write_atomically};
 use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::Url;
 
@@ -22,7 +21,7 @@ const REMEMBERED_HOVERS: usize = 64;
 
 /// The saved hover at `offset`, if it is sure to be what the analysis will say.
 pub fn hover(document: &Document, offset: usize, open: &HashMap<Url, Document>, settings: &Settings) -> Option<Hover> {
-    let Saved { fingerprint, text_digest, hovers } = settings.save_answers.then(|| Saved::read(document))??;
+    let Saved { fingerprint, text_digest, hovers } = settings.options.uses_cache.then(|| Saved::read(document))??;
     let hover = hovers.distinct.get(*hovers.words.get(&document.text.word_at(offset)?.start)?)?;
     let is_current = text_digest == paths::digest(&document.text.contents())
         && open.values().filter(|open| open.is_file()).all(Document::is_saved)
@@ -70,7 +69,7 @@ impl Saver {
         documents: impl Iterator<Item = &'a Document> + Clone,
         settings: &Settings,
     ) -> Result<(), Cancelled> {
-        let is_wanted = std::mem::take(&mut self.is_due) && settings.save_answers && self.root != detached_root();
+        let is_wanted = std::mem::take(&mut self.is_due) && settings.options.uses_cache && self.root != detached_root();
         if !is_wanted || !documents.clone().all(Document::is_saved) {
             return Ok(());
         }
@@ -124,7 +123,7 @@ impl Saved {
     fn write(&self, document: &Document) -> std::io::Result<()> {
         let json = serde_json::to_string(self)?;
         let seal = seal_of(&json).ok_or_else(|| std::io::Error::other("this program's own file cannot be read"))?;
-        paths::write_atomically(&file_for(document), &format!("{seal}\n{json}"))
+        write_atomically(&file_for(document), format!("{seal}\n{json}").as_bytes())
     }
 }
 
@@ -168,9 +167,5 @@ fn file_for(document: &Document) -> PathBuf {
 
 /// Ties the contents to this build of the program, and shows damage.
 fn seal_of(json: &str) -> Option<String> {
-    static BUILD: LazyLock<Option<String>> = LazyLock::new(|| {
-        let program = fs::metadata(std::env::current_exe().ok()?).ok()?;
-        Some(paths::digest(&(env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok()?)))
-    });
-    Some(paths::digest(&(BUILD.as_ref()?, json)))
+    Some(paths::digest(&(this_build()?, json)))
 }

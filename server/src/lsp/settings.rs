@@ -21,7 +21,6 @@ pub struct Settings {
     pub size_lenses: bool,
     pub inlay_hints: bool,
     pub longest_hint: usize,
-    pub save_answers: bool,
 }
 
 impl Default for Settings {
@@ -34,7 +33,6 @@ impl Default for Settings {
             size_lenses: false,
             inlay_hints: false,
             longest_hint: 60,
-            save_answers: true,
         }
     }
 }
@@ -82,7 +80,7 @@ impl Settings {
             "lens.futureSize" => self.size_lenses = parse(value)?,
             "inlayHints.enable" => self.inlay_hints = parse(value)?,
             "inlayHints.maxLength" => self.longest_hint = parse(value)?,
-            "cache.enable" => self.save_answers = parse(value)?,
+            "cache.enable" => options.uses_cache = parse(value)?,
             // Editors keep settings of their own in the same section.
             _ => tracing::info!("unknown setting `{key}`"),
         }

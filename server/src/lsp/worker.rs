@@ -225,10 +225,10 @@ impl RunningWorker<'_> {
     fn quiet_before_chore(&self) -> Option<Duration> {
         let analysis = self.analysis.as_ref()?;
         match analysis.checks.next() {
-            Some(Chore::Check(_) | Chore::FindDependents) => Some(QUIET_BEFORE_DIAGNOSTICS),
+            Some(Chore::Check(_) | Chore::CheckClosed(_) | Chore::FindDependents) => Some(QUIET_BEFORE_DIAGNOSTICS),
             _ if analysis.saver.is_due() => Some(QUIET_BEFORE_SAVING),
             Some(Chore::BeginSweep) => Some(QUIET_BEFORE_SWEEP),
-            None => None,
+            None => analysis.workspace.has_unsaved_interfaces().then_some(QUIET_BEFORE_SWEEP),
         }
     }
 
@@ -236,6 +236,8 @@ impl RunningWorker<'_> {
         // An interrupted chore is still due.
         let _ = if self.quiet_before_chore() == Some(QUIET_BEFORE_SAVING) {
             self.save_answers()
+        } else if let Some(analysis) = self.analysis.as_mut().filter(|it| it.checks.next().is_none()) {
+            analysis.workspace.save_interfaces()
         } else {
             self.check_files()
         };

@@ -2,6 +2,8 @@
 //!
 //! Each candidate is tried in a probe, nested goals included, and kept as a canonical response.
 
+use rustc_hash::FxHashSet;
+
 use super::Answer;
 use crate::{
     Args, Certainty, DefId, DefineOpaqueTypes, Flags, FloatTy, Head, InferCtxt, IntTy, Kind, MaybeCause, Mode,
@@ -199,11 +201,9 @@ impl InferCtxt<'_> {
         use {FloatTy::*, IntTy::*};
         let with_head = |head| self.cx.program.trait_impls(self.env().scope(), goal.trait_def, head);
         let with_any = |kinds: &[Kind]| {
-            let mut impls: Vec<DefId> =
-                kinds.iter().flat_map(|&it| with_head(Some(Head::Rigid(it))).to_vec()).collect();
-            impls.sort_unstable();
-            impls.dedup();
-            impls
+            let (impls, mut seen) =
+                (kinds.iter().flat_map(|&it| with_head(Some(Head::Rigid(it))).to_vec()), FxHashSet::default());
+            impls.filter(|&it| seen.insert(it)).collect()
         };
         match goal.self_ty().kind() {
             Kind::Var(Sort::Int, _) => {

@@ -73,16 +73,24 @@ struct List {
 
 static EMPTY: List = List { items: &[], summary: Summary { flags: Flags::empty(), binders_needed: 0, size: 0 } };
 
-pub(crate) struct Interner<T: 'static>(Mutex<HashTable<(u64, &'static T)>>);
+/// In shards, so that threads seldom wait for each other.
+pub(crate) struct Interner<T: 'static>([Shard<T>; SHARDS]);
+
+const SHARDS: usize = 64;
+
+/// Alone on its cache line.
+#[repr(align(64))]
+struct Shard<T: 'static>(Mutex<HashTable<(u64, &'static T)>>);
 
 impl<T> Interner<T> {
     pub(crate) const fn new() -> Self {
-        Interner(Mutex::new(HashTable::new()))
+        Interner([const { Shard(Mutex::new(HashTable::new())) }; SHARDS])
     }
 
     pub(crate) fn intern(&self, key: impl Hash, is_same: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> &'static T {
         let hash = FxBuildHasher.hash_one(key);
-        let mut table = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // The table itself goes by the lowest and the highest bits.
+        let mut table = self.0[(hash >> 32) as usize % SHARDS].0.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = table.entry(hash, |&(other, value)| other == hash && is_same(value), |&(hash, _)| hash);
         entry.or_insert_with(|| (hash, Box::leak(Box::new(make())))).get().1
     }

@@ -1,0 +1,126 @@
+//! Keeps interfaces in the cache folder, where all projects share them.
+//!
+//! An interface is filed under all that its crate is compiled with, and is used only if its sources are unchanged. A
+//! file appears whole or not at all, and a damaged one is a miss, so servers need no lock and may be killed.
+
+use std::cell::Cell;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use opaque_project::{Options, hash, paths, this_build};
+use ra_ap_base_db::CrateOrigin;
+
+use super::crates::Description;
+use super::embedded;
+use super::interface::Interface;
+
+/// In bytes. Before a project adds its own, the oldest are deleted down to this.
+const LIMIT: u64 = 256 << 20;
+const OUT_DIR: &str = "OUT_DIR";
+
+#[derive(Clone)]
+pub(super) struct Store {
+    folder: PathBuf,
+    is_pruned: Cell<bool>,
+}
+
+/// What an interface is filed under.
+#[derive(Clone)]
+pub(super) struct Key {
+    name: u64,
+    /// Where this project has what the build script wrote.
+    generated: PathBuf,
+}
+
+/// Stands for a crate's key and sources, and so for those of all that it depends on.
+pub(super) type Lineage = u64;
+
+impl Key {
+    /// `None` for a crate that may change, or that is not wholly known.
+    pub(super) fn new(description: &Description, root: &Path, dependencies: &[Lineage]) -> Option<Key> {
+        let Description { name, edition, origin, cfg, env, is_proc_macro, gap, lacks_script_output, .. } = description;
+        let is_settled = !matches!(origin, CrateOrigin::Local { .. }) && gap.is_none() && !lacks_script_output;
+        let generated = PathBuf::from(env.get(OUT_DIR).map_or("", String::as_str));
+        let env = Vec::from_iter(env.iter().filter(|(variable, _)| *variable != OUT_DIR));
+        let names = Vec::from_iter(description.dependencies.iter().map(|it| (&it.name, it.is_in_prelude)));
+        let name = hash((this_build()?, name, root, edition, cfg, env, is_proc_macro, names, dependencies));
+        is_settled.then_some(Key { name, generated })
+    }
+
+    fn lineage(&self, interface: &Interface) -> Lineage {
+        hash((self.name, Vec::from_iter(interface.sources.iter().map(|source| source.digest))))
+    }
+}
+
+impl Store {
+    pub(super) fn new(options: &Options) -> Option<Store> {
+        options
+            .uses_cache
+            .then(|| Store { folder: options.cache_folder().join("interfaces"), is_pruned: Cell::default() })
+    }
+
+    pub(super) fn read(&self, key: &Key) -> Option<(Arc<Interface>, Lineage)> {
+        let contents = fs::read(self.file(key)).ok()?;
+        let (_, encoded) = contents.split_first_chunk().filter(|(seal, rest)| **seal == hash(rest).to_le_bytes())?;
+        let mut interface: Interface = postcard::from_bytes(encoded).ok()?;
+        for source in &mut interface.sources {
+            source.path = key.generated.join(&source.path);
+            digest_of(&source.path).filter(|&digest| digest == source.digest)?;
+        }
+        let lineage = key.lineage(&interface);
+        Some((Arc::new(interface), lineage))
+    }
+
+    pub(super) fn write(&self, key: &Key, mut interface: Interface) -> io::Result<Lineage> {
+        for source in &mut interface.sources {
+            source.path = source.path.strip_prefix(&key.generated).unwrap_or(&source.path).to_owned();
+        }
+        if !self.is_pruned.replace(true) {
+            keep_newest(&self.folder, LIMIT);
+        }
+        let encoded = postcard::to_allocvec(&interface).map_err(io::Error::other)?;
+        paths::write_atomically(&self.file(key), &[&hash(&encoded[..]).to_le_bytes(), &encoded[..]].concat())?;
+        Ok(key.lineage(&interface))
+    }
+
+    fn file(&self, key: &Key) -> PathBuf {
+        self.folder.join(format!("{:016x}", key.name))
+    }
+}
+
+pub(crate) fn digest_of(path: &Path) -> Option<u64> {
+    embedded::text(path).map(hash).or_else(|| fs::read(path).ok().map(hash))
+}
+
+fn keep_newest(folder: &Path, mut bytes_left: u64) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut files: Vec<_> = entries.filter_map(|entry| Some((entry.path(), entry.metadata().ok()?))).collect();
+    files.sort_by_key(|(_, metadata)| std::cmp::Reverse(metadata.modified().ok()));
+    for (path, metadata) in files {
+        bytes_left = bytes_left.saturating_sub(metadata.len());
+        if bytes_left == 0 {
+            // Another server may have been quicker.
+            _ = fs::remove_file(path);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, SystemTime};
+
+    use super::*;
+
+    #[test]
+    fn the_oldest_files_go_first() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, age) in [("b", 3), ("a", 2), ("c", 1)] {
+            let file = fs::File::create(folder.path().join(name)).unwrap();
+            file.set_len(100).and_then(|()| file.set_modified(SystemTime::now() - Duration::from_secs(age))).unwrap();
+        }
+        keep_newest(folder.path(), 250);
+        assert_eq!(["a", "b", "c"].map(|name| folder.path().join(name).exists()), [true, false, true]);
+    }
+}
