@@ -6,6 +6,7 @@
 mod body;
 mod def;
 mod edits;
+mod interfaces;
 mod items;
 mod load;
 mod lowered;

@@ -19,7 +19,7 @@ use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxToken};
 use crate::def::Def;
 use crate::{AliasUsage, Snapshot};
 
-pub(super) const ATTRIBUTE: &str = "define_opaque";
+const ATTRIBUTE: &str = "define_opaque";
 
 impl Snapshot<'_> {
     pub fn alias_usage(&self, krate: CrateId) -> AliasUsage {
@@ -35,7 +35,7 @@ impl Snapshot<'_> {
         })
     }
 
-    fn files_with_attribute(&self, krate: CrateId) -> Vec<FileId> {
+    pub(crate) fn files_with_attribute(&self, krate: CrateId) -> Vec<FileId> {
         let files = self.module_files(krate).into_iter();
         let files = files.filter(|&file| !self.tokens_spelled(file, ATTRIBUTE).is_empty());
         files.map(|file| file.file_id(self.db)).collect()

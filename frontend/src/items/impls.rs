@@ -125,7 +125,7 @@ impl Snapshot<'_> {
         })
     }
 
-    pub(super) fn impls_by_head(&self, krate: CrateId, trait_def: Option<DefId>) -> Rc<ImplsByHead> {
+    pub(crate) fn impls_by_head(&self, krate: CrateId, trait_def: Option<DefId>) -> Rc<ImplsByHead> {
         self.crate_memos(krate).impls_by_head.get_acyclic(trait_def, Rc::default, || {
             Rc::new(self.index_by_head(self.impls_by_trait(krate).get(&trait_def).map_or(&[], Vec::as_slice)))
         })
@@ -154,7 +154,7 @@ impl Snapshot<'_> {
             && AttrFlags::query(self.db, impl_id.into()).contains(AttrFlags::RUSTC_RESERVATION_IMPL)
     }
 
-    pub(super) fn impls_by_trait(&self, krate: CrateId) -> Rc<ImplsByTrait> {
+    pub(crate) fn impls_by_trait(&self, krate: CrateId) -> Rc<ImplsByTrait> {
         self.crate_memos(krate).impls_by_trait.get((), || {
             let modules = crate_def_map(self.db, self.krate(krate)).modules();
             let derived = modules.flat_map(|(_, module)| module.scope.builtin_derive_impls().map(Def::Derive));

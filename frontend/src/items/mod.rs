@@ -1,12 +1,10 @@
 //! Lowers items: their names, members, types and signatures.
 
-mod abridge;
 mod adt;
 mod attributes;
 mod defining;
 mod generics;
 mod impls;
-mod left_out;
 mod library;
 mod misuse;
 mod opaques;

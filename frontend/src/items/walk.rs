@@ -173,18 +173,22 @@ impl Snapshot<'_> {
                 }
             }
             let mut items: Vec<_> = owners.into_iter().flat_map(|it| self.nested_items(it).items.clone()).collect();
-            while let Some(constant) = constants.pop() {
-                let inside = self.items_in_blocks(self.id(constant));
-                constants.extend(inside.iter().map(|&item| self.def(item)).filter(|&def| self.may_hold_impls(def)));
-                items.extend(inside);
-            }
+            items.extend(constants.into_iter().flat_map(|constant| self.items_in_constant(constant)));
             let mut seen = FxHashSet::default();
             items.into_iter().filter(|&item| seen.insert(item)).collect()
         })
     }
 
+    /// Those in its own blocks and, in turn, in the constants among them that may hold impls.
+    pub(crate) fn items_in_constant(&self, constant: Def) -> Vec<DefId> {
+        let inside = self.items_in_blocks(self.id(constant));
+        let constants = inside.iter().map(|&item| self.def(item)).filter(|&def| self.may_hold_impls(def));
+        let deeper = Vec::from_iter(constants.flat_map(|inner| self.items_in_constant(inner)));
+        [inside, deeper].concat()
+    }
+
     /// Macros put their impls in `const _: () = { .. }`, which older ones give a name.
-    fn may_hold_impls(&self, def: Def) -> bool {
+    pub(crate) fn may_hold_impls(&self, def: Def) -> bool {
         let Def::Const(constant) = def else { return false };
         let syntax = constant.loc(self.db).id.to_node(self.db);
         matches!(syntax.ty(), Some(ast::Type::TupleType(unit)) if unit.fields().next().is_none())

@@ -38,15 +38,26 @@ pub(crate) struct ListedImpl {
     pub route: Option<Route>,
 }
 
-/// The way to an impl that was left out.
+/// The way to impls that were left out.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Route {
     pub source: usize,
     pub module: usize,
-    /// Where the item starts in the whole file.
+    /// Where an item starts in the whole file.
     pub offset: u32,
-    /// If that is a macro call, which of its items to take, and so on through the calls that it expands to.
-    pub through_macros: Vec<usize>,
+    pub from_there: Way,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Way {
+    /// To an impl or a `const _`. While the item is a macro call, which of its items to take.
+    ThroughMacros(Vec<usize>),
+    /// To all that a procedural macro derives for the item, since it may not keep their order from run to run.
+    Derive {
+        /// The item's `derive` attributes, up to the one that names the macro.
+        attributes: Vec<u32>,
+        index: u32,
+    },
 }
 
 impl Interface {

@@ -29,7 +29,7 @@ mod unclosed;
 pub(crate) use database::{Database, bounded};
 pub use focus::Focus;
 pub(crate) use impl_index::{impl_traits, trait_of_impl};
-pub(crate) use interface::{Abridged, Interface, ListedImpl, Route, Source};
+pub(crate) use interface::{Abridged, Interface, ListedImpl, Route, Source, Way};
 pub(crate) use interface_store::digest_of;
 pub use limits::Refusal;
 pub use proc_macros::doctor;

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
+use std::time::Instant;
 
 use opaque_project::{Cancelled, OnProgress};
 use parking_lot::{Condvar, Mutex};
@@ -87,7 +88,8 @@ fn run(db: &Database, task: Task, progress: &OnProgress) -> Result<bool, Cancell
         Task::Resolve(krate) => {
             let name = krate.extra_data(db).display_name.as_ref().map(ToString::to_string).unwrap_or_default();
             progress(&format!("resolving names in {name}"));
-            return resolve_one(db, krate);
+            let start = Instant::now();
+            return resolve_one(db, krate).inspect(|_| tracing::debug!("resolved {name} in {:?}", start.elapsed()));
         }
         Task::ReadAhead(krate) => db.query(|db| read_ahead::parse_modules(db, krate))?,
         Task::Index(krate) => db.query(|db| {

@@ -1,8 +1,9 @@
 //! Blanks the parts of a library's source that no answer depends on, so that they are never parsed or expanded:
-//! comments, documentation, test modules, and the bodies of functions that have no opaque type and are not `const`.
+//! comments, documentation, test modules, tables of data, and the bodies of functions that have no opaque type and are not `const`.
 //!
 //! Nothing moves, so offsets hold for the file on disk. What a macro may match on is left as it is.
 
+use std::iter;
 use std::ops::Range;
 
 use rustc_lexer::TokenKind::{self, *};
@@ -12,6 +13,8 @@ use super::text::{Token, tokens};
 
 /// Stands for a body. It does not resolve, so if a macro gives the function an opaque after all, that is unknown.
 const SKIPPED_BODY: &[u8] = b"__skipped";
+/// A value with this many tokens is a table.
+const TABLE_TOKENS: usize = 64;
 
 pub(super) fn skim(text: &str, origin: Origin) -> String {
     let tokens: Vec<_> = tokens(text).filter(|token| token.kind != Whitespace).collect();
@@ -65,6 +68,7 @@ impl Skimmer<'_> {
                 _ if self.tokens[at].is_comment() => self.skim_comment(at, brackets),
                 Pound => self.skim_attribute(at, brackets),
                 Ident if self.word(at) == "fn" => self.skim_function(at, group.end, brackets),
+                Ident if matches!(self.word(at), "const" | "static") => self.skim_table(at, group.end, brackets),
                 _ if close > at => {
                     if let Some(inner) = self.brackets_inside(at, brackets) {
                         self.skim_group(at + 1..close, inner);
@@ -142,9 +146,35 @@ impl Skimmer<'_> {
         if may_hold_repeated_variable || inside.len() < SKIPPED_BODY.len() {
             return keyword;
         }
-        self.output[inside.clone()].fill(b' ');
-        self.output[inside][..SKIPPED_BODY.len()].copy_from_slice(SKIPPED_BODY);
+        self.skip(inside);
         close
+    }
+
+    /// No type depends on the value of a static, or of a constant that is long enough to be a table.
+    fn skim_table(&mut self, keyword: usize, end: usize, brackets: Brackets) -> usize {
+        let is_item =
+            self.kind(keyword + 1) == Ident && self.kind(keyword + 2) == Colon && self.kind(keyword + 3) != Colon;
+        let is_needed = self.any_body_may_define || brackets.in_macro_call || brackets.in_exported_macro;
+        if !is_item || is_needed || keyword > 0 && matches!(self.kind(keyword - 1), Lt | Comma | Star) {
+            return keyword;
+        }
+        let mut outer = iter::successors(Some(keyword), |&at| Some(self.closers[at] + 1)).take_while(|&at| at < end);
+        let equals = outer.find(|&at| matches!(self.kind(at), Eq | Semi)).filter(|&at| self.kind(at) == Eq);
+        let Some((equals, semicolon)) = equals.zip(outer.find(|&at| self.kind(at) == Semi)) else { return keyword };
+        let value = self.tokens[equals].range.end..self.tokens[semicolon].range.start;
+        let is_data = |at: usize| !matches!(self.word(at), "impl" | "fn" | "$" | "=" | ">");
+        // A number may be the length of an array.
+        let is_number = equals == keyword + 4 && self.word(keyword) == "const";
+        if is_number || semicolon - equals < TABLE_TOKENS || !(equals + 1..semicolon).all(is_data) {
+            return keyword;
+        }
+        self.skip(value);
+        semicolon
+    }
+
+    fn skip(&mut self, code: Range<usize>) {
+        self.output[code.clone()].fill(b' ');
+        self.output[code][..SKIPPED_BODY.len()].copy_from_slice(SKIPPED_BODY);
     }
 
     fn may_be_const_or_async(&self, keyword: usize) -> bool {
@@ -242,6 +272,15 @@ mod tests {
         assert_eq!(skimmed("fn a() -> u8 { 1 + 2 + 3 + 4 }"), "fn a() -> u8 {__skipped }");
         for kept in ["fn a() -> impl Sized { 1 + 2 + 3 + 4 }", "async fn a() { 1 + 2 + 3 + 4; }"] {
             assert_eq!(skimmed(kept), kept);
+        }
+    }
+
+    #[test]
+    fn a_table_goes_and_a_long_sum_stays() {
+        let (rows, sum) = ("(1, 2), ".repeat(20), "1 + ".repeat(40));
+        assert_eq!(skimmed(&format!("const T: &[(u8, u8)] = &[{rows}];")), "const T: &[(u8, u8)] =__skipped ;");
+        for kept in [format!("const N: usize = {sum}1;"), format!("const C: () = {{ impl A {{}} [{rows}]; }};")] {
+            assert_eq!(skimmed(&kept), kept);
         }
     }
 

@@ -140,7 +140,7 @@ impl Snapshot<'_> {
     pub fn impls_of_crate(&self, krate: CrateId) -> Vec<DefId> {
         let modules = crate_def_map(self.db, self.krate(krate)).modules();
         let outer = modules.flat_map(|(_, module)| module.scope.impls());
-        let outer = outer.chain(self.all_left_out_impls(self.krate(krate))).map(|id| self.id(id));
+        let outer = outer.map(|id| self.id(id)).chain(self.all_left_out_impls(self.krate(krate)));
         let inner = self.escaping_items(krate);
         outer.chain(inner.iter().copied().filter(|&item| matches!(self.def(item), Def::Impl(_)))).collect()
     }

@@ -1,0 +1,176 @@
+//! Decides what of a library's text name resolution can do without: what is configured out, and the impls, `const _`s,
+//! macro calls and derives that declare no name. Each is left out only if a route leads to the same impls again.
+
+use std::iter;
+
+use ra_ap_base_db::Crate;
+use ra_ap_hir_def::attrs::AttrFlags;
+use ra_ap_hir_def::nameres::diagnostics::DefDiagnosticKind;
+use ra_ap_hir_def::nameres::{ModuleSource, crate_def_map};
+use ra_ap_hir_def::{AttrDefId, ModuleId};
+use ra_ap_hir_expand::{AstId, ErasedAstId, InFile, MacroCallId, MacroCallKind};
+use ra_ap_syntax::algo::skip_trivia_token;
+use ra_ap_syntax::ast::{self, HasAttrs, HasModuleItem};
+use ra_ap_syntax::{AstNode, Direction, SyntaxKind, SyntaxNode, T, TextRange, TextSize};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Snapshot;
+use crate::def::Def;
+use crate::load::{self, Way};
+
+/// What can go of one item.
+pub(super) struct Omission {
+    /// Where the item starts.
+    pub item: TextSize,
+    pub ranges: Vec<TextRange>,
+    pub impls: Vec<(Def, Way)>,
+}
+
+/// Knows what name resolution made of each item of a crate.
+pub(super) struct Omitter<'a> {
+    snapshot: &'a Snapshot<'a>,
+    /// The impls and `const _`s that it took as they are written.
+    nameless: FxHashSet<ErasedAstId>,
+    unconfigured: FxHashSet<ErasedAstId>,
+    /// Those that an attribute macro replaces, and those with a macro that does not resolve, which is a gap.
+    untouchable: FxHashSet<ErasedAstId>,
+    /// Only the procedural ones.
+    derives: FxHashMap<ErasedAstId, Vec<MacroCallId>>,
+}
+
+impl<'a> Omitter<'a> {
+    pub(super) fn new(snapshot: &'a Snapshot<'a>, krate: Crate) -> Self {
+        let (db, (nameless, unconfigured, untouchable, derives)) = (snapshot.db, Default::default());
+        let (mut this, def_map) =
+            (Omitter { snapshot, nameless, unconfigured, untouchable, derives }, crate_def_map(db, krate));
+        for scope in def_map.modules().map(|(_, module)| &module.scope) {
+            let nameless = scope.impls().map(Def::Impl).chain(scope.unnamed_consts().map(Def::Const));
+            this.nameless.extend(nameless.map(|def| def.ast_id(db)));
+            this.untouchable.extend(scope.attr_macro_invocs().map(|(item, _)| item.erase()));
+            for (adt, attributes) in scope.derive_macro_invocs() {
+                let calls =
+                    attributes.flat_map(|(_, _, calls)| calls).filter_map(|call| call.as_ref()?.as_ref().left());
+                this.derives
+                    .insert(adt.erase(), calls.copied().filter(|call| call.loc(db).def.is_proc_macro()).collect());
+            }
+        }
+        for diagnostic in def_map.diagnostics() {
+            _ = match &diagnostic.kind {
+                DefDiagnosticKind::UnconfiguredCode { ast_id, .. } => this.unconfigured.insert(*ast_id),
+                DefDiagnosticKind::MacroError { ast, .. } => this.untouchable.insert(ast.erase()),
+                DefDiagnosticKind::UnresolvedMacroCall { ast, .. } => {
+                    this.untouchable.insert(InFile::new(ast.file_id(), ast.erased_ast_id()))
+                }
+                _ => false,
+            };
+        }
+        this
+    }
+
+    pub(super) fn omissions(&self, module: ModuleId) -> Vec<Omission> {
+        let source = module.def_map(self.snapshot.db)[module].definition_source(self.snapshot.db);
+        let items = match &source.value {
+            ModuleSource::SourceFile(file) => Some(file.items()),
+            ModuleSource::Module(inline) => inline.item_list().map(|list| list.items()),
+            ModuleSource::BlockExpr(_) => None,
+        };
+        let omission = |item: ast::Item| {
+            let (whole, written) = (item.syntax().text_range(), source.with_value(&item));
+            let Some(impls) = self.only_impls(module, written, 1) else { return self.of_derives(module, written) };
+            let impls = impls.into_iter().map(|(def, choices)| (def, Way::ThroughMacros(choices))).collect();
+            Some(Omission { item: whole.start(), ranges: vec![whole], impls })
+        };
+        items.filter(|_| !source.file_id.is_macro()).into_iter().flatten().filter_map(omission).collect()
+    }
+
+    /// Each with the way to it through macros. `None` if the item yields anything else.
+    fn only_impls(&self, module: ModuleId, item: InFile<&ast::Item>, depth: u32) -> Option<Vec<(Def, Vec<usize>)>> {
+        let (snapshot, id) = (self.snapshot, self.snapshot.ast_id_of(item).erase());
+        if self.unconfigured.contains(&id) {
+            return Some(Vec::new());
+        }
+        let ast::Item::MacroCall(written) = item.value else {
+            let is_alone = !item.value.syntax().descendants().any(|node| is_found_by_walking(&node));
+            let impls = self.taken_as_written(module, item).filter(|_| is_alone)?;
+            return Some(impls.into_iter().map(|def| (def, Vec::new())).collect());
+        };
+        let written = Some(item.with_value(written)).filter(|_| !self.untouchable.contains(&id))?;
+        let call = module.def_map(snapshot.db)[module].scope.macro_invoc(snapshot.ast_id_of(written))?;
+        snapshot.declarative_call(module, written, depth).filter(|&again| again == call)?;
+        let mut all = Vec::new();
+        for (nth, inner) in snapshot.expanded_items(call)?.enumerate() {
+            let impls = self.only_impls(module, InFile::new(call.into(), &inner), depth + 1)?;
+            all.extend(impls.into_iter().map(|(def, rest)| (def, iter::once(nth).chain(rest).collect())));
+        }
+        Some(all)
+    }
+
+    fn taken_as_written(&self, module: ModuleId, item: InFile<&ast::Item>) -> Option<Vec<Def>> {
+        let id = self.snapshot.ast_id_of(item).erase();
+        let is_taken = self.nameless.contains(&id) && !self.untouchable.contains(&id);
+        let impls = is_taken.then(|| self.snapshot.impls_in_item(module, item))??;
+        (!impls.iter().any(|&def| self.has_lang_item(def))).then_some(impls)
+    }
+
+    /// rust-analyzer looks for those among the inherent impls that name resolution saw.
+    fn has_lang_item(&self, def: Def) -> bool {
+        let (db, Def::Impl(id)) = (self.snapshot.db, def) else { return false };
+        let is_marked = |item: AttrDefId| AttrFlags::query(db, item).contains(AttrFlags::LANG_ITEM);
+        load::is_std(db, def.module(db).krate(db))
+            && load::trait_of_impl(db, id) == Some(None)
+            && (is_marked(id.into()) || id.impl_items(db).items.iter().any(|&(_, member)| is_marked(member.into())))
+    }
+
+    /// All of a type's procedural derives, with their helper attributes, which would no longer resolve.
+    fn of_derives(&self, module: ModuleId, item: InFile<&ast::Item>) -> Option<Omission> {
+        let (snapshot, db, written) = (self.snapshot, self.snapshot.db, ast::Adt::cast(item.value.syntax().clone())?);
+        let adt: AstId<ast::Adt> = snapshot.ast_id_of(item.with_value(&written));
+        let calls = self.derives.get(&adt.erase()).filter(|_| !self.untouchable.contains(&adt.erase()))?;
+        let mut omission =
+            Omission { item: written.syntax().text_range().start(), ranges: Vec::new(), impls: Vec::new() };
+        for &call in calls {
+            let loc = call.loc(db);
+            let MacroCallKind::Derive { derive_attr_index, derive_index: index, derive_macro_id, .. } = loc.kind else {
+                return None;
+            };
+            let MacroCallKind::Attr { censored_attr_ids, .. } = &derive_macro_id.loc(db).kind else { return None };
+            let attributes = Vec::from_iter(censored_attr_ids.iter().map(|id| id.item_tree_index()));
+            snapshot.derive_call(module, adt, &attributes, index).filter(|again| again.loc(db).def == loc.def)?;
+            for inner in snapshot.expanded_items(call)? {
+                let impls = self.taken_as_written(module, InFile::new(call.into(), &inner))?;
+                omission
+                    .impls
+                    .extend(impls.into_iter().map(|def| (def, Way::Derive { attributes: attributes.clone(), index })));
+            }
+            let name = derive_attr_index.find_derive_range(db, module.krate(db), adt, index);
+            omission.ranges.push(with_comma(written.syntax(), name));
+        }
+        let helpers = module.def_map(db).derive_helpers_in_scope(adt).unwrap_or_default();
+        let is_helper =
+            |meta: &ast::Meta| meta.simple_name().is_some_and(|name| helpers.iter().any(|it| it.0.as_str() == name));
+        let metas = written.attrs().flat_map(|attribute| attribute.syntax().descendants().filter_map(ast::Meta::cast));
+        omission.ranges.extend(metas.filter(is_helper).map(
+            |meta| match meta.syntax().parent().and_then(ast::Attr::cast) {
+                Some(attribute) => attribute.syntax().text_range(),
+                None => with_comma(written.syntax(), meta.syntax().text_range()),
+            },
+        ));
+        (!calls.is_empty()).then_some(omission)
+    }
+}
+
+/// An entry of a list in `node`, with the comma that follows it.
+fn with_comma(node: &SyntaxNode, entry: TextRange) -> TextRange {
+    let next = node.token_at_offset(entry.end()).right_biased().and_then(|it| skip_trivia_token(it, Direction::Next));
+    next.filter(|token| token.kind() == T![,]).map_or(entry, |comma| entry.cover(comma.text_range()))
+}
+
+/// An impl in the body of a member or function, or an opaque type in an alias. No index leads to those.
+fn is_found_by_walking(node: &SyntaxNode) -> bool {
+    let is_in = |kinds: &[SyntaxKind]| node.ancestors().any(|around| kinds.contains(&around.kind()));
+    match node.kind() {
+        SyntaxKind::IMPL => is_in(&[SyntaxKind::FN, SyntaxKind::ASSOC_ITEM_LIST]),
+        SyntaxKind::IMPL_TRAIT_TYPE => is_in(&[SyntaxKind::TYPE_ALIAS]),
+        _ => false,
+    }
+}

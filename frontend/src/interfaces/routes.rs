@@ -1,0 +1,166 @@
+//! Finds the impls that a saved interface hid from name resolution.
+//!
+//! Such an impl gets an id in its true module and in the whole file, so all else treats it as any other.
+
+use std::collections::BTreeSet;
+
+use opaque_project::hash;
+use opaque_solver::{DefId, Head, Kind, Program};
+use ra_ap_base_db::{Crate, SourceDatabase};
+use ra_ap_hir_def::nameres::{MacroSubNs, crate_def_map};
+use ra_ap_hir_def::resolver::HasResolver;
+use ra_ap_hir_def::{AssocItemLoc, Intern, ItemContainerId, ItemLoc, ModuleId};
+use ra_ap_hir_expand::attrs::AttrId;
+use ra_ap_hir_expand::mod_path::ModPath;
+use ra_ap_hir_expand::name::Name;
+use ra_ap_hir_expand::{
+    AstId, AttrMacroAttrIds, ExpandTo, HirFileId, InFile, MacroCallId, MacroCallKind, MacroDefKind,
+};
+use ra_ap_span::{AstIdNode, SyntaxContext};
+use ra_ap_syntax::ast::{self, HasModuleItem};
+use ra_ap_syntax::{AstNode, TextRange, TextSize};
+
+use crate::Snapshot;
+use crate::def::Def;
+use crate::load::{self, Interface, Route, Way};
+
+/// What a crate's interface says of the impls that may apply to a type.
+pub(crate) struct Listed {
+    pub left_out: Vec<Def>,
+    /// If not, those that name resolution saw need no look.
+    pub may_have_others: bool,
+}
+
+impl Snapshot<'_> {
+    /// Goes by names, so it may give too many. `None` for a crate without an interface.
+    pub(crate) fn listed_impls(&self, krate: Crate, trait_def: Option<DefId>, head: Option<Head>) -> Option<Listed> {
+        let interface = self.db.interface(krate)?;
+        let wanted = head.map(|head| self.head_name(head));
+        let of_trait = interface.impls.get(self.trait_name(trait_def)).into_iter().flatten();
+        let matching = of_trait.filter(|it| it.head.is_none() || wanted.is_none_or(|wanted| it.head == wanted));
+        let routes = matching.clone().filter_map(|it| it.route.as_ref());
+        let left_out = routes.filter_map(|route| self.follow(krate, &interface, route)).flatten().collect();
+        let may_have_grown = load::is_std(self.db, krate) || self.project.overrides_any_of(&interface);
+        Some(Listed { left_out, may_have_others: may_have_grown || matching.into_iter().any(|it| it.route.is_none()) })
+    }
+
+    pub(crate) fn all_left_out_impls(&self, krate: Crate) -> BTreeSet<DefId> {
+        let Some(interface) = self.db.interface(krate) else { return BTreeSet::new() };
+        let routes = interface.impls.values().flatten().filter_map(|it| it.route.as_ref());
+        let found = routes.filter_map(|route| self.follow(krate, &interface, route)).flatten();
+        found.filter(|def| matches!(def, Def::Impl(_))).map(|def| self.id(def)).collect()
+    }
+
+    pub(super) fn trait_name(&self, trait_def: Option<DefId>) -> &'static str {
+        trait_def.map_or("", |def| self.item(def).name.as_str())
+    }
+
+    /// The same in every run, as an id is not. `None` for the self type of a blanket impl.
+    pub(super) fn head_name(&self, head: Head) -> Option<u32> {
+        let name = match head {
+            Head::Unnameable => return None,
+            Head::Rigid(Kind::Adt(def) | Kind::Foreign(def)) | Head::Dyn(Some(def)) => {
+                hash(self.item(def).name.as_str())
+            }
+            builtin => hash(builtin),
+        };
+        Some(name as u32)
+    }
+
+    fn follow(&self, krate: Crate, interface: &Interface, route: &Route) -> Option<Vec<Def>> {
+        let path = Some(&interface.sources[route.source].path).filter(|path| !self.project.is_overridden(path))?;
+        let (file, module) =
+            (self.db.whole_file(path, krate)?, self.module_at(krate, &interface.modules[route.module])?);
+        let (root, offset) = (file.parse(self.db).syntax_node(), TextSize::new(route.offset));
+        let first = root.text_range().contains(offset).then(|| root.token_at_offset(offset).right_biased())??;
+        let item = InFile::new(HirFileId::from(file), first.parent_ancestors().find_map(ast::Item::cast)?);
+        match &route.from_there {
+            Way::ThroughMacros(choices) => {
+                let inner = |item: InFile<ast::Item>, (depth, &nth): (u32, &usize)| {
+                    let ast::Item::MacroCall(call) = &item.value else { return None };
+                    let call = self.declarative_call(module, item.with_value(call), depth)?;
+                    Some(InFile::new(call.into(), self.expanded_items(call)?.nth(nth)?))
+                };
+                self.impls_in_item(module, (1..).zip(choices).try_fold(item, inner)?.as_ref())
+            }
+            Way::Derive { attributes, index } => {
+                let adt = self.ast_id_of(item.with_value(&ast::Adt::cast(item.value.syntax().clone())?));
+                let call = self.derive_call(module, adt, attributes, *index)?;
+                let of_item = |inner| self.impls_in_item(module, InFile::new(call.into(), &inner));
+                Some(self.expanded_items(call)?.filter_map(of_item).flatten().collect())
+            }
+        }
+    }
+
+    /// An impl itself, or the items in a `const _`. `None` for any other item.
+    pub(super) fn impls_in_item(&self, module: ModuleId, item: InFile<&ast::Item>) -> Option<Vec<Def>> {
+        match item.value {
+            ast::Item::Impl(written) => {
+                let id = self.ast_id_of(item.with_value(written));
+                Some(vec![Def::Impl(ItemLoc { container: module, id }.intern(self.db))])
+            }
+            ast::Item::Const(written) if written.underscore_token().is_some() => {
+                let (container, id) = (ItemContainerId::ModuleId(module), self.ast_id_of(item.with_value(written)));
+                let constant = Def::Const(AssocItemLoc { container, id }.intern(self.db));
+                let inside = if self.may_hold_impls(constant) { self.items_in_constant(constant) } else { Vec::new() };
+                Some(inside.into_iter().map(|item| self.def(item)).collect())
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn derive_call(
+        &self,
+        module: ModuleId,
+        adt: AstId<ast::Adt>,
+        attributes: &[u32],
+        index: u32,
+    ) -> Option<MacroCallId> {
+        let (db, krate, file) = (self.db, module.krate(self.db), adt.file_id.file_id()?);
+        let attributes = Vec::from_iter(attributes.iter().map(|&index| AttrId::from_item_tree_index(index)));
+        let (derive_attr_index, context) = (*attributes.last()?, SyntaxContext::root(file.edition(db)));
+        let text = db.file_text(file.file_id(db)).text(db);
+        let named = |range: TextRange| {
+            let path = ModPath::from_src(db, ast::make::path_from_text(&text[range]), &mut |_| context)?;
+            module.resolver(db).resolve_path_as_macro_def(db, &path, Some(MacroSubNs::Attr))
+        };
+        let attribute = named(derive_attr_index.find_attr_range(db, krate, adt).1.path()?.syntax().text_range())?;
+        let censored_attr_ids = AttrMacroAttrIds::from_many(&attributes);
+        let kind = MacroCallKind::Attr { ast_id: adt.upcast(), attr_args: None, censored_attr_ids };
+        let derive_macro_id = attribute.make_call(db, krate, kind, context, 1);
+        let kind = MacroCallKind::Derive { ast_id: adt, derive_attr_index, derive_index: index, derive_macro_id };
+        Some(named(derive_attr_index.find_derive_range(db, krate, adt, index))?.make_call(db, krate, kind, context, 1))
+    }
+
+    pub(super) fn module_at(&self, krate: Crate, names: &[String]) -> Option<ModuleId> {
+        let def_map = crate_def_map(self.db, krate);
+        let child = |module: ModuleId, name: &String| def_map[module].children.get(&Name::new_root(name)).copied();
+        names.iter().try_fold(def_map.root_module_id(), child)
+    }
+
+    /// The call, if the macro that its name has at the end of `module` is a `macro_rules!` or a `macro`.
+    pub(super) fn declarative_call(
+        &self,
+        module: ModuleId,
+        call: InFile<&ast::MacroCall>,
+        depth: u32,
+    ) -> Option<MacroCallId> {
+        let (db, written, spans) = (self.db, call.value.path()?, call.file_id.span_map(self.db));
+        let context = spans.span_for_range(written.syntax().text_range()).ctx;
+        let path = ModPath::from_src(db, written, &mut |range| spans.span_for_range(range).ctx)?;
+        let def = module.resolver(db).resolve_path_as_macro_def(db, &path, Some(MacroSubNs::Bang))?;
+        let kind = MacroCallKind::FnLike { ast_id: self.ast_id_of(call), expand_to: ExpandTo::Items, eager: None };
+        matches!(def.kind, MacroDefKind::Declarative(..))
+            .then(|| def.make_call(db, module.krate(db), kind, context, depth))
+    }
+
+    /// `None` if it did not expand cleanly.
+    pub(super) fn expanded_items(&self, call: MacroCallId) -> Option<ast::AstChildren<ast::Item>> {
+        let expansion = Some(call.parse_macro_expansion(self.db)).filter(|it| it.err.is_none())?;
+        Some(ast::MacroItems::cast(expansion.value.0.syntax_node())?.items())
+    }
+
+    pub(super) fn ast_id_of<N: AstIdNode>(&self, node: InFile<&N>) -> AstId<N> {
+        node.with_value(node.file_id.ast_id_map(self.db).ast_id(node.value))
+    }
+}
