@@ -112,10 +112,13 @@ impl Skimmer<'_> {
         }
         let close = self.closers[open];
         self.is_next_macro_exported |= self.word(open + 1) == "macro_export";
-        if brackets.in_macro_call || brackets.is_repetition {
+        let holds_variable = (open..close).any(|at| self.kind(at) == Dollar);
+        if brackets.in_macro_call || brackets.is_repetition && (holds_variable || self.proc_macros_read_docs) {
             return close;
         }
         let is_idle = match self.word(open + 1) {
+            "stable" | "rustc_const_stable" | "rustc_const_unstable" | "rustc_diagnostic_item" => true,
+            "rustc_on_unimplemented" => true,
             "allow" | "cold" | "expect" | "inline" | "must_use" | "track_caller" => true,
             "doc" => !self.proc_macros_read_docs,
             _ => false,

@@ -1,28 +1,38 @@
-//! The place in a crate where the benchmark edits and asks.
+//! The place in a project where the benchmark edits and asks.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use opaque_fixtures::Solver;
 use regex_lite::Regex;
 
-use super::client::{Client, Position};
+use super::client::Position;
 use crate::cache_folder;
 use crate::functions::opaque_fns;
+use crate::product::{Opaque, Product};
 use crate::published::{Crate, copy_folder};
-use crate::rustc::Rustc;
+use crate::rustc::{Finding, Rustc};
 
-/// A function that returns an opaque, in a copy of a crate. Its body opens with a statement that the edits rewrite.
+/// A function that returns an opaque, in a copy of a project.
 pub struct Site {
+    pub name: String,
     pub package: PathBuf,
     pub file: PathBuf,
     /// The file as it was published.
     source: String,
+    parameters_end: usize,
+    keyword_start: usize,
     body_start: usize,
-    opaque: Position,
-    /// The outermost name in the hidden type, according to rustc.
+    /// The outermost name in the hidden type.
     hidden_name: String,
+}
+
+/// The lengths of two arrays: of one in a statement that opens the body, and of one that is the last parameter.
+#[derive(Clone, Copy)]
+pub struct Version {
+    pub body: u32,
+    pub parameter: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,12 +42,28 @@ pub enum Asker {
 }
 
 impl Site {
-    /// Takes a typical function: from the middle of the crate's, ordered by the length of their hidden types.
-    pub fn prepare(krate: &Crate, rustc: &Rustc) -> Result<Site> {
+    /// With the hidden type that rustc gives.
+    pub fn in_crate(krate: &Crate, rustc: &Rustc) -> Result<Site> {
         let package = cache_folder()?.join("bench").join(krate.folder_name());
         copy_folder(&krate.folder()?, &package)?;
-        let judgement = krate.judgement(rustc, Solver::Old)?;
-        let mut opaques: Vec<_> = judgement.written_opaques().collect();
+        Site::among(krate.to_string(), package, krate.judgement(rustc, Solver::Old)?.opaques)
+    }
+
+    /// With the hidden type that the command gives.
+    pub fn in_workspace(folder: &Path, product: &Product) -> Result<Site> {
+        let name = folder.file_name().unwrap_or_default().display().to_string();
+        let package = cache_folder()?.join("bench").join(&name);
+        copy_folder(folder, &package)?;
+        let finding = |Opaque { file, line, column, hidden, .. }| {
+            Some(Finding { file, line, column, in_macro: false, code: None, text: hidden? })
+        };
+        let opaques = product.reveal(&package, &["--workspace"])?.into_iter().filter_map(finding).collect();
+        Site::among(name, package, opaques)
+    }
+
+    /// Takes a typical function: from the middle of the project's, ordered by the length of their hidden types.
+    fn among(name: String, package: PathBuf, all: Vec<Finding>) -> Result<Site> {
+        let mut opaques: Vec<_> = all.iter().filter(|opaque| !opaque.in_macro && !opaque.is_async_fn()).collect();
         opaques.sort_by_key(|opaque| (opaque.text.len(), opaque.place()));
         let middle = opaques.len() / 2;
         opaques.rotate_left(middle);
@@ -46,57 +72,70 @@ impl Site {
         for opaque in opaques {
             let file = package.join(&opaque.file);
             let source = std::fs::read_to_string(&file)?;
-            let functions = opaque_fns(&source, &opaque.file, &judgement.opaques)?;
+            let functions = opaque_fns(&source, &opaque.file, &all)?;
             let function = functions.iter().find(|found| (found.line, found.column) == (opaque.line, opaque.column));
-            if let Some((function, name)) = function.zip(outermost_name.captures(&opaque.text)) {
-                let site = Site {
+            if let Some((function, outermost)) = function.zip(outermost_name.captures(&opaque.text)) {
+                return Ok(Site {
+                    name,
                     package,
                     file,
-                    body_start: function.body_start,
-                    opaque: Position::at(&source, function.keyword_start),
                     source,
-                    hidden_name: name[1].to_owned(),
-                };
-                return site.save(0).map(|()| site);
+                    parameters_end: function.signature.paren_token.span.close().byte_range().start,
+                    keyword_start: function.keyword_start,
+                    body_start: function.body_start,
+                    hidden_name: outermost[1].to_owned(),
+                });
             }
         }
-        bail!("no function of {krate} returns a bare `impl Trait`")
+        bail!("no function of {name} returns a bare `impl Trait`")
     }
 
-    pub fn save(&self, version: u32) -> Result<()> {
-        let (before, after) = self.source.split_at(self.body_start);
-        Ok(std::fs::write(&self.file, [before, &statement(version), after].concat())?)
+    pub fn save(&self, version: Version) -> Result<()> {
+        Ok(std::fs::write(&self.file, self.text(version))?)
     }
 
-    /// Turns the previous version of the open file into this one.
-    pub fn edit(&self, client: &mut Client, version: u32) -> Result<()> {
-        let end = self.in_statement(statement(version - 1).len());
-        client.replace(version, self.in_statement(0), end, &statement(version))
+    /// What to replace in one version to get the other, and with what.
+    pub fn edit(&self, old: Version, new: Version) -> (Position, Position, String) {
+        let (start, before, after) = match old.parameter == new.parameter {
+            true => (self.body_start + self.parameter(old).len(), statement(old), statement(new)),
+            false => (self.parameters_end, self.parameter(old), self.parameter(new)),
+        };
+        let text = self.text(old);
+        (Position::at(&text, start), Position::at(&text, start + before.len()), after)
     }
 
-    pub fn ask(&self, client: &mut Client, asker: Asker, version: u32) -> Result<()> {
-        match asker {
-            Asker::OpaqueLsp => client.hover_until(self.opaque, &self.hidden_name),
-            Asker::RustAnalyzer => {
-                client.hover_until(self.in_statement("let _".len()), &format!("Option<[u8; {version}]>"))
-            }
-        }
+    /// Where to hover, and what the answer holds once it is up to date.
+    pub fn question(&self, asker: Asker, version: Version) -> (Position, String) {
+        let (text, parameter) = (self.text(version), self.parameter(version));
+        let (offset, expected) = match (asker, version.parameter) {
+            (Asker::OpaqueLsp, _) => (self.keyword_start + parameter.len(), self.hidden_name.clone()),
+            (Asker::RustAnalyzer, None) => (self.body_start + "let _".len(), format!("Option<[u8; {}]>", version.body)),
+            (Asker::RustAnalyzer, Some(length)) => (self.parameters_end + ", _a".len(), format!("[u16; {length}]")),
+        };
+        (Position::at(&text, offset), expected)
     }
 
-    fn in_statement(&self, offset: usize) -> Position {
-        let start = Position::at(&self.source, self.body_start);
-        Position { character: start.character + offset, ..start }
+    fn text(&self, version: Version) -> String {
+        let (head, body) = self.source.split_at(self.body_start);
+        let (parameters, output) = head.split_at(self.parameters_end);
+        [parameters, &self.parameter(version), output, &statement(version), body].concat()
+    }
+
+    fn parameter(&self, version: Version) -> String {
+        let comma = if self.source[..self.parameters_end].trim_end().ends_with(['(', ',']) { ' ' } else { ',' };
+        version.parameter.map_or_else(String::new, |length| format!("{comma} _added: [u16; {length}]"))
     }
 }
 
 /// Its type needs the standard library, and is new in each version.
-fn statement(version: u32) -> String {
-    format!("let _edited = Some([0u8; {version}]);")
+fn statement(version: Version) -> String {
+    format!("let _edited = Some([0u8; {}]);", version.body)
 }
 
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = self.file.strip_prefix(&self.package).unwrap_or(&self.file);
-        write!(f, "{}:{}, which hides a `{}`", file.display(), self.opaque.line + 1, self.hidden_name)
+        let line = Position::at(&self.source, self.keyword_start).line + 1;
+        write!(f, "{}:{line}, which hides a `{}`", file.display(), self.hidden_name)
     }
 }
