@@ -2,13 +2,14 @@
 
 use std::mem;
 
-use opaque_solver::DefId;
+use opaque_solver::{CrateId, DefId, Symbol};
 use ra_ap_base_db::{Crate, EditionedFileId, FileId, SourceDatabase};
 use ra_ap_hir_expand::{HirFileId, MacroDefKind};
 use ra_ap_syntax::ast::{self, HasModuleItem};
 use ra_ap_syntax::{AstNode, SourceFile, TextRange, TextSize};
 
 use crate::def::Def;
+use crate::outline::Outline;
 use crate::{Cancelled, Focus, Project, Snapshot, Tables, load};
 
 /// How a project differs from when the tables last saw it.
@@ -16,8 +17,11 @@ use crate::{Cancelled, Focus, Project, Snapshot, Tables, load};
 pub enum Change {
     /// At most the insides of these bodies changed. Everything known of items is kept.
     Bodies(Vec<DefId>),
-    /// Anything may have changed, and an id from before must not be used until a query returns it again.
-    Items,
+    /// Only functions with these names came, went or changed, and only bodies can depend on them. An id from before
+    /// must not be used until a query returns it again.
+    Functions(Vec<Symbol>),
+    /// Anything may have changed but in these crates, and so may ids.
+    Items { untouched: Vec<CrateId> },
 }
 
 impl Tables {
@@ -29,7 +33,7 @@ impl Tables {
             load::Change::Texts(files) if !was_behind => self.absorb(project, &files)?,
             _ => {
                 *self = Tables::default();
-                Change::Items
+                Change::Items { untouched: Vec::new() }
             }
         };
         if let Some(file) = focus.path().and_then(|path| project.file_id(path)) {
@@ -42,23 +46,37 @@ impl Tables {
     }
 
     fn absorb(&mut self, project: &Project, files: &[FileId]) -> Result<Change, Cancelled> {
-        let edited = self.query(project, |snapshot| {
-            let owners: Option<Vec<_>> = files.iter().map(|&file| snapshot.forget_edited_body(file)).collect();
-            if owners.is_none() {
-                files.iter().for_each(|&file| snapshot.forget_crates_that_see(file));
-            }
-            owners
-        })?;
+        let change = self.query(project, |snapshot| snapshot.forget_edited(files))?;
         for &file in files {
             if let Some(watched) = self.watched_texts.get_mut(&file) {
                 *watched = text_of(project.db(), file).into();
             }
         }
-        Ok(edited.map_or(Change::Items, |owners| Change::Bodies(owners.concat())))
+        Ok(change)
     }
 }
 
 impl Snapshot<'_> {
+    fn forget_edited(&self, files: &[FileId]) -> Change {
+        if let Some(owners) = files.iter().map(|&file| self.forget_edited_body(file)).collect::<Option<Vec<_>>>() {
+            return Change::Bodies(owners.concat());
+        }
+        let names: Option<Vec<_>> = files.iter().map(|&file| self.edited_functions(file)).collect();
+        files.iter().for_each(|&file| self.forget_crates_that_see(file));
+        match names {
+            Some(names) => Change::Functions(names.concat()),
+            None => Change::Items { untouched: self.tables.memos.borrow().keys().copied().collect() },
+        }
+    }
+
+    fn edited_functions(&self, file: FileId) -> Option<Vec<Symbol>> {
+        let holders = self.holders(file);
+        let edition = holders.first()?.data(self.db).edition;
+        let before = SourceFile::parse(self.tables.watched_texts.get(&file)?, edition).syntax_node();
+        let after = EditionedFileId::new(self.db, file, edition).parse(self.db).syntax_node();
+        Outline::of(&before).changed_functions(&Outline::of(&after))
+    }
+
     /// The bodies that may differ, if the edit changes no token, or stays inside one function and leaves the items in
     /// it as they were.
     fn forget_edited_body(&self, file: FileId) -> Option<Vec<DefId>> {

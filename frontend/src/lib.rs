@@ -10,6 +10,7 @@ mod interfaces;
 mod items;
 mod load;
 mod lowered;
+mod outline;
 mod program;
 mod snapshot;
 mod source;

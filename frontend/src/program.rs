@@ -154,6 +154,10 @@ impl SourceProgram for Snapshot<'_> {
         matches!(self.def(def), Def::Static(id) if !StaticSignature::of(self.db, id).flags.contains(StaticFlags::MUTABLE))
     }
 
+    fn is_in_a_body(&self, item: DefId) -> bool {
+        self.enclosing_body(item).is_some()
+    }
+
     fn is_promotable(&self, function: DefId) -> bool {
         self.is_marked_promotable(function)
     }

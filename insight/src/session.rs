@@ -98,7 +98,8 @@ impl Session {
 
     fn catch_up(&mut self, focus: Focus<'_>) -> Result<(), Cancelled> {
         match self.tables.catch_up(&mut self.project, focus)? {
-            Change::Items => self.memory.forget_all(),
+            Change::Items { untouched } => self.memory.forget_all_but(&untouched),
+            Change::Functions(names) => self.memory.forget_functions(names),
             Change::Bodies(edited) if edited.is_empty() => {}
             Change::Bodies(edited) => {
                 // The change is reported only once, so if this is cut short, nothing may be remembered.

@@ -10,7 +10,7 @@ use opaque_solver::{
 use crate::body::Body;
 use crate::borrowck::{self, BorrowCheck};
 use crate::check::{FirstPass, check_body};
-use crate::memory::Answers;
+use crate::memory::{Answers, OfOneBody};
 use crate::mir::{self, Mir};
 use crate::regions::{SecondPass, infer_lifetimes};
 use crate::{CheckedBody, Explanation, HiddenType, Memory, Problem, SourceProgram};
@@ -60,7 +60,14 @@ impl<'p> Engine<'p> {
     }
 
     pub(crate) fn body(&self, owner: DefId) -> Option<Arc<Body>> {
-        self.memory.bodies.get(owner, || self.program.body(owner))
+        self.memory.body(self.program, owner)
+    }
+
+    /// With nothing left in it that an edit has outdated for `owner`.
+    pub(crate) fn of_one_body(&self, owner: DefId) -> &'p OfOneBody {
+        // If lowering panics, so will the first pass, which says so.
+        self.guarded(|| self.body(owner));
+        &self.answers().of_one_body
     }
 
     /// What an item may assume. A trait method's default body also knows that its `impl Trait`s are its own.
@@ -102,7 +109,7 @@ impl<'p> Engine<'p> {
         if !matches!(self.program.item(owner).kind, ItemKind::Fn | ItemKind::Const | ItemKind::Static) {
             return None;
         }
-        self.answers().of_one_body.first_passes.get(owner, || {
+        self.of_one_body(owner).first_passes.get(owner, || {
             let checked = self.guarded(|| self.body(owner).map(|body| check_body(self, owner, &body, false)));
             checked.unwrap_or_else(|| Some(FirstPass::unknown(Gap::new(PANICKED, Site::item(owner))))).map(Arc::new)
         })
@@ -110,7 +117,7 @@ impl<'p> Engine<'p> {
 
     /// Empty for a body in which no later pass has work.
     pub(crate) fn mir(&self, owner: DefId) -> Arc<Mir> {
-        self.answers().of_one_body.mirs.get(owner, || {
+        self.of_one_body(owner).mirs.get(owner, || {
             let checked = self.first_pass(owner).filter(|first| !first.tree.exprs.is_empty()).zip(self.body(owner));
             let built = checked.and_then(|(first, body)| self.guarded(|| mir::build(self, owner, &body, &first.tree)));
             Arc::new(built.unwrap_or_default())
@@ -118,7 +125,7 @@ impl<'p> Engine<'p> {
     }
 
     pub(crate) fn second_pass(&self, owner: DefId) -> Arc<SecondPass> {
-        self.answers().of_one_body.second_passes.get(owner, || {
+        self.of_one_body(owner).second_passes.get(owner, || {
             let Some(first) = self.first_pass(owner) else { return Arc::default() };
             let mir = Some(self.mir(owner)).filter(|mir| !mir.bodies.is_empty());
             let inferred = mir.and_then(|mir| self.guarded(|| infer_lifetimes(self, owner, &first, &mir)));
@@ -132,7 +139,7 @@ impl<'p> Engine<'p> {
     /// `None` if it panics.
     pub(crate) fn borrow_check(&self, owner: DefId) -> Option<Arc<BorrowCheck>> {
         let check = || self.guarded(|| Arc::new(borrowck::check(self, owner, false)));
-        self.answers().of_one_body.borrow_checks.get(owner, check)
+        self.of_one_body(owner).borrow_checks.get(owner, check)
     }
 
     /// How many borrow errors a body with an opaque or a future in it has that neither causes.

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use opaque_solver::{Cache, DefId, Env, RuleSet, Rules, Solver, Workload};
+use opaque_solver::{Cache, CrateId, DefId, Env, RuleSet, Rules, Solver, Symbol, Workload};
 use rustc_hash::FxHashMap;
 
-use crate::body::Body;
+use crate::body::{Body, Expr, Path};
 use crate::borrowck::BorrowCheck;
 use crate::check::FirstPass;
 use crate::layout::Layout;
@@ -18,9 +18,19 @@ use crate::{HiddenType, Problem, SourceProgram};
 /// The answers under all rules. It outlives the snapshots of the program.
 #[derive(Default)]
 pub struct Memory {
-    /// Each body as it was when it was checked.
-    pub(crate) bodies: Memo<DefId, Option<Arc<Body>>>,
+    bodies: RefCell<FxHashMap<DefId, Checked>>,
+    /// For each edit to functions, their names. A body is held against them when it is next asked about.
+    edits: Vec<Vec<Symbol>>,
     by_rules: [Answers; 4],
+}
+
+/// A body as it was when it was checked.
+#[derive(Clone)]
+struct Checked {
+    body: Option<Arc<Body>>,
+    krate: CrateId,
+    /// How many of the edits it is known to have outlived.
+    edits_seen: usize,
 }
 
 /// The answers under one solver and rule set.
@@ -63,24 +73,58 @@ impl Memory {
         Memory { by_rules, ..Memory::default() }
     }
 
-    /// After an edit to anything but the inside of bodies.
-    pub fn forget_all(&mut self) {
-        *self = Memory::default();
+    /// After an edit to the items of any crate but these.
+    pub fn forget_all_but(&mut self, untouched: &[CrateId]) {
+        let bodies = self.bodies.get_mut();
+        bodies.retain(|_, checked| untouched.contains(&checked.krate));
+        for answers in &mut self.by_rules {
+            answers.forget_items();
+            answers.of_one_body.retain(|owner| bodies.contains_key(owner));
+        }
+    }
+
+    /// After functions with these names came, went or changed.
+    pub fn forget_functions(&mut self, names: Vec<Symbol>) {
+        self.edits.push(names);
+        self.by_rules.iter_mut().for_each(Answers::forget_items);
     }
 
     /// After an edit inside bodies: forgets those that differ in `program`, and whatever depends on them.
     pub fn forget_changed_bodies(&mut self, program: &dyn SourceProgram, edited: &[DefId]) {
         for &owner in edited {
-            if self.bodies.0.get_mut().get(&owner).is_none_or(|checked| *checked == program.body(owner)) {
+            if self.bodies.get_mut().get(&owner).is_none_or(|checked| checked.body == program.body(owner)) {
                 continue;
             }
-            self.bodies.forget(&owner);
+            self.forget_body(owner);
             for answers in &mut self.by_rules {
-                answers.of_one_body.forget(owner);
                 answers.of_many_bodies = OfManyBodies::default();
                 answers.cache.forget_bodies();
             }
         }
+    }
+
+    /// The body of `owner`. From here on, all that is remembered of it alone is up to date.
+    pub(crate) fn body(&self, program: &dyn SourceProgram, owner: DefId) -> Option<Arc<Body>> {
+        let known = self.bodies.borrow().get(&owner).cloned();
+        if let Some(known) = known.as_ref().filter(|known| known.edits_seen == self.edits.len()) {
+            return known.body.clone();
+        }
+        let (body, item) = (program.body(owner), program.item(owner));
+        if let Some(known) = known {
+            let is_edited = |name: Symbol| self.edits[known.edits_seen..].iter().any(|names| names.contains(&name));
+            let reads_an_edit = || body.iter().flat_map(|body| functions_read(program, body)).any(is_edited);
+            if known.body != body || is_edited(item.name) || program.is_in_a_body(owner) || reads_an_edit() {
+                self.forget_body(owner);
+            }
+        }
+        let checked = Checked { body: body.clone(), krate: item.krate, edits_seen: self.edits.len() };
+        self.bodies.borrow_mut().insert(owner, checked);
+        body
+    }
+
+    fn forget_body(&self, owner: DefId) {
+        self.bodies.borrow_mut().remove(&owner);
+        self.by_rules.iter().for_each(|answers| answers.of_one_body.forget(owner));
     }
 
     pub fn workloads(&self) -> impl Iterator<Item = (Rules, Workload)> {
@@ -94,8 +138,31 @@ impl Memory {
     }
 }
 
+/// The names of all the functions whose signatures checking a body can read, but for those of traits.
+fn functions_read<'a>(program: &'a dyn SourceProgram, body: &'a Body) -> impl Iterator<Item = Symbol> + 'a {
+    body.exprs.iter().filter_map(|expr| match expr {
+        Expr::MethodCall { method: member, .. } | Expr::Path(Path::Member { name: member, .. }) => Some(member.name),
+        Expr::Path(Path::Item { def, .. }) => Some(program.item(*def).name),
+        _ => None,
+    })
+}
+
+impl Answers {
+    fn forget_items(&mut self) {
+        *self = Answers { of_one_body: std::mem::take(&mut self.of_one_body), ..Answers::default() };
+    }
+}
+
 impl OfOneBody {
-    fn forget(&mut self, owner: DefId) {
+    fn retain(&self, is_kept: impl Fn(&DefId) -> bool + Copy) {
+        self.first_passes.retain(is_kept);
+        self.second_passes.retain(is_kept);
+        self.mirs.retain(is_kept);
+        self.borrow_checks.retain(is_kept);
+        self.futures.retain(is_kept);
+    }
+
+    fn forget(&self, owner: DefId) {
         self.first_passes.forget(&owner);
         self.second_passes.forget(&owner);
         self.mirs.forget(&owner);
@@ -123,7 +190,11 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
         value
     }
 
-    pub fn forget(&mut self, key: &K) {
-        self.0.get_mut().remove(key);
+    fn forget(&self, key: &K) {
+        self.0.borrow_mut().remove(key);
+    }
+
+    fn retain(&self, is_kept: impl Fn(&K) -> bool) {
+        self.0.borrow_mut().retain(|key, _| is_kept(key));
     }
 }

@@ -50,6 +50,8 @@ pub trait SourceProgram: Program {
     /// Whether an impl is written with a trait, resolved or not.
     fn implements_a_trait(&self, impl_def: DefId) -> bool;
 
+    fn is_in_a_body(&self, item: DefId) -> bool;
+
     /// Whether an item is a static without `mut`, which every thread can read.
     fn is_shared(&self, def: DefId) -> bool;
 

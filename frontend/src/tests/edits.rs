@@ -40,31 +40,43 @@ fn a_comment_or_a_blank_line_between_items_keeps_everything() {
     assert_eq!(fixture.edit(&commented), Change::Bodies(Vec::new()));
     assert_eq!(dump(&fixture), dump(&Fixture::new(&commented)));
     // A procedural macro may read documentation.
-    assert_eq!(fixture.edit(&commented.replace("// Four", "/// Four")), Change::Items);
+    assert!(matches!(fixture.edit(&commented.replace("// Four", "/// Four")), Change::Items { .. }));
 }
 
 #[test]
-fn only_an_edit_inside_a_body_keeps_the_items() {
+fn an_edit_is_to_a_body_to_plain_functions_or_to_items() {
     let cases = [
-        ("side = 1", "side = 1.5", Some("plain")),
-        ("let side = 1; side", "", Some("plain")),
-        ("side = 1", "side = (", Some("plain")),
-        ("{ 0 }", "{ 1 + 1 }", Some("area")),
-        ("Local(2)", "Local(3)", Some("method")),
-        ("Local(u8)", "Local(u16)", None),
-        ("let side", "impl Shape for u8 {} let side", None),
-        ("side = 1;", "side = 1; } fn split() {", None),
-        ("side = 1;", "side = { 1;", Some("plain")),
-        ("impl Sized", "impl Copy", None),
-        ("{ 3 }", "{ 4 }", None),
+        ("side = 1", "side = 1.5", "the body of plain"),
+        ("let side = 1; side", "", "the body of plain"),
+        ("side = 1", "side = (", "the body of plain"),
+        ("{ 0 }", "{ 1 + 1 }", "the body of area"),
+        ("Local(2)", "Local(3)", "the body of method"),
+        ("Local(u8)", "Local(u16)", "items"),
+        ("let side", "impl Shape for u8 {} let side", "items"),
+        ("side = 1;", "side = 1; } fn split() {", "functions plain split"),
+        ("side = 1;", "side = { 1;", "the body of plain"),
+        ("impl Sized", "impl Copy", "functions plain"),
+        ("impl Square {", "impl Square { fn new() {}", "functions new"),
+        ("fn plain", "#[unknown] fn plain", "items"),
+        ("area(&self)", "area(self)", "items"),
+        ("{ 3 }", "{ 4 }", "items"),
     ];
     let mut fixture = Fixture::new(TEXT);
-    for (old, new, owner) in cases {
+    for (old, new, expected) in cases {
         fixture.edit(TEXT);
         dump(&fixture);
-        let expected = owner.map_or(Change::Items, |owner| Change::Bodies(vec![fixture.item(owner)]));
         let text = TEXT.replace(old, new);
-        assert_eq!(fixture.edit(&text), expected, "{old} -> {new}");
+        let change = match fixture.edit(&text) {
+            Change::Bodies(owners) => {
+                let names = fixture.ask(|it| Vec::from_iter(owners.iter().map(|&owner| it.item(owner).name.as_str())));
+                format!("the body of {}", names.join(" "))
+            }
+            Change::Functions(names) => {
+                format!("functions {}", Vec::from_iter(names.iter().map(|it| it.as_str())).join(" "))
+            }
+            Change::Items { .. } => "items".to_owned(),
+        };
+        assert_eq!(change, expected, "{old} -> {new}");
         assert_eq!(dump(&fixture), dump(&Fixture::new(&text)), "{old} -> {new}");
     }
 }

@@ -42,15 +42,22 @@ fn checked_bodies(session: &mut Session, path: &Path) -> Vec<(String, Arc<Checke
         .unwrap()
 }
 
+fn rechecked_after(session: &mut Session, path: &Path, old: &str, new: &str) -> Vec<String> {
+    session.project.set_text(path, PROGRAM);
+    let before = checked_bodies(session, path);
+    session.project.set_text(path, &PROGRAM.replace(old, new));
+    let is_kept = |body: &Arc<CheckedBody>| before.iter().any(|(_, earlier)| Arc::ptr_eq(earlier, body));
+    checked_bodies(session, path).into_iter().filter(|(_, body)| !is_kept(body)).map(|(name, _)| name).collect()
+}
+
 #[test]
-fn a_body_edit_rechecks_only_that_body() {
+fn an_edit_rechecks_only_the_bodies_that_read_it() {
     with_session(|session, path| {
-        let before = checked_bodies(session, path);
-        session.project.set_text(path, &PROGRAM.replace("1u8", "\n(1u8, 2u8)"));
-        let after = checked_bodies(session, path);
-        let rechecked = before.iter().zip(&after).filter(|(before, after)| !Arc::ptr_eq(&before.1, &after.1));
-        let rechecked: Vec<&str> = rechecked.map(|(before, _)| before.0.as_str()).collect();
-        assert_eq!(rechecked, ["edited"]);
+        let mut rechecked = |old, new| rechecked_after(session, path, old, new);
+        assert_eq!(rechecked("1u8", "\n(1u8, 2u8)"), ["edited"]);
+        assert_eq!(rechecked("impl Send", "impl Sync"), ["needs_send", "relies_on_its_hidden_type"]);
+        assert_eq!(rechecked("fn unrelated", "fn added() {} fn unrelated"), ["added"]);
+        assert_eq!(rechecked("fn unrelated", "use std::mem; fn unrelated").len(), 5);
     });
 }
 
@@ -61,7 +68,7 @@ fn a_panic_in_one_body_leaves_the_others_answered() {
             let first = cx.source.items_of_file(path)[0];
             let broken = Arc::new(Body { root: ExprId(u32::MAX), ..Body::clone(&cx.program.body(first).unwrap()) });
             let source = cx.source.with_body(first, &broken);
-            Analysis::new(cx.session, &source).reveal(&[PathBuf::from(path)], None)
+            Analysis::new(cx.session, &source).reveal(&[PathBuf::from(path)], &[], None)
         };
         let opaques = session.ask(opaque_frontend::Focus::File(path), reveal_with_a_broken_body).unwrap();
         assert!(matches!(&opaques[0].hidden, Hidden::Unknown(why) if why.text.contains("report")), "{:?}", opaques[0]);

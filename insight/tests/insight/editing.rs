@@ -53,10 +53,6 @@ fn any_sequence_of_edits_ends_with_the_answers_of_a_fresh_start() {
              fn c() -> impl Sized {{ send(b()); {c} }}\n"
         )
     };
-    let answers = |editor: &mut Editor| {
-        let answers = format!("{:#?}", (editor.reveal(), editor.problems()));
-        answers.replace(format!("{:?}", editor.folder()).trim_matches('"'), "")
-    };
     with_editor(|editor| {
         let mut random = fastrand::Rng::with_seed(11);
         let mut chosen = [0; 3];
@@ -73,6 +69,51 @@ fn any_sequence_of_edits_ends_with_the_answers_of_a_fresh_start() {
             });
         }
     });
+}
+
+#[test]
+fn any_sequence_of_edits_to_signatures_ends_with_the_answers_of_a_fresh_start() {
+    const ITEMS: [&[&str]; 4] = [
+        &[
+            "fn make() -> u8 { 1 }",
+            "fn make() -> impl Copy { 'x' }",
+            "fn make<T: Default>() -> T { T::default() }",
+            "fn other() {}",
+        ],
+        &["", "fn clone(&self) -> u16 { 1 }", "fn clone(&self) -> impl Sized { self }", "async fn clone(&self) {}"],
+        &["fn take(_: impl Sized) {}", "fn take(_: impl Send + 'static) {}", "fn take(_: impl Copy) {}"],
+        &["u8", "std::rc::Rc<u8>"],
+    ];
+    let program = |chosen: [usize; 4]| {
+        let [make, clone, take, field] = [0, 1, 2, 3].map(|nth| ITEMS[nth][chosen[nth]]);
+        format!(
+            "mod inner {{ pub {make} }}\nuse inner::*;\nuse inner::make as renamed;\n#[derive(Clone)] struct Pit({field});\n\
+             impl Pit {{ {clone} }}\n{take}\nfn a() -> impl Sized {{ renamed() }}\n\
+             fn b(pit: &Pit) -> impl Sized {{ pit.clone() }}\nfn c(pit: Pit) {{ take(b(&pit)); take(a()) }}\n",
+        )
+    };
+    with_editor(|editor| {
+        let (mut random, mut chosen) = (fastrand::Rng::with_seed(5), [0; 4]);
+        for _ in 0..12 {
+            for _ in 0..2 {
+                let nth = random.usize(..ITEMS.len());
+                chosen[nth] = random.usize(..ITEMS[nth].len());
+                editor.type_in(&program(chosen));
+                // Each edit finds some bodies checked, and others last checked before the one before.
+                editor.workspace.hover(&editor.path, editor.text.rfind("impl Sized").unwrap()).unwrap();
+            }
+            let edited = answers(editor);
+            with_editor(|fresh| {
+                fresh.type_in(&program(chosen));
+                assert_eq!(edited, answers(fresh), "{}", fresh.text);
+            });
+        }
+    });
+}
+
+fn answers(editor: &mut Editor) -> String {
+    let answers = format!("{:#?}", (editor.reveal(), editor.problems()));
+    answers.replace(format!("{:?}", editor.folder()).trim_matches('"'), "")
 }
 
 #[test]

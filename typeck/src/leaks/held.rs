@@ -36,7 +36,7 @@ impl Engine<'_> {
     /// In terms of the parameters of the future's owner.
     pub(super) fn held_by(&self, future: Site) -> Vec<Held> {
         let find = || Arc::new(self.guarded(|| self.futures_of(future.owner)).flatten().unwrap_or_default());
-        let futures = self.answers().of_one_body.futures.get(future.owner, find);
+        let futures = self.of_one_body(future.owner).futures.get(future.owner, find);
         futures.0.get(&future.node).cloned().unwrap_or_else(|| vec![Held::unknown(Gap::new(PANICKED, future), future)])
     }
 
