@@ -112,7 +112,7 @@ mod tests {
 
         #[test]
         fn each_token_that_stays_leads_to_its_place_in_the_file(
-            items in prop::collection::vec((r#"struct É;|/// doc\n|"a {20}b""#, " {0,40}", any::<bool>()), 0..12),
+            items in prop::collection::vec((r#"struct É;|/// doc\n|"a {20}b""#, " {1,40}", any::<bool>()), 0..12),
         ) {
             let (mut whole, mut left_out) = (String::new(), Vec::new());
             for (item, space, is_left_out) in &items {

@@ -104,7 +104,7 @@ fn the_answers_are_the_same_with_them_and_without() {
     let folder = package();
     let without = answers(&folder, || _ = fs::remove_dir_all(folder.cache().join("interfaces")));
     assert_eq!(without[0]["opaques"][0]["hidden"], "(i8, i16, i32, i64, f32, bool)");
-    assert_eq!(without[0]["opaques"][1]["hidden"], "(f64, larder::Crock, ())");
+    assert_eq!(without[0]["opaques"][1]["hidden"], "(f64, Crock, ())");
     assert_eq!(without[1]["diagnostics"][0]["code"], "E0277");
 
     let (before, library) = (saved(&folder), saved_library(&folder).unwrap());

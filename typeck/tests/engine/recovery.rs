@@ -105,6 +105,7 @@ impl SourceProgram for Cursed<'_> {
         unlisted_parameter(opaque: DefId) -> Option<Ty>;
         implements_a_trait(impl_def: DefId) -> bool;
         is_shared(def: DefId) -> bool;
+        is_in_a_body(def: DefId) -> bool;
         is_promotable(def: DefId) -> bool;
         may_dangle(def: DefId, index: u32) -> bool;
         is_recommended(def: DefId) -> bool;
