@@ -1,7 +1,7 @@
 //! Between byte offsets, which `opaque-insight` uses, and the lines and columns that people and editors use.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -120,6 +120,21 @@ pub struct Sources<'a> {
     indexed: RefCell<HashMap<PathBuf, Option<Text>>>,
 }
 
+/// The workspace hands out one allocation for as long as a local file is unchanged.
+fn indexed(contents: Arc<str>) -> Text {
+    const REMEMBERED: usize = 8;
+    thread_local!(static LATEST: RefCell<VecDeque<(Arc<str>, Text)>> = RefCell::default());
+    LATEST.with_borrow_mut(|latest| {
+        let known = latest.iter().find(|(known, _)| Arc::ptr_eq(known, &contents)).map(|(_, text)| text.clone());
+        known.unwrap_or_else(|| {
+            let text = Text::of_file(&contents);
+            latest.truncate(REMEMBERED - 1);
+            latest.push_front((contents, text.clone()));
+            text
+        })
+    })
+}
+
 impl<'a> Sources<'a> {
     pub fn of(workspace: &'a Workspace) -> Self {
         Self { workspace: Some(workspace), indexed: RefCell::default() }
@@ -141,9 +156,9 @@ impl<'a> Sources<'a> {
     }
 
     fn index(&self, path: &Path) -> Option<Text> {
-        // Most answers link into std, whose long files would take longer to index than the answer took.
+        // Most answers link into the same few files, which would take longer to index than the answer took.
         static OF_STD: LazyLock<DashMap<PathBuf, (SystemTime, Text)>> = LazyLock::new(DashMap::new);
-        let read = || self.contents(path).map(|contents| Text::of_file(&contents));
+        let read = || self.contents(path).map(indexed);
         let Some(written) = paths::is_std(path).then(|| path.metadata().ok()?.modified().ok()).flatten() else {
             return read();
         };

@@ -110,6 +110,10 @@ impl<'p> Engine<'p> {
             return None;
         }
         self.of_one_body(owner).first_passes.get(owner, || {
+            let other = self.memory.under(Rules { solver: self.rules.solver.other(), ..self.rules });
+            if let Some(first) = other.of_one_body.first_passes.peek(&owner).flatten().filter(|it| it.is_plain()) {
+                return Some(first);
+            }
             let checked = self.guarded(|| self.body(owner).map(|body| check_body(self, owner, &body, false)));
             checked.unwrap_or_else(|| Some(FirstPass::unknown(Gap::new(PANICKED, Site::item(owner))))).map(Arc::new)
         })

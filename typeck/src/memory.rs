@@ -190,6 +190,10 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
         value
     }
 
+    pub fn peek(&self, key: &K) -> Option<V> {
+        self.0.borrow().get(key).cloned()
+    }
+
     fn forget(&self, key: &K) {
         self.0.borrow_mut().remove(key);
     }

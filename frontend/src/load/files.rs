@@ -205,10 +205,11 @@ impl Files {
         let is_typed_in = |path: &PathBuf| {
             self.overlays.contains_key(path) && self.lookups.get(path).is_some_and(|it| it.found(db).is_some())
         };
-        let lookups: Vec<_> = match paths.iter().all(is_typed_in) {
-            true => Vec::new(),
-            false => self.lookups.iter().map(|entry| (entry.key().clone(), *entry.value())).collect(),
-        };
+        if paths.iter().all(|path| is_typed_in(path) && !self.measured.contains_key(path)) {
+            let typed_in = paths.iter().flat_map(|path| self.views(path));
+            return Refreshed { edited: typed_in.filter(|&id| self.reread(db, id)).collect(), came_or_went: false };
+        }
+        let lookups: Vec<_> = self.lookups.iter().map(|entry| (entry.key().clone(), *entry.value())).collect();
         for (path, lookup) in lookups {
             let before = lookup.found(db);
             // A missing file may be behind a link, so there is no telling from its path.
@@ -331,7 +332,12 @@ impl Files {
                 return Ok(skimmed.into());
             }
             self.wants_intrinsics.fetch_or(std_crates::names_intrinsics(&clean), Ordering::Relaxed);
-            limits::check_nesting(&file.path, &clean).map(|()| triomphe::Arc::from(&*unclosed::contained(&clean)))
+            let tokens = Vec::from_iter(text::tokens(&clean));
+            limits::check_nesting(&file.path, &clean, &tokens)?;
+            Ok(match unclosed::is_closed(tokens.iter().cloned()) {
+                true => text::with_short_function_docs(&clean, &tokens).into(),
+                false => (*unclosed::contained(&clean)).into(),
+            })
         });
         let given = given.filter(|_| is_whole);
         let stamp = match &given {

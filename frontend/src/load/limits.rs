@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_lexer::TokenKind;
 
-use super::text::{Token, tokens};
+use super::text::Token;
 
 pub(super) const FILE_SIZE: usize = 16 << 20;
 const OPEN_BRACKETS: usize = 1_000;
@@ -27,12 +27,12 @@ pub(super) fn check_size(path: &Path, size: usize) -> Result<(), Refusal> {
     Err(refusal(path, 0, &format!("is larger than the limit of {} MiB", FILE_SIZE >> 20)))
 }
 
-pub(super) fn check_nesting(path: &Path, text: &str) -> Result<(), Refusal> {
+pub(super) fn check_nesting(path: &Path, text: &str, tokens: &[Token]) -> Result<(), Refusal> {
     let mut outer: Vec<Chain> = Vec::new();
     let mut chain = Chain::default();
     let mut previous = Token { kind: TokenKind::Semi, range: 0..0 };
-    for token in tokens(text).filter(Token::is_code) {
-        chain.advance(&previous, &token, text);
+    for token in tokens.iter().filter(|token| token.is_code()) {
+        chain.advance(&previous, token, text);
         if token.opens() {
             outer.push(chain);
             chain = Chain { inherited: chain.depth(), ..Chain::default() };
@@ -47,7 +47,7 @@ pub(super) fn check_nesting(path: &Path, text: &str) -> Result<(), Refusal> {
             let why = format!("nests or chains more operators than the limit of {CHAINED_OPERATORS}");
             return Err(refusal(path, token.range.start, &why));
         }
-        previous = token;
+        previous = token.clone();
     }
     Ok(())
 }

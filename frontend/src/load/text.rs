@@ -44,6 +44,25 @@ pub(super) fn without_final(mut text: Cow<'_, str>) -> Cow<'_, str> {
     text
 }
 
+/// Blanks all but the first line of a function's documentation. A file is parsed again after each edit, and those lines
+/// are much of it.
+pub(super) fn with_short_function_docs(text: &str, tokens: &[Token]) -> String {
+    const BEFORE_NAME: [&str; 10] =
+        ["pub", "(", ")", "crate", "super", "const", "async", "unsafe", "extern", "default"];
+    let mut words = tokens.iter().filter(|token| token.kind != TokenKind::Whitespace).peekable();
+    let mut short = text.as_bytes().to_vec();
+    while let Some(first) = words.find(|token| token.is_doc()) {
+        let later_lines = Vec::from_iter(std::iter::from_fn(|| words.next_if(|token| token.kind == first.kind)));
+        let mut ahead = words.clone().map(|token| &text[token.range.clone()]);
+        if ahead.find(|word| !BEFORE_NAME.contains(word)) == Some("fn") {
+            // The line breaks stay, for `line!()`.
+            let single = later_lines.iter().filter(|line| matches!(line.kind, TokenKind::LineComment { .. }));
+            single.for_each(|line| short[line.range.clone()].fill(b' '));
+        }
+    }
+    String::from_utf8(short).expect("only whole tokens are blanked")
+}
+
 /// Whether two texts differ at most in plain comments, and in how much white space parts their tokens.
 pub(crate) fn have_same_tokens(one: &str, other: &str) -> bool {
     /// Each with whether it touches the one before, since `< <` is not `<<`.
@@ -90,4 +109,16 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
         let start = std::mem::replace(end, *end + token.len as usize);
         Some(Token { kind: token.kind, range: start..*end })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_later_lines_about_a_function_are_blanked() {
+        let text = "//! a\n/// b\n/// é\npub(crate) fn f() {}\n/// c\n/// d\nstruct S;";
+        let short = with_short_function_docs(text, &Vec::from_iter(tokens(text)));
+        assert_eq!(short, text.replace("/// é", "      "));
+    }
 }

@@ -18,7 +18,7 @@ const UNKNOWN_ITEMS: &[u8] = b"_m!{}";
 const MOST_BROKEN_ITEMS: usize = 256;
 
 pub(super) fn contained(text: &str) -> Cow<'_, str> {
-    if is_closed(text) {
+    if is_closed(tokens(text)) {
         return Cow::Borrowed(text);
     }
     let mut repair = Repair { text, output: text.as_bytes().to_vec(), broken_items: 0 };
@@ -42,7 +42,7 @@ impl Repair<'_> {
             let start = at + first.range.start;
             let laid_out = start..self.end_by_layout(start, list.end);
             at = laid_out.end;
-            if is_closed(&self.text[laid_out.clone()]) {
+            if is_closed(tokens(&self.text[laid_out.clone()])) {
                 continue;
             }
             self.broken_items += 1;
@@ -121,8 +121,8 @@ impl Repair<'_> {
     }
 }
 
-fn is_closed(text: &str) -> bool {
-    tokens(text).try_fold(0, depth_after) == Some(0)
+pub(super) fn is_closed(mut tokens: impl Iterator<Item = Token>) -> bool {
+    tokens.try_fold(0, depth_after) == Some(0)
 }
 
 /// The length of `text` up to where its first brace is closed.

@@ -62,6 +62,12 @@ pub(crate) struct FirstPass {
 }
 
 impl FirstPass {
+    /// Understood, sound, and with no opaque or future in it. The other solver would have nothing to report either.
+    pub fn is_plain(&self) -> bool {
+        let is_sound = self.checked.gaps.is_empty() && self.problems.is_empty() && !self.has_type_errors;
+        is_sound && self.tree.exprs.is_empty() && self.assumed.is_empty() && self.definitions.is_empty()
+    }
+
     pub fn unknown(gap: Gap) -> FirstPass {
         FirstPass {
             checked: Arc::new(CheckedBody { gaps: vec![gap], ..CheckedBody::default() }),
