@@ -111,7 +111,8 @@ impl<'p> Engine<'p> {
         }
         self.of_one_body(owner).first_passes.get(owner, || {
             let other = self.memory.under(Rules { solver: self.rules.solver.other(), ..self.rules });
-            if let Some(first) = other.of_one_body.first_passes.peek(&owner).flatten().filter(|it| it.is_plain()) {
+            let is_plain = |first: &Arc<FirstPass>| first.is_plain() && self.definable(owner).is_empty();
+            if let Some(first) = other.of_one_body.first_passes.peek(&owner).flatten().filter(is_plain) {
                 return Some(first);
             }
             let checked = self.guarded(|| self.body(owner).map(|body| check_body(self, owner, &body, false)));

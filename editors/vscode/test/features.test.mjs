@@ -118,7 +118,8 @@ test("the explanation follows the text, and outlasts a reload of the window", as
   await link.filter({ hasText: moved }).waitFor();
   await editor.page.keyboard.press("ControlOrMeta+s");
   await editor.page.locator(".tab.dirty", { hasText: "folders.rs" }).waitFor({ state: "detached" });
-  await editor.page.reload();
+  // Unlike the browser's own reload, the command waits until the window's state is stored.
+  await Promise.all([editor.page.waitForEvent("load"), editor.run("Developer: Reload Window")]);
   await link.filter({ hasText: moved }).waitFor();
 });
 

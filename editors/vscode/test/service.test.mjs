@@ -42,6 +42,7 @@ test("a guard marks its own line and the closed callers in other crates, until o
   await editor.page.locator(".part.panel .viewpane-filter input").fill("store/src");
   await problems.filter({ hasText: "lives across the `.await` below" }).first().waitFor();
 
+  await editor.open("store/src/lib.rs");
   await retry(async (timeout) => {
     await editor.page.keyboard.press("Escape");
     await editor.goTo("let mut visits", "visits");

@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -20,9 +19,9 @@ use salsa::{Database, Durability, Setter};
 
 use super::interface::{Abridged, Interface};
 use super::interface_store::Lineage;
-use super::limits::{self, Refusal};
+use super::limits::Refusal;
 use super::origin::Origin;
-use super::{embedded, skim, std_crates, text, unclosed};
+use super::{embedded, prepare, std_crates};
 
 /// The texts of the files that are open in the editor.
 pub(super) type Overlays = Arc<DashMap<PathBuf, Arc<str>>>;
@@ -304,7 +303,7 @@ impl Files {
         if let Some(overlay) = self.overlays.get(path) {
             return Ok(Some(overlay.clone()));
         }
-        embedded::text(path).map_or_else(|| read_from_disk(path), |text| Ok(Some(text.into())))
+        embedded::text(path).map_or_else(|| prepare::read_from_disk(path), |text| Ok(Some(text.into())))
     }
 
     /// The text for the database.
@@ -321,23 +320,12 @@ impl Files {
         let given = current.clone().ok().flatten();
         let prepared = current.and_then(|given| {
             let given = given.unwrap_or_default();
-            limits::check_size(&file.path, given.len())?;
-            let clean = text::without_final(text::cleaned(&given));
-            if !is_whole {
-                let mut skimmed = skim::skim(&clean, file.origin);
-                if file.origin == Origin::Std {
-                    std_crates::pass_lists_through(&mut skimmed);
-                    skimmed += &std_crates::missing_prelude_macros(&file.path, &skimmed);
-                }
-                return Ok(skimmed.into());
+            self.wants_intrinsics.fetch_or(is_whole && std_crates::names_intrinsics(&given), Ordering::Relaxed);
+            if is_whole {
+                prepare::whole(&file.path, &given)
+            } else {
+                prepare::skimmed(&file.path, &given, file.origin)
             }
-            self.wants_intrinsics.fetch_or(std_crates::names_intrinsics(&clean), Ordering::Relaxed);
-            let tokens = Vec::from_iter(text::tokens(&clean));
-            limits::check_nesting(&file.path, &clean, &tokens)?;
-            Ok(match unclosed::is_closed(tokens.iter().cloned()) {
-                true => text::with_short_function_docs(&clean, &tokens).into(),
-                false => (*unclosed::contained(&clean)).into(),
-            })
         });
         let given = given.filter(|_| is_whole);
         let stamp = match &given {
@@ -362,19 +350,4 @@ impl File {
     fn durability(&self) -> Durability {
         if self.origin == Origin::Local { Durability::LOW } else { Durability::HIGH }
     }
-}
-
-/// `None` if there is no such file.
-pub(super) fn read_from_disk(path: &Path) -> Result<Option<Arc<str>>, Refusal> {
-    if !path.is_file() {
-        return Ok(None);
-    }
-    let refusal = |why: String| Refusal { message: format!("`{}` {why}", path.display()), offset: 0 };
-    let mut bytes = Vec::new();
-    fs::File::open(path)
-        .and_then(|file| file.take(limits::FILE_SIZE as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| refusal(format!("cannot be read: {error}")))?;
-    limits::check_size(path, bytes.len())?;
-    let text = str::from_utf8(&bytes).map_err(|_| refusal("is not valid UTF-8, so it is not analysed".into()))?;
-    Ok(Some(text.into()))
 }

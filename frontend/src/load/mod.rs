@@ -14,6 +14,7 @@ mod libraries;
 mod limits;
 mod loaded;
 mod origin;
+mod prepare;
 mod proc_macros;
 mod project;
 mod read_ahead;

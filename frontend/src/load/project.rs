@@ -9,9 +9,9 @@ use opaque_project::{Cancel, Cancelled, Context, LoadError, LoadNotice, OnProgre
 use ra_ap_base_db::{Crate, FileId};
 
 use super::database::unwind_cancelled;
-use super::files::{self, Overlays};
+use super::files::Overlays;
 use super::loaded::Loaded;
-use super::{Database, Interface, Refusal};
+use super::{Database, Interface, Refusal, prepare};
 
 /// A Cargo workspace, or a set of files that no package includes. Paths are absolute and canonical, both ways.
 pub struct Project {
@@ -48,7 +48,7 @@ impl Project {
             let message = format!("`{}` does not exist", path.display());
             return Err(LoadError::Refused(LoadNotice::error(message, "name a Rust file, a package or a workspace")));
         }
-        if let Err(Refusal { message, .. }) = files::read_from_disk(path) {
+        if let Err(Refusal { message, .. }) = prepare::read_from_disk(path) {
             return Err(LoadError::Refused(LoadNotice { is_error: true, message, mend: None, place: None }));
         }
         let (path, overlays) = (canonical(path), Overlays::default());
