@@ -30,6 +30,7 @@ struct Source<'a> {
     tree: &'a Tree,
     edition: u16,
     extended: FxHashSet<ExprId>,
+    extended_by_constants: FxHashSet<ExprId>,
     destructors: Destructors<'a>,
     /// The closures met so far, each with what it captures. The graph of each has the next index.
     closures: Vec<(ExprRef, Vec<Upvar>)>,
@@ -62,6 +63,7 @@ pub(crate) fn build<'a>(engine: &'a Engine<'a>, owner: DefId, body: &'a crate::b
         tree,
         edition: program.edition(program.item(owner).krate),
         extended: extended::extended(body),
+        extended_by_constants: extended::extended_by_constants(body),
         destructors: Destructors::new(engine, owner),
         closures: Vec::new(),
     };

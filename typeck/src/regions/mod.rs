@@ -160,7 +160,15 @@ impl<'a> RegionChecker<'a> {
     /// The types of the current graph's inputs and of its value.
     fn signature(&mut self) -> Option<Args> {
         if self.cause.body == 0 {
-            let (inputs, output) = self.engine.body_signature(self.owner);
+            let (inputs, mut output) = self.engine.body_signature(self.owner);
+            // A goal would give the hidden type the lifetimes that its bounds name, where it needs variables of its own.
+            // A bound for all lifetimes waits for the value, where rustc reports that it is not general enough.
+            let (program, definable) = (self.engine.program, self.engine.definable(self.owner));
+            let is_higher_ranked =
+                |&def: &DefId| program.item_bounds(def).iter().any(|it| it.args.binders_needed() > 0);
+            if self.engine.rules.always_normalizes_opaques() && !definable.iter().any(is_higher_ranked) {
+                output = self.infcx.replace_opaques_with_variables(output).unwrap_or(output);
+            }
             return Some(inputs.into_iter().chain([output]).map(|ty| self.normalize(ty)).collect());
         }
         let (closure, ..) = self.bodies[self.cause.body].made_by?;

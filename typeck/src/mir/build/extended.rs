@@ -22,6 +22,13 @@ pub(super) fn extended(body: &Body) -> FxHashSet<ExprId> {
     found
 }
 
+/// The expressions whose temporaries the value of a `const` block keeps for ever.
+pub(super) fn extended_by_constants(body: &Body) -> FxHashSet<ExprId> {
+    let mut found = FxHashSet::default();
+    body.const_blocks.iter().for_each(|&block| extend_borrows(body, block, &mut found));
+    found
+}
+
 fn binds_by_reference(body: &Body, pat: PatId) -> bool {
     let any = |pats: &[PatId]| pats.iter().any(|&pat| binds_by_reference(body, pat));
     match &body[pat] {

@@ -160,6 +160,7 @@ impl Builder<'_, '_> {
         let (tree, program) = (self.tree, self.source.program);
         let all = |exprs: &[ExprRef]| exprs.iter().all(|&expr| self.is_constant(expr));
         match &tree[expr].kind {
+            _ if self.source.extended_by_constants.contains(&tree[expr].origin) => true,
             ExprKind::Item(_) => true,
             ExprKind::Plain(operands) => !tree[expr].ty.is_unknown() && all(operands),
             ExprKind::Operator { form: OperatorForm::ByValue | OperatorForm::Comparison, operands, .. } => {
