@@ -1,15 +1,18 @@
 //! Decides how much of what was lowered an edit leaves standing.
 
 use std::mem;
+use std::rc::Rc;
 
 use opaque_solver::{CrateId, DefId, Symbol};
 use ra_ap_base_db::{Crate, EditionedFileId, FileId, SourceDatabase};
 use ra_ap_hir_expand::{HirFileId, MacroDefKind};
+use ra_ap_span::AstIdMap;
 use ra_ap_syntax::ast::{self, HasModuleItem};
 use ra_ap_syntax::{AstNode, SourceFile, TextRange, TextSize};
 
 use crate::def::Def;
 use crate::outline::Outline;
+use crate::tables::Memos;
 use crate::{Cancelled, Focus, Project, Snapshot, Tables, load};
 
 /// How a project differs from when the tables last saw it.
@@ -58,23 +61,32 @@ impl Tables {
 
 impl Snapshot<'_> {
     fn forget_edited(&self, files: &[FileId]) -> Change {
+        let outlines: Vec<_> = files.iter().map(|file| self.tables.outlines.take(file)).collect();
         if let Some(owners) = files.iter().map(|&file| self.forget_edited_body(file)).collect::<Option<Vec<_>>>() {
             return Change::Bodies(owners.concat());
         }
-        let names: Option<Vec<_>> = files.iter().map(|&file| self.edited_functions(file)).collect();
-        files.iter().for_each(|&file| self.forget_crates_that_see(file));
-        match names {
-            Some(names) => Change::Functions(names.concat()),
-            None => Change::Items { untouched: self.tables.memos.borrow().keys().copied().collect() },
-        }
+        let names = files.iter().zip(outlines).map(|(&file, before)| self.edited_functions(file, before));
+        let names: Option<Vec<_>> = names.collect();
+        let outdated: Vec<_> = files.iter().flat_map(|&file| self.take_crates_that_see(file)).collect();
+        let mut memos = self.tables.memos.borrow_mut();
+        let Some(names) = names else { return Change::Items { untouched: memos.keys().copied().collect() } };
+        let apart = self.tables.apart_from_functions.borrow();
+        memos.extend(outdated.into_iter().map(|(krate, old)| (krate, Rc::new(old.without_functions(&apart)))));
+        Change::Functions(names.concat())
     }
 
-    fn edited_functions(&self, file: FileId) -> Option<Vec<Symbol>> {
-        let holders = self.holders(file);
-        let edition = holders.first()?.data(self.db).edition;
-        let before = SourceFile::parse(self.tables.watched_texts.get(&file)?, edition).syntax_node();
-        let after = EditionedFileId::new(self.db, file, edition).parse(self.db).syntax_node();
-        Outline::of(&before).changed_functions(&Outline::of(&after))
+    fn edited_functions(&self, file: FileId, before: Option<Rc<Outline>>) -> Option<Vec<Symbol>> {
+        let (text, edition) =
+            (self.tables.watched_texts.get(&file)?, self.holders(file).first()?.data(self.db).edition);
+        let before = before.unwrap_or_else(|| {
+            let tree = SourceFile::parse(text, edition).syntax_node();
+            Rc::new(Outline::of(&tree, &AstIdMap::from_source(&tree)))
+        });
+        let after = self.tables.outlines.get(file, || {
+            let file = EditionedFileId::new(self.db, file, edition);
+            Rc::new(Outline::of(&file.parse(self.db).syntax_node(), HirFileId::from(file).ast_id_map(self.db)))
+        });
+        before.changed_functions(&after)
     }
 
     /// The bodies that may differ, if the edit changes no token, or stays inside one function and leaves the items in
@@ -139,16 +151,18 @@ impl Snapshot<'_> {
         is_same.then_some(owners)
     }
 
-    fn forget_crates_that_see(&self, file: FileId) {
+    fn take_crates_that_see(&self, file: FileId) -> Vec<(CrateId, Memos)> {
         let holders = self.holders(file);
         let below: Vec<_> = holders.iter().flat_map(|holder| holder.transitive_deps(self.db)).collect();
-        self.tables.memos.borrow_mut().retain(|&id, _| {
-            let krate = self.krate(id);
-            below.contains(&krate) && !krate.transitive_deps(self.db).iter().any(|seen| holders.contains(seen))
-        });
         if holders.is_empty() {
             self.tables.lang_items.clear();
         }
+        let mut memos = self.tables.memos.borrow_mut();
+        let taken = memos.extract_if(|&id, _| {
+            let krate = self.krate(id);
+            !below.contains(&krate) || krate.transitive_deps(self.db).iter().any(|seen| holders.contains(seen))
+        });
+        taken.filter_map(|(krate, memos)| Some((krate, Rc::into_inner(memos)?))).collect()
     }
 }
 

@@ -30,20 +30,25 @@ const INERT: [&str; 12] = [
 pub(crate) struct Outline {
     /// By id, since an edit that gives a function the id of another has changed both.
     functions: FxHashMap<ErasedFileAstId, (Symbol, u64)>,
+    /// A plain function can take the id of one of these, and so change the ids of the impls in it.
+    other_functions: Vec<ErasedFileAstId>,
     all_else: u64,
 }
 
 impl Outline {
-    pub(crate) fn of(file: &SyntaxNode) -> Outline {
-        let (ids, mut functions) = (AstIdMap::from_source(file), FxHashMap::default());
+    pub(crate) fn of(file: &SyntaxNode, ids: &AstIdMap) -> Outline {
+        let (mut functions, mut other_functions) = (FxHashMap::default(), Vec::new());
         let all_else = hash_tokens(file, |node| {
-            let plain = ast::Fn::cast(node.clone()).filter(is_plain).and_then(|it| Some((it.name()?, it)));
-            let Some((name, function)) = plain else { return false };
-            let name = Symbol::new(name.text().trim_start_matches("r#"));
-            functions.insert(ids.ast_id(&function).erase(), (name, hash_tokens(node, |_| false)));
+            let Some(function) = ast::Fn::cast(node.clone()) else { return false };
+            let id = ids.ast_id(&function).erase();
+            let Some(name) = function.name().filter(|_| is_plain(&function)) else {
+                other_functions.push(id);
+                return false;
+            };
+            functions.insert(id, (Symbol::new(name.text().trim_start_matches("r#")), hash_tokens(node, |_| false)));
             true
         });
-        Outline { functions, all_else }
+        Outline { functions, other_functions, all_else }
     }
 
     /// The names of the plain functions that came, went or changed. `None` if anything else did.
@@ -55,7 +60,7 @@ impl Outline {
         let mut names = [only_in(self, other), only_in(other, self)].concat();
         names.sort();
         names.dedup();
-        (self.all_else == other.all_else).then_some(names)
+        (self.all_else == other.all_else && self.other_functions == other.other_functions).then_some(names)
     }
 }
 

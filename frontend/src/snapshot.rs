@@ -57,9 +57,14 @@ impl<'a> Snapshot<'a> {
     pub(crate) fn id(&self, def: impl Into<Def>) -> DefId {
         let def = def.into();
         DefId(self.tables.defs.find(&def).unwrap_or_else(|| {
-            let krate = self.crate_id(def.module(self.db).krate(self.db));
+            let module = def.module(self.db);
+            let (krate, is_in_a_body) = (self.crate_id(module.krate(self.db)), module.block(self.db).is_some());
             self.tables.def_crates.borrow_mut().push(krate);
-            self.tables.defs.number(def)
+            let number = self.tables.defs.number(def);
+            if !is_in_a_body && !matches!(def, Def::Fn(_) | Def::Opaque(..)) {
+                self.tables.apart_from_functions.borrow_mut().insert(DefId(number));
+            }
+            number
         }))
     }
 

@@ -20,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::AliasUsage;
 use crate::def::Def;
 use crate::lowered::{Associated, ImplsByHead, ImplsByTrait, LoweredBody, NestedItems, Params, Scope, UndecidedNames};
+use crate::outline::Outline;
 
 /// The ids given out for a project, and what has been lowered of it.
 #[derive(Default)]
@@ -27,6 +28,8 @@ pub struct Tables {
     pub(crate) defs: Ids<Def>,
     /// The crate of each def.
     pub(crate) def_crates: RefCell<Vec<CrateId>>,
+    /// The defs that are no function, nor part of one, nor in any body.
+    pub(crate) apart_from_functions: RefCell<FxHashSet<DefId>>,
     /// For an item inside a body, that body's owner.
     pub(crate) enclosing_bodies: RefCell<FxHashMap<DefId, DefId>>,
     pub(crate) crates: Ids<Crate>,
@@ -41,6 +44,8 @@ pub struct Tables {
     pub(crate) focus: Vec<Crate>,
     /// The files that were asked about, so that edits are likely to follow.
     pub(crate) watched_texts: FxHashMap<FileId, Box<str>>,
+    /// Of those whose last edit was outside bodies, as the next one is likely to be.
+    pub(crate) outlines: Memo<FileId, Rc<Outline>>,
     /// Set while edits are being examined. If that is cut short, nothing lowered can be trusted.
     pub(crate) is_behind: bool,
 }
@@ -86,6 +91,35 @@ pub(crate) struct Memos {
     pub names_of_several_types: Memo<(), Rc<FxHashSet<Name>>>,
     pub followed_imports: Memo<(ImportOrExternCrate, Name), Option<TypeNs>>,
     pub alias_usage: Memo<(), AliasUsage>,
+}
+
+impl Memos {
+    /// What stands after an edit to [plain functions](crate::outline). `apart` holds the defs that no such edit touches.
+    pub(crate) fn without_functions(self, apart: &FxHashSet<DefId>) -> Memos {
+        // A function under a `cfg` can make any name undecided.
+        if self.undecided_names.peek(&()).flatten().is_some() {
+            return Memos::default();
+        }
+        let is_apart = |def: &DefId| apart.contains(def);
+        Memos {
+            items: self.items.only(is_apart),
+            params: self.params.only(is_apart),
+            predicates: self.predicates.only(is_apart),
+            super_predicates: self.super_predicates.only(is_apart),
+            impl_headers: self.impl_headers.only(is_apart),
+            adts: self.adts.only(is_apart),
+            variances: self.variances.only(is_apart),
+            declared_types: self.declared_types.only(is_apart),
+            supertraits: self.supertraits.only(is_apart),
+            linked_crates: self.linked_crates,
+            escaping_items: self.escaping_items,
+            impls_by_trait: self.impls_by_trait,
+            impls_by_head: self.impls_by_head,
+            missing_impls: self.missing_impls,
+            names_of_several_types: self.names_of_several_types,
+            ..Memos::default()
+        }
+    }
 }
 
 /// From where, of which trait, and for which self type.
@@ -158,6 +192,11 @@ impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
 
     pub(crate) fn take(&self, key: &K) -> Option<V> {
         self.0.borrow_mut().remove(key).flatten()
+    }
+
+    fn only(mut self, is_kept: impl Fn(&K) -> bool) -> Self {
+        self.0.get_mut().retain(|key, _| is_kept(key));
+        self
     }
 
     pub(crate) fn clear(&self) {

@@ -57,6 +57,8 @@ fn an_edit_is_to_a_body_to_plain_functions_or_to_items() {
         ("side = 1;", "side = { 1;", "the body of plain"),
         ("impl Sized", "impl Copy", "functions plain"),
         ("impl Square {", "impl Square { fn new() {}", "functions new"),
+        ("impl Square {", "impl Square { fn method() {}", "items"),
+        ("impl Sized { let", "impl Copy { struct Side(u8); let", "functions plain"),
         ("fn plain", "#[unknown] fn plain", "items"),
         ("area(&self)", "area(self)", "items"),
         ("{ 3 }", "{ 4 }", "items"),
@@ -78,6 +80,24 @@ fn an_edit_is_to_a_body_to_plain_functions_or_to_items() {
         };
         assert_eq!(change, expected, "{old} -> {new}");
         assert_eq!(dump(&fixture), dump(&Fixture::new(&text)), "{old} -> {new}");
+    }
+}
+
+#[test]
+fn edits_to_functions_one_after_another_leave_nothing_stale() {
+    let versions = [
+        "fn f() { struct In(u8); } struct S; impl S { fn a() {} }",
+        "fn f(_: u8) { struct In(u16); } struct S; impl S { fn a() {} }",
+        "fn f(_: u8) { struct In<T>(T); } struct S; impl S { fn a<T: Copy>() {} fn b() {} }",
+        "fn g() -> impl Sized {} struct S; impl S { fn b() {} }",
+        "fn g() -> impl Sized { 1 } struct S; impl S { fn b() {} }",
+        "fn f() { struct In(u8); } struct S; impl S { fn a() {} }",
+    ];
+    let mut fixture = Fixture::new(versions[0]);
+    for text in versions {
+        let change = fixture.edit(text);
+        assert!(!matches!(change, Change::Items { .. }), "{text}");
+        assert_eq!(dump(&fixture), dump(&Fixture::new(text)), "{text}");
     }
 }
 
