@@ -170,7 +170,7 @@ impl Analysis<'_> {
         };
         let span = self.problem_span(found).or_else(|| self.item_span(item))?;
         let mut notes = wording.notes;
-        notes.splice(..0, self.needed_at(found, &span));
+        notes.splice(..0, self.needed_at(found, &span).into_iter().chain(self.written_by_macro(found)));
         for related in self.guarded(|| self.related_places(found, item)).unwrap_or_default() {
             let is_new = |place: &Span| *place != span && notes.iter().all(|it| it.span.as_ref() != Some(place));
             notes.extend(related.span.as_ref().is_some_and(is_new).then_some(related));

@@ -102,9 +102,22 @@ impl Snapshot<'_> {
     }
 
     fn keyword_in_rules(&self, opaque: DefId) -> Option<Location> {
-        let keyword = self.item_head(opaque).filter(|keyword| keyword.file_id.is_macro())?;
-        let written = self.exact_location(&keyword, true)?;
-        let is_own = self.files_of_crate(self.crate_of(opaque)).contains(&written.path);
+        self.spelled_in_crate_of(opaque, &self.item_head(opaque).filter(|keyword| keyword.file_id.is_macro())?)
+    }
+
+    /// The first token of a node that a `macro_rules!` of its own crate wrote, in those rules.
+    pub fn locate_in_rules(&self, site: Site) -> Option<Location> {
+        let node = self.node_syntax(site).filter(|node| node.file_id.is_macro())?;
+        let tokens = node.value.descendants_with_tokens().filter_map(|part| part.into_token());
+        let mut generated = tokens
+            .map(|token| one_token(node.with_value(token)))
+            .filter(|token| self.exact_location(token, false).is_none());
+        self.spelled_in_crate_of(site.owner, &generated.next()?)
+    }
+
+    fn spelled_in_crate_of(&self, def: DefId, tokens: &Tokens) -> Option<Location> {
+        let written = self.exact_location(tokens, true)?;
+        let is_own = self.files_of_crate(self.crate_of(def)).contains(&written.path);
         is_own.then_some(Location { is_generated: true, ..written })
     }
 

@@ -23,6 +23,14 @@ impl Analysis<'_> {
         }
     }
 
+    /// A problem stands at the call of a macro, which tells its expansions apart, but the line to change may be in
+    /// the macro's rules.
+    pub(super) fn written_by_macro(&self, problem: &Problem) -> Option<Remark> {
+        self.source.locate(problem.site).filter(|place| place.is_generated)?;
+        let written = self.source.locate_in_rules(problem.site)?;
+        Some(Remark::new("the macro writes this code here", Some(written.into())))
+    }
+
     fn is_about_the_definition(&self, problem: &Problem, opaque: DefId) -> bool {
         use ProblemKind::*;
         let Site { owner, node } = problem.site;
