@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::package_id::PackageId;
 use crate::stamp::Stamp;
+use crate::trust::Trust;
 use crate::units::{ScriptOutput, Unit, UnitGraph};
 use crate::{
     Behaviour, Cancelled, Cargo, Context, LoadNotice, Options, Selection, Setup, complaint, dep_info, process,
@@ -35,16 +36,18 @@ impl Build<'_> {
         let options = &self.context.options;
         let is_wanted = |unit: &Unit| unit.is_script_run() || options.proc_macros && unit.is_built_proc_macro();
         let (mut products, mut failure) = (Products::default(), None);
-        // Building a proc macro runs the build scripts of its dependencies, so it cannot be done without them.
-        if options.runs_build_scripts() && self.setup.platform.triple.is_some() && graph.units.iter().any(is_wanted) {
+        if let Some(trust) = self.cargo.trust.filter(|_| options.build_scripts)
+            && self.setup.platform.triple.is_some()
+            && graph.units.iter().any(is_wanted)
+        {
             failure = match self.setup.prepare_scratch(options) {
-                Ok(()) => self.run(selection, &mut products)?,
+                Ok(()) => self.run(selection, trust, &mut products)?,
                 Err(notice) => Some(notice),
             };
         }
         for at in 0..graph.units.len() {
             let has_script = graph.script_run_of(&graph.units[at]).is_some();
-            products.give_to(&mut graph.units[at], has_script, options);
+            products.give_to(&mut graph.units[at], has_script, self.cargo, options);
         }
         // An older Cargo checks the project on the way, and that it does not compile is no trouble with loading it.
         let is_lacking = |unit: &Unit| unit.lacks_script_output || is_wanted(unit) && unit.gap.is_some();
@@ -53,9 +56,14 @@ impl Build<'_> {
         Ok(())
     }
 
-    fn run(&self, selection: &Selection, products: &mut Products) -> Result<Option<LoadNotice>, Cancelled> {
+    fn run(
+        &self,
+        selection: &Selection,
+        trust: Trust,
+        products: &mut Products,
+    ) -> Result<Option<LoadNotice>, Cancelled> {
         let Context { options, cancel, progress } = self.context;
-        let mut command = self.cargo.launcher.build("check", &self.setup.platform);
+        let mut command = self.cargo.launcher.build("check", &self.setup.platform, trust);
         command.arg("--keep-going").args(self.cargo.selection_flags(selection, options));
         if self.setup.toolchain.as_ref().is_some_and(|toolchain| toolchain.has(Behaviour::CompileTimeDeps)) {
             command.arg("--compile-time-deps");
@@ -128,12 +136,12 @@ impl Products {
         }
     }
 
-    fn give_to(&self, unit: &mut Unit, has_script: bool, options: &Options) {
+    fn give_to(&self, unit: &mut Unit, has_script: bool, cargo: &Cargo, options: &Options) {
         let name = unit.package.name.clone();
         if has_script && !unit.is_script_run() {
             unit.script = self.scripts.get(&(unit.package.clone(), unit.is_for_host)).cloned();
             if unit.script.is_none() {
-                let why = if options.runs_build_scripts() { "did not run to its end" } else { "is turned off" };
+                let why = if cargo.runs_build_scripts(options) { "did not run to its end" } else { "is turned off" };
                 unit.gap = Some(format!("the build script of `{name}` {why}"));
                 unit.lacks_script_output = true;
             }
@@ -141,7 +149,7 @@ impl Products {
         if unit.is_built_proc_macro() {
             let dylib = self.dylibs.get(&unit.package).filter(|_| options.proc_macros);
             unit.dylib = dylib.map(|dylib| (dylib.clone(), Stamp::of_metadata(dylib)));
-            let why = if options.runs_proc_macros() { "did not build" } else { "are turned off" };
+            let why = if cargo.runs_proc_macros(options) { "did not build" } else { "are turned off" };
             unit.gap = unit.dylib.is_none().then(|| format!("the proc macros of `{name}` {why}"));
         }
     }

@@ -6,6 +6,7 @@ use cargo_metadata::{Metadata, Package};
 
 use crate::launcher::Launcher;
 use crate::package_id::{PackageId, spec_of};
+use crate::trust::Trust;
 use crate::units::{Target, Unit, UnitGraph};
 use crate::{Cancelled, Context, LoadNotice, Options, Platform, Selection, complaint, manifest, process, settings};
 
@@ -15,12 +16,18 @@ pub struct Cargo {
     pub manifest: PathBuf,
     pub root: PathBuf,
     pub(crate) launcher: Launcher,
+    pub(crate) trust: Option<Trust>,
     /// The error says why the manifest could not be read.
     pub members: Result<Vec<Package>, LoadNotice>,
 }
 
 impl Cargo {
-    pub(crate) fn read(manifest: &Path, launcher: Launcher, context: &Context) -> Result<Self, Cancelled> {
+    pub(crate) fn read(
+        manifest: &Path,
+        launcher: Launcher,
+        trust: Option<Trust>,
+        context: &Context,
+    ) -> Result<Self, Cancelled> {
         let mut command = launcher.stable("metadata");
         command.args(["--no-deps", "--format-version=1"]);
         let metadata = process::stdout(command, &context.cancel)?
@@ -31,11 +38,20 @@ impl Cargo {
             let notice = LoadNotice::error(message, "mend it until `cargo metadata --no-deps` passes, then save it");
             LoadNotice { place: Some((file, offset)), ..notice }
         });
-        Ok(Self { manifest: manifest.to_owned(), root: manifest::workspace_root(manifest), launcher, members })
+        Ok(Self { manifest: manifest.to_owned(), root: manifest::workspace_root(manifest), launcher, trust, members })
+    }
+
+    pub(crate) fn runs_build_scripts(&self, options: &Options) -> bool {
+        options.build_scripts && self.trust.is_some()
+    }
+
+    /// Building a proc macro runs the build scripts of its dependencies, so it cannot be done without them.
+    pub(crate) fn runs_proc_macros(&self, options: &Options) -> bool {
+        options.proc_macros && self.runs_build_scripts(options)
     }
 
     pub(crate) fn notices(&self, options: &Options) -> Vec<LoadNotice> {
-        let untrusted = (!options.is_trusted).then(|| {
+        let untrusted = self.trust.is_none().then(|| {
             let message = format!(
                 "`{}` is outside the workspace folders, so its build scripts and proc macros are not run and its \
                  Cargo configuration is not read; what needs them is unknown",

@@ -7,6 +7,7 @@ use std::process::Command;
 use toml::{Table, Value};
 
 use crate::config::Config;
+use crate::trust::Trust;
 use crate::{Options, Platform, Toolchain, toolchain};
 
 #[derive(Clone, Debug)]
@@ -71,8 +72,8 @@ impl Launcher {
         command
     }
 
-    /// For a subcommand that compiles.
-    pub fn build(&self, subcommand: &str, platform: &Platform) -> Command {
+    /// For a subcommand that compiles, and so runs build scripts and procedural macros.
+    pub fn build(&self, subcommand: &str, platform: &Platform, _: Trust) -> Command {
         let mut command = self.unstable(subcommand);
         command.args(["--message-format=json", &setting("profile.dev.build-override.opt-level", 0)]);
         // Only a named target tells a script's run for the target from its run for the host.

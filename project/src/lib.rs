@@ -31,6 +31,7 @@ mod setup;
 mod stamp;
 mod std_sources;
 mod toolchain;
+mod trust;
 mod units;
 
 pub use cancel::{Cancel, Cancelled};
@@ -51,4 +52,5 @@ pub use selection::Selection;
 pub use setup::Setup;
 pub use stamp::{Stamp, hash, this_build};
 pub use toolchain::Toolchain;
+pub use trust::Trusted;
 pub use units::{Kind, Unit, UnitGraph};

@@ -6,6 +6,8 @@ use std::time::Duration;
 use opaque_solver::Solver;
 use serde::{Deserialize, Serialize};
 
+use crate::Trusted;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     /// The active solver. `None` is the one that the project's toolchain and flags select.
@@ -37,8 +39,7 @@ pub struct Options {
     pub locked: bool,
     /// Nothing is downloaded.
     pub offline: bool,
-    /// If not, no code of the project runs, nor any program that its configuration names.
-    pub is_trusted: bool,
+    pub trusted: Trusted,
     pub build_scripts: bool,
     /// Build scripts still running after this long are stopped, with a notice.
     pub build_script_timeout: Duration,
@@ -77,7 +78,7 @@ impl Default for Options {
             named_tests: Vec::new(),
             locked: false,
             offline: false,
-            is_trusted: true,
+            trusted: Trusted::Nothing,
             build_scripts: true,
             build_script_timeout: Duration::from_secs(600),
             proc_macros: true,
@@ -95,14 +96,6 @@ impl Options {
     pub fn for_loading(&self) -> Options {
         let Options { solver, compare_solvers, rules, max_future_size, denies_large_futures, .. } = Options::default();
         Options { solver, compare_solvers, rules, max_future_size, denies_large_futures, ..self.clone() }
-    }
-
-    pub(crate) fn runs_build_scripts(&self) -> bool {
-        self.build_scripts && self.is_trusted
-    }
-
-    pub(crate) fn runs_proc_macros(&self) -> bool {
-        self.proc_macros && self.runs_build_scripts()
     }
 
     /// [`Self::cache_dir`], or its default.

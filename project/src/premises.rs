@@ -74,7 +74,7 @@ impl Premises {
         for unit in graph.units.iter().filter(|unit| unit.is_local() && !unit.is_script_run()) {
             let folder = cargo.package_folder(unit);
             self.add(folder.join(manifest::NAME), Stamp::of_table);
-            if !options.runs_build_scripts() {
+            if !cargo.runs_build_scripts(options) {
                 continue;
             }
             match unit.target.kind() {

@@ -32,13 +32,15 @@ impl Setup {
         let manifest = manifest::governing(path);
         let around = manifest.as_deref().unwrap_or(path).ancestors().find(|folder| folder.is_dir());
         let folder = around.unwrap_or(path).to_owned();
-        let scratch = scratch_for(&manifest.as_deref().map_or(folder.clone(), manifest::workspace_root), options);
+        let root = manifest.as_deref().map_or(folder.clone(), manifest::workspace_root);
+        let (scratch, trust) = (scratch_for(&root, options), options.trusted.proof_for(&root));
         // A project's configuration and `rust-toolchain.toml` can name programs to run.
-        let tool_folder = if options.is_trusted { &folder } else { folder.ancestors().last().unwrap_or(&folder) };
+        let tool_folder = if trust.is_some() { &folder } else { folder.ancestors().last().unwrap_or(&folder) };
         let config = manifest.as_ref().map(|_| Config::read(tool_folder)).unwrap_or_default();
 
         progress(if manifest.is_some() { "reading Cargo metadata" } else { "finding the toolchain" });
-        let read = |manifest| Cargo::read(manifest, Launcher::new(tool_folder, manifest, &scratch, options), context);
+        let read =
+            |manifest| Cargo::read(manifest, Launcher::new(tool_folder, manifest, &scratch, options), trust, context);
         let (toolchain, cargo) = thread::scope(|scope| {
             let cargo = scope.spawn(|| manifest.as_deref().map(read).transpose());
             (Toolchain::find(tool_folder, cancel), cargo.join().expect("running a command does not panic"))

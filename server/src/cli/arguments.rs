@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use opaque_insight::{Edition, Options, Rules, Solver, Targets};
+use opaque_insight::{Edition, Options, Rules, Solver, Targets, Trusted};
 use serde::de::DeserializeOwned;
 
 use super::api::ApiFlags;
@@ -209,6 +209,7 @@ impl Common {
             named_tests: self.test.clone(),
             locked: self.locked || self.frozen,
             offline: self.offline || self.frozen,
+            trusted: Trusted::Everything,
             build_scripts: !self.no_build_scripts,
             build_script_timeout: Duration::from_secs(self.build_script_timeout),
             proc_macros: !self.no_proc_macros,

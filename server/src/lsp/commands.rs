@@ -152,7 +152,8 @@ async fn verify(session: &Session, uri: &Url) -> std::result::Result<Value, Stri
 async fn ask_rustc(session: &Session, document: &Document) -> std::result::Result<(Verification, Value), String> {
     let cancel = CancelOnDrop(Cancel::default());
     let progress = Progress::begin(&session.client, &session.abilities, "Asking rustc");
-    let (path, base, options) = (document.path.clone(), base_of(document), session.settings().options.clone());
+    let (path, base, options) =
+        (document.path.clone(), base_of(document), session.settings_for(&document.root).options.clone());
     let (reply, answer) = oneshot::channel();
     let switch = cancel.0.clone();
     process::spawn_analysis(move || drop(reply.send(compare(&path, base, options, switch, progress))))

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use dashmap::DashMap;
-use opaque_insight::Cancelled;
+use opaque_insight::{Cancelled, Trusted};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tower_lsp::Client;
@@ -60,14 +60,15 @@ impl State {
     /// Opening a folder is how a user trusts code. Loose files have none to run.
     fn settings_for(&self, root: &Path) -> Arc<Settings> {
         let mut settings = Settings::clone(&self.settings);
-        settings.options.is_trusted = root == detached_root() || is_in_folders(root, &self.folders);
+        if root == detached_root() || is_in_folders(root, &self.folders) {
+            settings.options.trusted = Trusted::Folders(vec![root.to_owned()]);
+        }
         Arc::new(settings)
     }
 }
 
-/// A folder may also be a part of a Cargo workspace.
 fn is_in_folders(root: &Path, folders: &[PathBuf]) -> bool {
-    folders.iter().any(|folder| folder.starts_with(root) || root.starts_with(folder))
+    Trusted::Folders(folders.to_vec()).covers(root)
 }
 
 impl Session {
@@ -98,6 +99,12 @@ impl Session {
         let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, stopped).await;
     }
 
+    /// With the trust that the editor's folders give to the project at `root`.
+    pub fn settings_for(&self, root: &Path) -> Arc<Settings> {
+        self.state().settings_for(root)
+    }
+
+    /// They trust no project.
     pub fn settings(&self) -> Arc<Settings> {
         self.state().settings.clone()
     }

@@ -143,9 +143,15 @@ fn a_package_outside_the_folders_runs_no_code_until_its_folder_is_added() {
     assert!(!folder.path("../ran").exists());
 
     folder.remove(".cargo/config.toml");
+    let verify = json!({ "command": "opaque-lsp.verify", "arguments": [folder.uri(LIB)] });
+    assert!(editor.execute(&verify).is_null());
+    editor.wait_for_message("it is not trusted");
+    assert!(!folder.path("../ran").exists());
+
     let added = json!([{ "uri": folder.uri(""), "name": "plot" }]);
     editor.notify("workspace/didChangeWorkspaceFolders", json!({ "event": { "added": added, "removed": [] } }));
     assert_eq!(editor.hidden(LIB, "fn grown"), "u8");
+    assert_eq!(editor.execute(&verify)["opaques"][0]["rustc"], "u8");
 }
 
 #[test]
