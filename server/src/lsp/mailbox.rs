@@ -36,7 +36,6 @@ pub struct Changes {
     pub documents: HashMap<Url, Option<Document>>,
     pub files: BTreeSet<PathBuf>,
     pub settings: Option<Arc<Settings>>,
-    pub watched_by_client: Option<Vec<PathBuf>>,
     pub reload: bool,
     pub stop: bool,
 }

@@ -93,10 +93,6 @@ impl Project {
         self.mailbox.change(Urgency::Restart, |changes| changes.settings = Some(settings));
     }
 
-    pub fn set_watched_by_client(&self, folders: Vec<PathBuf>) {
-        self.mailbox.change(Urgency::Change, |changes| changes.watched_by_client = Some(folders));
-    }
-
     pub fn reload(&self) {
         self.mailbox.change(Urgency::Restart, |changes| changes.reload = true);
     }

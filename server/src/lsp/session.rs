@@ -253,6 +253,7 @@ impl Session {
         }
     }
 
+    /// The client may see changes that the system does not show us, as on a shared drive.
     pub fn register_watchers(&self) {
         if self.abilities.watches_files {
             let watchers = json!([
@@ -281,9 +282,7 @@ impl Session {
                 project.set_settings(state.settings_for(root));
             }
         }
-        let watched = self.watched_by_client(&state);
         drop(state);
-        self.each_project(|project| project.set_watched_by_client(watched.clone()));
         self.settle_projects();
     }
 
@@ -335,15 +334,11 @@ impl Session {
                     settings: state.settings_for(root),
                     abilities: self.abilities.clone(),
                     feedback: self.feedback.clone(),
-                    watcher: Watcher::new(self.changes_on_disk.clone(), self.watched_by_client(state)),
+                    watcher: Watcher::new(self.changes_on_disk.clone()),
                 };
                 state.projects.insert(root.clone(), Arc::new(Project::start(worker, open_documents.values())));
             }
         }
-    }
-
-    fn watched_by_client(&self, state: &State) -> Vec<PathBuf> {
-        if self.abilities.watches_files { state.folders.clone() } else { Vec::new() }
     }
 
     fn each_project(&self, tell: impl Fn(&Project)) {

@@ -1,13 +1,13 @@
-//! Watching what the client does not: folders outside its own, and inputs that its patterns do not match.
+//! Watching the disk. A client's own reports only add to this: one may offer to watch, and report just what it wrote.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use notify::{RecommendedWatcher, RecursiveMode, Watcher as _, WatcherKind};
-use opaque_insight::Input;
+use notify::{ErrorKind, RecommendedWatcher, RecursiveMode, Watcher as _, WatcherKind};
+use opaque_insight::{Input, Notice, Severity};
 use tokio::sync::mpsc;
 
 use crate::paths;
@@ -17,15 +17,37 @@ const MOST_FOLDERS: usize = 8192;
 
 pub struct Watcher {
     changes: mpsc::UnboundedSender<PathBuf>,
-    watched_by_client: Vec<PathBuf>,
     /// Made on first need.
     backend: Option<RecommendedWatcher>,
-    watched: BTreeSet<PathBuf>,
+    watched: Watched,
     /// The trees that are watched as a whole.
     trees: BTreeSet<PathBuf>,
     /// Those that were examined, and need not be again until a folder comes or goes.
     seen_inputs: BTreeSet<Input>,
     unusual_inputs: UnusualInputs,
+    /// The first folder that could not be watched.
+    pub failure: Option<Notice>,
+}
+
+/// The folders that have a watch.
+#[derive(Clone, Default)]
+struct Watched(Arc<Mutex<BTreeSet<PathBuf>>>);
+
+impl Watched {
+    fn folders(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn changed_by(&self, event: notify::Event) -> Vec<PathBuf> {
+        // The system drops events when too many come at once, as in a large branch switch.
+        if event.need_rescan() {
+            let mut outermost = Vec::from_iter(self.folders().iter().cloned());
+            outermost.dedup_by(|inner, outer| inner.starts_with(outer));
+            return outermost;
+        }
+        // Our own reading of a file is an event too.
+        if event.kind.is_access() { Vec::new() } else { event.paths }
+    }
 }
 
 /// The files and trees that a project has read, and that [`may_matter`] would pass over.
@@ -42,32 +64,19 @@ impl UnusualInputs {
 }
 
 impl Watcher {
-    pub fn new(changes: mpsc::UnboundedSender<PathBuf>, watched_by_client: Vec<PathBuf>) -> Self {
+    pub fn new(changes: mpsc::UnboundedSender<PathBuf>) -> Self {
         let (watched, trees, seen_inputs, unusual_inputs) = Default::default();
-        Self { changes, watched_by_client, backend: None, watched, trees, seen_inputs, unusual_inputs }
+        Self { changes, backend: None, watched, trees, seen_inputs, unusual_inputs, failure: None }
     }
 
     pub fn unusual_inputs(&self) -> UnusualInputs {
         self.unusual_inputs.clone()
     }
 
-    pub fn set_watched_by_client(&mut self, folders: Vec<PathBuf>) {
-        self.watched_by_client = folders;
-        self.seen_inputs.clear();
-    }
-
     /// Makes sure that all of `trees`, and the files directly in `folders`, are watched. Cheap if they are already.
     pub fn watch<'a>(&mut self, trees: impl Iterator<Item = &'a Path>, folders: impl Iterator<Item = &'a Path>) {
-        for tree in trees {
-            if !self.is_watched_by_client(tree) {
-                self.add_tree(tree);
-            }
-        }
-        for folder in folders {
-            if !self.is_watched_by_client(folder) {
-                self.add_folder(folder);
-            }
-        }
+        trees.for_each(|tree| self.add_tree(tree));
+        folders.for_each(|folder| self.add_folder(folder));
     }
 
     /// Watches what was really read, wherever it is and whatever its name.
@@ -76,10 +85,7 @@ impl Watcher {
             if !self.seen_inputs.insert(input.clone()) {
                 continue;
             }
-            let real = Input { path: paths::resolve(&input.path), ..input };
-            if real.is_tree || !may_matter(&real.path) || !self.is_watched_by_client(&real.path) {
-                self.add_input(real);
-            }
+            self.add_input(Input { path: paths::resolve(&input.path), ..input });
             // A link can be pointed elsewhere.
             for link in input.path.ancestors().filter(|path| path.is_symlink()) {
                 let folder = paths::resolve(link.parent().unwrap_or(link));
@@ -104,7 +110,7 @@ impl Watcher {
     /// Follows folders that came or went. One that was made again has lost its watch, though its path is the same.
     pub fn follow(&mut self, changed: &[PathBuf]) {
         for path in changed.iter().filter(|path| !path.is_file() && !is_source(path)) {
-            self.watched.retain(|folder| !folder.starts_with(path));
+            self.watched.folders().retain(|folder| !folder.starts_with(path));
             self.trees.retain(|tree| !tree.starts_with(path));
             if path.is_dir() && self.is_in_trees(path) && !watches_trees_natively() {
                 self.add_folders_below(path);
@@ -127,7 +133,7 @@ impl Watcher {
     /// A recursive watch would take in Cargo's target folder too.
     fn add_folders_below(&mut self, top: &Path) {
         let mut queue = VecDeque::from([top.to_owned()]);
-        while let Some(folder) = queue.pop_front().filter(|_| self.watched.len() < MOST_FOLDERS) {
+        while let Some(folder) = queue.pop_front().filter(|_| self.watched.folders().len() < MOST_FOLDERS) {
             self.add_folder(&folder);
             let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
             let subfolders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
@@ -137,14 +143,22 @@ impl Watcher {
 
     fn add_folder(&mut self, folder: &Path) {
         let is_covered = watches_trees_natively() && self.is_in_trees(folder);
-        if !is_covered && self.watched.insert(folder.to_owned()) {
+        if !is_covered && !self.watched.folders().contains(folder) {
             self.start(folder, RecursiveMode::NonRecursive);
         }
     }
 
     fn start(&mut self, folder: &Path, mode: RecursiveMode) {
-        if let Err(error) = self.backend().and_then(|backend| backend.watch(folder, mode)) {
-            tracing::warn!("cannot watch `{}`: {error}", folder.display());
+        self.watched.folders().insert(folder.to_owned());
+        let Err(error) = self.backend().and_then(|backend| backend.watch(folder, mode)) else { return };
+        tracing::warn!("cannot watch `{}`: {error}", folder.display());
+        if self.backend.is_none() || matches!(error.kind, ErrorKind::MaxFilesWatch) {
+            self.failure.get_or_insert_with(|| Notice {
+                severity: Severity::Warning,
+                message: format!("changes on disk may be missed, since `{}` cannot be watched", folder.display()),
+                mend: Some("raise the system's limits on file watches, and restart the server".into()),
+                span: None,
+            });
         }
     }
 
@@ -152,15 +166,10 @@ impl Watcher {
         path.ancestors().any(|above| self.trees.contains(above))
     }
 
-    fn is_watched_by_client(&self, path: &Path) -> bool {
-        self.watched_by_client.iter().any(|watched| path.starts_with(watched))
-    }
-
     fn backend(&mut self) -> notify::Result<&mut RecommendedWatcher> {
-        let changes = self.changes.clone();
+        let (changes, watched) = (self.changes.clone(), self.watched.clone());
         let forward = move |event: notify::Result<notify::Event>| {
-            // Our own reading of a file is an event too.
-            for path in event.into_iter().filter(|event| !event.kind.is_access()).flat_map(|event| event.paths) {
+            for path in event.into_iter().flat_map(|event| watched.changed_by(event)) {
                 let _ = changes.send(path);
             }
         };
@@ -196,4 +205,19 @@ fn holds_no_sources(folder: &Path) -> bool {
 /// Whether any is git's folder, or a target folder, which Cargo tags.
 fn is_built<'a>(mut folders: impl Iterator<Item = &'a Path>) -> bool {
     folders.any(|folder| folder.ends_with(".git") || folder.join("CACHEDIR.TAG").exists())
+}
+
+#[cfg(test)]
+mod tests {
+    use notify::event::{Event, EventKind, Flag};
+
+    use super::*;
+
+    #[test]
+    fn after_lost_events_all_that_is_watched_counts_as_changed() {
+        let watched = Watched::default();
+        watched.folders().extend(["/app", "/app/src", "/app-macros", "/app/src/bin"].map(PathBuf::from));
+        let changed = watched.changed_by(Event::new(EventKind::Other).set_flag(Flag::Rescan));
+        assert_eq!(changed, ["/app", "/app-macros"].map(PathBuf::from));
+    }
 }

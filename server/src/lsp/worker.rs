@@ -84,10 +84,6 @@ impl RunningWorker<'_> {
         if let Some(settings) = &changes.settings {
             self.worker.settings = settings.clone();
         }
-        if let Some(folders) = changes.watched_by_client.take() {
-            self.worker.watcher.set_watched_by_client(folders);
-            self.watch();
-        }
         match survive(|| self.update(&changes)) {
             Some(Ok(())) => {}
             // What interrupts a load is itself a change, which will load again.
@@ -270,13 +266,13 @@ impl RunningWorker<'_> {
     fn report_ready(&mut self) {
         self.watch();
         let Some(analysis) = &self.analysis else { return };
-        let Worker { root, feedback, .. } = &self.worker;
+        let Worker { root, feedback, watcher, .. } = &self.worker;
         let status = analysis.workspace.status();
         self.is_warm.store(true, Ordering::Relaxed);
         feedback.send(Event::Ready {
             root: root.clone(),
             solver: Some(status.solver),
-            notices: status.notices,
+            notices: status.notices.into_iter().chain(watcher.failure.clone()).collect(),
             coverage: analysis.checks.coverage(),
         });
         if std::mem::take(&mut self.needs_refresh) {

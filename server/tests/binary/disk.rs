@@ -83,7 +83,16 @@ fn a_manifest_that_appears_makes_a_package_of_loose_files() {
 }
 
 #[test]
-fn a_branch_switch_is_noticed_without_the_editors_help() {
+fn a_branch_switch_is_noticed_in_an_editor_that_does_not_watch() {
+    switch_branches(Setup { capabilities: json!({}), ..Setup::default() });
+}
+
+#[test]
+fn a_branch_switch_is_noticed_in_an_editor_that_offers_to_watch_and_reports_nothing() {
+    switch_branches(Setup::default());
+}
+
+fn switch_branches(setup: Setup) {
     let folder = Folder::package(&[(LIB, USES_SEED), ("src/seed.rs", &seed("u8"))]);
     let git = |arguments: &str| {
         let mut git = std::process::Command::new("git");
@@ -96,7 +105,7 @@ fn a_branch_switch_is_noticed_without_the_editors_help() {
     folder.write("Cargo.toml", format!("{MANIFEST}[features]\ndefault = [\"late\"]\nlate = []"));
     ["add .", "commit -m autumn", "switch spring"].into_iter().for_each(git);
 
-    let mut editor = Editor::start(&folder, Setup { capabilities: json!({}), ..Setup::default() });
+    let mut editor = Editor::start(&folder, setup);
     editor.open(LIB);
     assert_eq!(editor.hidden(LIB, "fn grown"), "u8");
     for _ in 0..2 {

@@ -17,7 +17,7 @@ pub struct Setup {
 }
 
 impl Default for Setup {
-    /// An editor that watches files, so that the server hears of a change exactly when a test tells it.
+    /// An editor that offers to watch files. After [`Editor::changed_on_disk`], the next answer knows of the change.
     fn default() -> Self {
         let capabilities = json!({
             "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true }, "codeLens": { "refreshSupport": true } },
