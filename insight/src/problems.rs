@@ -131,7 +131,7 @@ impl Analysis<'_> {
             return Opinion::Rejects;
         }
         let Culprit::Opaque(opaque) = culprit else {
-            return if self.is_understood(solver, item) { Opinion::Accepts } else { Opinion::None };
+            return if self.is_checked_in_full(solver, item) { Opinion::Accepts } else { Opinion::None };
         };
         // One fault in a definition may be laid on the alias by one solver, and on a body by the other.
         let is_declared_here = self.is_declared_in(opaque, item);
@@ -146,9 +146,19 @@ impl Analysis<'_> {
             return Opinion::Rejects;
         }
         let bodies = if is_declared_here { engine.definers(opaque) } else { vec![item] };
-        if bodies.into_iter().all(|body| self.is_understood(solver, body)) { Opinion::Accepts } else { Opinion::None }
+        if bodies.into_iter().all(|body| self.is_checked_in_full(solver, body)) {
+            Opinion::Accepts
+        } else {
+            Opinion::None
+        }
     }
 
+    /// Whether a solver that finds no problem in an item can be said to accept it.
+    pub(crate) fn is_checked_in_full(&self, solver: Solver, item: DefId) -> bool {
+        self.is_understood(solver, item) && self.engine_of(solver, item).why_skipped(item).is_none()
+    }
+
+    /// Whether all the types in a body are known. That takes only the first pass.
     pub(crate) fn is_understood(&self, solver: Solver, item: DefId) -> bool {
         let has_no_gap = || self.engine_of(solver, item).checked_body(item).gaps.is_empty();
         self.program.body(item).is_none_or(|body| !body.has_syntax_errors && has_no_gap())

@@ -119,6 +119,6 @@ impl Analysis<'_> {
     /// Whether our silence about a place is a claim that the code there is right.
     fn vouches_for(&self, solver: Solver, place: &Span) -> bool {
         let item = self.source.item_at(&place.path, place.range.start);
-        item.and_then(|item| self.guarded(|| self.is_understood(solver, item))).unwrap_or(false)
+        item.and_then(|item| self.guarded(|| self.is_checked_in_full(solver, item))).unwrap_or(false)
     }
 }

@@ -58,8 +58,10 @@ pub(crate) fn memoized<K: Hash + Eq, V: Clone>(map: &RefCell<FxHashMap<K, V>>, k
     if let Some(known) = map.borrow().get(&key) {
         return known.clone();
     }
-    let value = make();
-    map.borrow_mut().insert(key, value.clone());
+    let (value, limit) = crate::limits::observed(make);
+    if limit.is_none() {
+        map.borrow_mut().insert(key, value.clone());
+    }
     value
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::context::memoized;
-use crate::{Context, Flags, ItemKind, Kind, Param, Predicate, PredicateKind, Symbol, Ty};
+use crate::{Context, Flags, Gap, ItemKind, Kind, Param, Predicate, PredicateKind, Symbol, Ty, limits};
 
 /// Supertraits that mention themselves with ever larger arguments are an error, but may be half typed.
 const MAX_IMPLIED_CLAUSES: usize = 4096;
@@ -17,7 +17,14 @@ impl Context<'_> {
         pending.reverse();
         let mut seen = FxHashSet::default();
         let mut implied = Vec::new();
-        while let Some(clause) = pending.pop().filter(|_| implied.len() < MAX_IMPLIED_CLAUSES) {
+        while let Some(clause) = pending.pop() {
+            if implied.len() >= MAX_IMPLIED_CLAUSES {
+                limits::reached(Gap::new(
+                    &format!("a bound here implies more than {MAX_IMPLIED_CLAUSES} others"),
+                    None,
+                ));
+                break;
+            }
             if !seen.insert(clause) {
                 continue;
             }

@@ -4,6 +4,7 @@ mod context;
 mod elaborate;
 mod env;
 mod infer;
+pub mod limits;
 mod program;
 mod proof;
 mod rules;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use opaque_solver::{
     Args, Context, DefId, Env, Gap, HiddenTypes, ItemKind, ParamKind, Predicate, Region, Rules, Site, Solver, Ty,
+    limits,
 };
 
 use crate::body::Body;
@@ -112,7 +113,8 @@ impl<'p> Engine<'p> {
         self.of_one_body(owner).first_passes.get(owner, || {
             let other = self.memory.under(Rules { solver: self.rules.solver.other(), ..self.rules });
             let is_plain = |first: &Arc<FirstPass>| first.is_plain() && self.definable(owner).is_empty();
-            if let Some(first) = other.of_one_body.first_passes.peek(&owner).flatten().filter(is_plain) {
+            let (of_other, _) = limits::tracked(|| other.of_one_body.first_passes.peek(&owner));
+            if let Some(first) = of_other.flatten().filter(is_plain) {
                 return Some(first);
             }
             let checked = self.guarded(|| self.body(owner).map(|body| check_body(self, owner, &body, false)));
@@ -143,7 +145,13 @@ impl<'p> Engine<'p> {
 
     /// `None` if it panics.
     pub(crate) fn borrow_check(&self, owner: DefId) -> Option<Arc<BorrowCheck>> {
-        let check = || self.guarded(|| Arc::new(borrowck::check(self, owner, false)));
+        let check = || {
+            let checked = self.guarded(|| borrowck::check(self, owner, false))?;
+            if checked.is_cut_short {
+                limits::reached(Gap::new("it has too many borrows to follow", None));
+            }
+            Some(Arc::new(checked))
+        };
         self.of_one_body(owner).borrow_checks.get(owner, check)
     }
 
@@ -157,11 +165,11 @@ impl<'p> Engine<'p> {
         Engine { rules: Rules { solver: Solver::Old, ..self.rules }, ..*self }
     }
 
-    /// `None` if `work` panics.
+    /// `None` if `work` panics, which cuts it short as a limit does.
     pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         let answer = catch_unwind(AssertUnwindSafe(work));
         self.program.unwind_if_cancelled();
-        answer.ok()
+        answer.inspect_err(|_| limits::reached(Gap::new(PANICKED, None))).ok()
     }
 }
 

@@ -1,6 +1,8 @@
 //! The problems of an item: those that its passes find, and those that show only across items.
 
-use opaque_solver::{DefId, Flags, Gap, ItemKind, Kind, Node, OpaqueOrigin, Predicate, PredicateKind, Site, Ty};
+use opaque_solver::{
+    DefId, Flags, Gap, ItemKind, Kind, Node, OpaqueOrigin, Predicate, PredicateKind, Site, Ty, limits,
+};
 
 use crate::remap::differ;
 use crate::scope::is_alias;
@@ -65,7 +67,8 @@ impl Engine<'_> {
         if !self.is_whole(item) || self.first_pass(item).is_none_or(|first| first.has_type_errors) {
             return Vec::new();
         }
-        let mut problems = self.second_pass(item).problems.clone();
+        let (second, None) = limits::observed(|| self.second_pass(item)) else { return Vec::new() };
+        let mut problems = second.problems.clone();
         let of_borrows = self.borrow_check(item).map(|it| it.problems.clone()).unwrap_or_default();
         // A lifetime that is too short for the bounds is the one error, though no name could be found for it either.
         if of_borrows.iter().any(|it| matches!(it.kind, ProblemKind::Escape(_))) {
@@ -97,13 +100,14 @@ impl Engine<'_> {
         if !self.is_whole(owner) {
             return Some(Gap::new("it has a syntax error", Site::item(owner)));
         }
-        let panicked = || self.borrow_check(owner).is_none().then(|| Gap::new(crate::PANICKED, Site::item(owner)));
-        let unproved = || {
-            let mut infcx = self.following_leaks(owner);
-            first.assumed.iter().find_map(|it| infcx.probe(|infcx| infcx.evaluate(it.goal).dependencies.gap()))
-        };
         let own = first.checked.gaps.iter().copied().find(|gap| !first.reported.contains(gap));
-        own.or_else(|| first.problems.is_empty().then(|| unproved().or_else(panicked)).flatten())
+        if own.is_some() || !first.problems.is_empty() {
+            return own;
+        }
+        // The bounds of an alias are checked with the alias, which has no body to count.
+        let aliases = self.definable(owner).into_iter().filter_map(|opaque| self.program.item(opaque).parent);
+        let limit = [owner].into_iter().chain(aliases).find_map(|item| limits::tracked(|| self.problems(item)).1);
+        limit.or_else(|| self.unproved_assumption(owner, &first))
     }
 
     pub(crate) fn is_whole(&self, body: DefId) -> bool {

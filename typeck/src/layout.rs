@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use opaque_solver::{
     DefId, DefiningAnchor, Flags, FloatTy, Gap, InferCtxt, IntTy, Kind, Lang, Mode, Predicate, Reveal,
-    Scalar as Constant, Ty, Verdict,
+    Scalar as Constant, Ty, Verdict, limits,
 };
 use rustc_abi::{
     AddressSpace, Float, Integer, LayoutCalculator, LayoutData, Primitive, ReprOptions, Scalar, StructKind,
@@ -54,7 +54,8 @@ struct Layouts<'a> {
 impl Engine<'_> {
     /// In bytes, as the item `within` sees the type.
     pub fn size_of(&self, ty: Ty, within: DefId) -> Result<u64, NoSize> {
-        Ok(Layouts::new(self, within)?.of(ty)?.size.bytes())
+        // Remembered even if unknown: the layouts that are shared by then could let a second try pass a limit.
+        self.answers().of_many_bodies.sizes.get((ty, within), || Ok(Layouts::new(self, within)?.of(ty)?.size.bytes()))
     }
 
     pub(crate) fn revealing(&self, within: DefId) -> InferCtxt<'_> {
@@ -103,6 +104,7 @@ impl<'a> Layouts<'a> {
             return unknown("it contains itself");
         }
         if self.open.len() > MAX_DEPTH || self.known.len() > MAX_TYPES || ty.size() > opaque_solver::MAX_TYPE_SIZE {
+            limits::reached(Gap::new("the size of a future in it is past the limits of what is worked out", None));
             return unknown("its type grows past the limits");
         }
         self.open.push(ty);

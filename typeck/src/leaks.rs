@@ -10,7 +10,7 @@ mod parts;
 mod problems;
 mod recursion;
 
-use opaque_solver::{DefId, Gap, Kind, Lang, Predicate, PredicateKind, Proof, Ty};
+use opaque_solver::{DefId, Gap, Kind, Lang, Predicate, PredicateKind, Proof, Ty, limits};
 
 use self::culprit::Findings;
 pub(crate) use self::held::Futures;
@@ -30,9 +30,12 @@ impl Engine<'_> {
         }
         let goal = Predicate::implements(auto_trait, [ty]);
         let mut findings = self.find_culprits(goal, within, 1);
-        if let Some(path) = findings.culprits.pop().or_else(|| self.forgotten_lifetime(goal, within)) {
+        let (path, limit) =
+            limits::observed(|| findings.culprits.pop().or_else(|| self.forgotten_lifetime(goal, within)));
+        if let Some(path) = path {
             return Leak::No(path);
         }
+        findings.gap = findings.gap.or(limit);
         match findings {
             Findings { gap: Some(gap), .. } => Leak::Unknown(gap),
             Findings { conditions, .. } if conditions.is_empty() => Leak::Yes,

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use opaque_solver::{Cache, CrateId, DefId, Env, RuleSet, Rules, Solver, Symbol, Workload};
+use opaque_solver::{Cache, CrateId, DefId, Env, Gap, RuleSet, Rules, Solver, Symbol, Workload, limits};
 use rustc_hash::FxHashMap;
 
 use crate::body::{Body, Expr, Path};
@@ -60,6 +60,7 @@ pub(crate) struct OfManyBodies {
     pub hidden_types: Memo<DefId, Arc<HiddenType>>,
     pub problems: Memo<DefId, Vec<Problem>>,
     pub frames: Memo<opaque_solver::Site, Result<Arc<Frame>, opaque_solver::Gap>>,
+    pub sizes: Memo<(opaque_solver::Ty, DefId), Result<u64, crate::NoSize>>,
     /// Of the types that have no generic parameter in them.
     pub layouts: RefCell<FxHashMap<opaque_solver::Ty, Arc<Layout>>>,
     /// The types known to lead to no future that contains itself.
@@ -171,7 +172,8 @@ impl OfOneBody {
     }
 }
 
-pub(crate) struct Memo<K, V>(RefCell<FxHashMap<K, V>>);
+/// Each answer is kept with the limit that cut it short, which then marks whoever asks for it.
+pub(crate) struct Memo<K, V>(RefCell<FxHashMap<K, (V, Option<Gap>)>>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
@@ -182,16 +184,18 @@ impl<K, V> Default for Memo<K, V> {
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
     /// `make` may ask for other keys, and may unwind.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        if let Some(known) = self.0.borrow().get(&key) {
-            return known.clone();
+        if let Some(known) = self.peek(&key) {
+            return known;
         }
-        let value = make();
-        self.0.borrow_mut().insert(key, value.clone());
+        let (value, limit) = limits::observed(make);
+        self.0.borrow_mut().insert(key, (value.clone(), limit));
         value
     }
 
     pub fn peek(&self, key: &K) -> Option<V> {
-        self.0.borrow().get(key).cloned()
+        let (value, limit) = self.0.borrow().get(key).cloned()?;
+        limit.into_iter().for_each(limits::reached);
+        Some(value)
     }
 
     fn forget(&self, key: &K) {

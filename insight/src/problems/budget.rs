@@ -1,6 +1,6 @@
 //! Futures that are larger than the budget. One that is large only because it holds another is left alone.
 
-use opaque_solver::{DefId, Kind, Site, Ty};
+use opaque_solver::{DefId, Gap, Kind, Site, Ty, limits};
 use opaque_typeck::SavedValue;
 
 use crate::analysis::Analysis;
@@ -24,6 +24,12 @@ impl Analysis<'_> {
             .filter(|it| !self.holds_a_large_future(it.ty, item))
             .filter_map(|it| Some((self.over_budget(&it)?, it)))
             .collect()
+    }
+
+    /// The limit that kept a future of this item from being held against the budget.
+    pub(crate) fn why_not_measured(&self, item: DefId) -> Option<Gap> {
+        let futures = if self.session.options.max_future_size == 0 { Vec::new() } else { self.futures_in(item) };
+        futures.iter().find_map(|it| limits::tracked(|| self.is_over_budget(it.ty, item)).1)
     }
 
     fn futures_in(&self, item: DefId) -> Vec<LargeFuture> {

@@ -87,6 +87,78 @@ fn an_endless_impl_chain() {
     }
 }
 
+/// `step0` awaits `step1`, and so on. The last runs `last`.
+fn chain_of_futures(length: usize, last: &str) -> String {
+    let step = |n: usize| format!("pub async fn step{n}() {{ step{}().await }}\n", n + 1);
+    format!("{}pub async fn step{length}() {{ {last} }}\n", String::from_iter((0..length).map(step)))
+}
+
+/// Nothing is reported, and the function `user` is skipped for this reason.
+#[track_caller]
+fn user_is_skipped(text: &str, why: &str) {
+    let checked = Folder::with(&[("a.rs", text)]).json(&["check", "a.rs"]);
+    assert_eq!(checked["diagnostics"], serde_json::json!([]));
+    let skipped = checked["coverage"]["skipped"].as_array().unwrap().iter().map(|it| it["message"].as_str().unwrap());
+    assert_has(String::from_iter(skipped.filter(|message| message.starts_with("`user`"))), why);
+}
+
+const HOLDS_RC: &str = "let _held = std::rc::Rc::new(1); async {}.await";
+const SPAWNS: &str = "fn spawn(_: impl Send) {}\npub fn user() { spawn(step0()) }\n";
+
+#[test]
+fn a_leak_too_deep_to_follow_skips_the_body_that_needs_it() {
+    user_is_skipped(&(chain_of_futures(300, HOLDS_RC) + SPAWNS), "past the solver's limits");
+    let within_reach = Folder::with(&[("a.rs", &(chain_of_futures(40, HOLDS_RC) + SPAWNS))]);
+    assert_has(within_reach.run(&["check", "a.rs"]).stdout, "is not `Send`");
+}
+
+#[test]
+fn a_future_too_deep_to_measure_is_not_taken_to_be_within_the_budget() {
+    let chain = chain_of_futures(300, "");
+    user_is_skipped(&format!("pub async fn user() {{ step0().await }}\n{chain}"), "the size of a future");
+}
+
+#[test]
+fn a_method_behind_many_dereferences_is_found_or_skipped_and_never_missing() {
+    let program = |depth: usize| {
+        let layer = |n: usize| {
+            format!(
+                "struct L{n}(L{0}); impl Deref for L{n} {{ type Target = L{0}; fn deref(&self) -> &L{0} {{ &self.0 }} }}\n",
+                n + 1
+            )
+        };
+        format!(
+            "use std::ops::Deref;\n{}struct L{depth}; impl L{depth} {{ fn get(&self) {{}} }}
+            fn make() -> impl Deref<Target = L0> {{ let target: &'static L0 = loop {{}}; target }}
+            pub fn user() {{ make().get() }}",
+            String::from_iter((0..depth).map(layer))
+        )
+    };
+    assert_eq!(Folder::with(&[("a.rs", &program(50))]).run(&["check", "a.rs", "--strict"]).status, 0);
+    user_is_skipped(&program(200), "more than 128 dereferences");
+}
+
+#[test]
+fn a_bound_that_implies_too_many_others_gives_no_false_error() {
+    let level = |n: usize| format!("pub trait T{n}<X>: T{0}<(X,)> + T{0}<[X; 1]> {{}}\n", n + 1);
+    let text = format!(
+        "{}pub trait T12<X> {{}}\npub trait Last {{}}\npub fn user<A: T0<u8> + Last>(a: A) -> impl Last {{ a }}",
+        String::from_iter((0..12).map(level))
+    );
+    user_is_skipped(&text, "implies more than 4096 others");
+}
+
+#[test]
+fn a_leak_below_many_other_bounds_is_found() {
+    let level = |n: usize| format!("trait T{n} {{}} impl<X: T{}> T{n} for X {{}}\n", n + 1);
+    let text = format!(
+        "{}trait T30 {{}} impl<X: Send> T30 for X {{}}\n{}fn spawn(_: impl T0) {{}}\npub fn user() {{ spawn(step0()) }}",
+        String::from_iter((0..30).map(level)),
+        chain_of_futures(1, HOLDS_RC)
+    );
+    assert_has(Folder::with(&[("a.rs", &text)]).run(&["check", "a.rs"]).stdout, "is not `Send`");
+}
+
 #[test]
 fn a_recursive_macro_in_a_body() {
     for expansion in ["again!($($t)*)", "(again!(a $($t)*), again!(b $($t)*))", "again!($($t)* $($t)*)"] {

@@ -29,7 +29,11 @@ impl InferCtxt<'_> {
         let mut ty = self.shallow(ty);
         let mut seen = Vec::new();
         while self.may_normalize(ty) {
-            if seen.contains(&ty) || seen.len() > crate::solve::MAX_DEPTH {
+            if seen.contains(&ty) {
+                return None;
+            }
+            if seen.len() > crate::solve::MAX_DEPTH {
+                crate::limits::overflowed();
                 return None;
             }
             seen.push(ty);

@@ -111,7 +111,11 @@ impl InferCtxt<'_> {
                 self.opaques.push(OpaqueUse { opaque, hidden });
             }
             // A hidden type that holds its own opaque leads back here. That it is recursive is reported later.
-            if self.unifying.contains(&(stored, hidden)) || self.unifying.len() > MAX_DEPTH {
+            if self.unifying.contains(&(stored, hidden)) {
+                return Ok(());
+            }
+            if self.unifying.len() > MAX_DEPTH {
+                crate::limits::overflowed();
                 return Ok(());
             }
             self.unifying.push((stored, hidden));

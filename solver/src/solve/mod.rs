@@ -20,7 +20,7 @@ pub(crate) use search::{GoalCache, MAX_DEPTH, Search};
 
 use crate::{
     Certainty, Flags, Gap, InferCtxt, Kind, Lang, MaybeCause, NoSolution, Predicate, PredicateKind, ProvenVia,
-    Response, Sort, Ty, Verdict,
+    Response, Sort, Ty, Verdict, limits,
 };
 
 /// The most nodes that a type may have. Past it, a goal overflows and an expression is unknown.
@@ -80,7 +80,10 @@ impl InferCtxt<'_> {
         let holds = Some(Outcome::new(Ok(Certainty::Yes)));
         let self_ty = goal.self_ty();
         match (goal.kind, self_ty.kind()) {
-            _ if goal.args.size() > MAX_TYPE_SIZE => Some(Outcome::new(Ok(MaybeCause::Overflow.into()))),
+            _ if goal.args.size() > MAX_TYPE_SIZE => {
+                limits::overflowed();
+                Some(Outcome::new(Ok(MaybeCause::Overflow.into())))
+            }
             (PredicateKind::Outlives, _) => {
                 if self.mode().tracks_regions {
                     let args = self.open(goal.args);
@@ -137,6 +140,7 @@ impl InferCtxt<'_> {
             }
             self.forget_ambiguous_records();
         }
+        limits::overflowed();
         Ok(MaybeCause::Overflow.into())
     }
 

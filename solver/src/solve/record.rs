@@ -70,11 +70,11 @@ impl InferCtxt<'_> {
     }
 
     /// A tree shows every nested goal that fails, though solving stops at the first. The others are asked aside, with a
-    /// search of their own, so that they leave no guess, dependency or spent step behind.
+    /// search of their own, so that they leave no guess, dependency, limit or spent step behind.
     pub(super) fn record_unasked(&mut self, goals: impl Iterator<Item = Predicate>) {
         if self.recorder.is_some() {
             let search = std::mem::take(&mut self.search);
-            self.probe(|this| goals.for_each(|goal| _ = this.evaluate(goal)));
+            crate::limits::tracked(|| self.probe(|this| goals.for_each(|goal| _ = this.evaluate(goal))));
             self.search = search;
         }
     }

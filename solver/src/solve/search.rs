@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::Answer;
 use crate::{
     Certainty, DefId, DefiningAnchor, Gap, InferCtxt, Lang, MaybeCause, Predicate, PredicateKind, Query, Response, Ty,
+    limits,
 };
 
 /// How deep goals may nest.
@@ -38,7 +39,9 @@ pub enum Dependency {
     ReadsBodies,
     /// A goal was taken to hold because its self type is unknown.
     Unknown(Gap),
-    /// A limit was hit, so the answer depends on how much was left.
+    /// A limit cut some of the work short.
+    Limit(Gap),
+    /// The search ran out of depth or steps, so the answer depends on how much was left.
     Exhausted,
 }
 
@@ -169,7 +172,10 @@ impl Search {
             // Siblings would each go this deep again, so the whole root goal gives up.
             self.steps = MAX_STEPS;
         }
-        (self.steps >= MAX_STEPS).then(|| guess(MaybeCause::Overflow.into(), vec![Dependency::Exhausted]))
+        (self.steps >= MAX_STEPS).then(|| {
+            let limit = Dependency::Limit(Gap::new(limits::OVERFLOW, None));
+            guess(MaybeCause::Overflow.into(), vec![Dependency::Exhausted, limit])
+        })
     }
 
     fn push(&mut self, query: Query, is_coinductive: bool) {
@@ -237,6 +243,11 @@ impl InferCtxt<'_> {
         if let Some(parent) = self.search.borrow_mut().stack.last_mut() {
             parent.dependencies.extend(entry.dependencies.all());
         }
+        for dependency in entry.dependencies.all() {
+            if let Dependency::Limit(limit) = *dependency {
+                limits::reached(limit);
+            }
+        }
         (entry.answer, entry.dependencies, numbering.vars)
     }
 
@@ -255,7 +266,8 @@ impl InferCtxt<'_> {
         let is_coinductive = matches!(query.goal.kind, PredicateKind::Trait(def)
             if self.cx.program.trait_flags(def).is_auto || self.cx.lang_of(def) == Some(Lang::Sized));
         self.search.borrow_mut().push(query, is_coinductive);
-        let answer = self.enter(query, vars).compute(query.goal);
+        let (answer, limit) = limits::tracked(|| self.enter(query, vars).compute(query.goal));
+        limit.into_iter().for_each(|limit| self.depend_on(Dependency::Limit(limit)));
         let (entry, settled) = self.search.borrow_mut().pop(answer, shared_key);
         for member in settled {
             let shared_key = member.shared_key.filter(|&key| !self.depends_on_scope(key, &member.entry.dependencies));

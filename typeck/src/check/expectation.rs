@@ -41,7 +41,8 @@ impl Checker<'_> {
     /// Expects a value of type `ty`, unless no value can have it.
     pub(super) fn expect_value(&self, ty: Ty) -> Expect {
         let mut tail = self.infcx.shallow(ty);
-        for _ in 0..8 {
+        // Only a struct that rustc rejects nests deeper.
+        for _ in 0..opaque_solver::limits::RECURSION_LIMIT {
             match self.infcx.last_field(tail) {
                 Some(field) => tail = self.infcx.shallow(field),
                 None => break,

@@ -21,6 +21,9 @@ impl Checker<'_> {
         self.report_leftovers();
         let (storage, definitions) = self.write_back_definitions();
         self.write_back();
+        if self.checked.gaps.is_empty() {
+            self.checked.gaps.extend(opaque_solver::limits::so_far());
+        }
         let (has_type_errors, reported) = (self.has_type_errors, std::mem::take(&mut self.reported));
         let Checker {
             engine,

@@ -1,8 +1,8 @@
 //! The goals that wait for inference, and asking what a type is now.
 
 use opaque_solver::{
-    Args, DefId, DefineOpaqueTypes, Dependency, Flags, Kind, MaybeCause, NoSolution, Node, Outcome, Predicate,
-    PredicateKind, Site, Ty, Verdict,
+    Args, DefId, DefineOpaqueTypes, Dependency, Flags, Gap, Kind, MaybeCause, NoSolution, Node, Outcome, Predicate,
+    PredicateKind, Site, Ty, Verdict, limits,
 };
 
 use super::{AssumedGoal, Checker};
@@ -79,6 +79,7 @@ impl Checker<'_> {
                 }
             }
         }
+        limits::reached(Gap::new(limits::OVERFLOW, None));
     }
 
     fn is_stalled(&self, obligation: &Obligation) -> bool {

@@ -1,6 +1,7 @@
 //! Autoderef, and the place expressions that use it: fields, indexing and `*`.
 
-use opaque_solver::{AdtKind, IntTy, Kind, Lang, Predicate, Symbol, Ty, Verdict};
+use opaque_solver::limits::{self, RECURSION_LIMIT};
+use opaque_solver::{AdtKind, Gap, IntTy, Kind, Lang, Predicate, Symbol, Ty, Verdict};
 
 use super::Checker;
 use super::expectation::Expect;
@@ -8,9 +9,6 @@ use super::expr::Typed;
 use crate::Operation;
 use crate::body::{ExprId, ScopeId};
 use crate::tree::{ExprKind, ExprRef};
-
-/// A `Deref` impl may lead back to itself.
-const MAX_DEREFS: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct DerefStep {
@@ -25,7 +23,14 @@ impl Checker<'_> {
         let ty = self.infcx.shallow(ty);
         let cx = self.infcx.cx;
         let (target, is_overloaded) = match ty.kind() {
-            _ if taken >= MAX_DEREFS => return None,
+            // A `Deref` impl may lead back to itself.
+            _ if taken > RECURSION_LIMIT => {
+                limits::reached(Gap::new(
+                    &format!("this takes more than {RECURSION_LIMIT} dereferences"),
+                    self.site(at),
+                ));
+                return None;
+            }
             Kind::Ref(_) => (ty.referent(), false),
             Kind::Adt(_) if cx.is_lang_adt(ty, Lang::Box) => (ty.args()[0], false),
             Kind::Var(..) if !self.infcx.is_guided_by_bounds(ty) => return None,

@@ -3,7 +3,7 @@
 
 use opaque_solver::{
     DefId, DefineOpaqueTypes, DefiningAnchor, Flags, Gap, InferCtxt, ItemKind, Kind, Mode, Node, Predicate,
-    PredicateKind, Site, Ty, Verdict,
+    PredicateKind, Site, Ty, Verdict, limits,
 };
 
 use super::Checker;
@@ -36,6 +36,9 @@ impl Checker<'_> {
         reason: &str,
     ) -> Ty {
         let types = self.infcx.resolve(types);
+        // What looks like an error may come of the work that a limit cut short.
+        let limit = limits::so_far().filter(|_| !matches!(kind, Some(ProblemKind::Overflow { .. })));
+        let (kind, reason) = limit.map_or((kind, reason), |limit| (None, limit.reason.as_str()));
         let unknown = types.gap().map(Ty::from).unwrap_or_else(|| {
             let gap = Gap::new(reason, site);
             self.has_type_errors |= kind.is_some();
@@ -174,8 +177,7 @@ impl Checker<'_> {
         let goal = self.infcx.resolve_predicate(obligation.goal);
         let recursive = goal.as_tuple().find_opaque(|def| self.definable.contains(&def)).map(Culprit::Opaque);
         let kind = recursive.map(|_| ProblemKind::Overflow { goal });
-        let reason = "proving a bound here goes past the solver's limits";
-        self.report(obligation.site, recursive, goal.as_tuple(), kind, reason);
+        self.report(obligation.site, recursive, goal.as_tuple(), kind, limits::OVERFLOW);
     }
 
     /// `slot` is the part of a closure's type that could not take what the closure captures.

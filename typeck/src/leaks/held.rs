@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use opaque_solver::{Args, DefId, Gap, Kind, Node, Site, Symbol, Ty};
+use opaque_solver::{Args, DefId, Gap, Kind, Node, Site, Symbol, Ty, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::mir::{Point, Role};
@@ -41,7 +41,7 @@ impl Engine<'_> {
     }
 
     fn futures_of(&self, owner: DefId) -> Option<Futures> {
-        let (mir, body) = (self.mir(owner), self.body(owner)?);
+        let ((mir, limit), body) = (limits::observed(|| self.mir(owner)), self.body(owner)?);
         let site = |node: Node| Site { owner, node };
         let mut futures = Futures::default();
         for graph in &mir.bodies {
@@ -64,6 +64,9 @@ impl Engine<'_> {
             let gap = graph.gap.filter(|&(_, may_await)| may_await || !awaits.is_empty()).map(|(gap, _)| gap);
             if body.has_syntax_errors {
                 held = vec![Held::unknown(Gap::new("this function has a syntax error", future), future)];
+            }
+            if let Some(limit) = limit {
+                held = vec![Held::unknown(limit, future)];
             }
             held.extend(gap.map(|gap| Held::unknown(gap, future)));
             futures.0.insert(future.node, held);

@@ -1,11 +1,11 @@
 //! The later pass over the goals that the first one took on trust, now that other bodies may be read.
 
 use opaque_solver::{
-    DefId, Dependency, Flags, Head, ItemKind, Kind, Predicate, PredicateKind, Proof, Site, Ty, Verdict,
+    DefId, Dependency, Flags, Gap, Head, InferCtxt, ItemKind, Kind, Predicate, PredicateKind, Proof, Site, Ty, Verdict,
 };
 use rustc_hash::FxHashSet;
 
-use crate::check::AssumedGoal;
+use crate::check::{AssumedGoal, FirstPass};
 use crate::failures::SEARCHED_LEVELS;
 use crate::{Culprit, Engine, LeakStep, Problem, ProblemKind, ReliedOnLeak};
 
@@ -31,6 +31,23 @@ impl Engine<'_> {
         }
         problems.extend(self.recursive_future(item));
         problems
+    }
+
+    /// Why a goal that the first pass took on trust is neither proved nor reported.
+    pub(crate) fn unproved_assumption(&self, item: DefId, first: &FirstPass) -> Option<Gap> {
+        let (mut infcx, is_rejected) = (self.following_leaks(item), !self.problems(item).is_empty());
+        first.assumed.iter().find_map(|assumed| {
+            let unknown = infcx.probe(|infcx| infcx.evaluate(assumed.goal).dependencies.gap());
+            let verdict = |goal: Predicate| {
+                infcx.probe(|infcx| {
+                    let goal = goal.map(|ty| infcx.normalize(ty.erase_regions()));
+                    infcx.evaluate(goal).verdict
+                })
+            };
+            let mut verdicts = self.goals_of(assumed, &first.definitions).into_iter().map(verdict);
+            let is_unproved = unknown.is_none() && !is_rejected && verdicts.any(|it| it != Verdict::Holds);
+            unknown.or_else(|| is_unproved.then(|| Gap::new("a bound needed here could not be proved", assumed.site)))
+        })
     }
 
     /// Relating an opaque with its hidden type asked for its bounds. Outside the defining scope, they are asked anew.
@@ -65,8 +82,8 @@ impl Engine<'_> {
         let failure = self.failure(&mut infcx, goal);
         let asked = failure.outermost_bound();
         let of_meant_impl = failure.goals().find_map(|goal| Some((goal, self.auto_trait_of(goal)?)));
-        let (goal, auto_trait) = of_meant_impl
-            .or_else(|| self.outermost_auto_traits(&infcx.prove(goal, SEARCHED_LEVELS), Verdict::Fails).pop())?;
+        let (goal, auto_trait) =
+            of_meant_impl.or_else(|| self.outermost_auto_traits(&mut infcx, goal, Verdict::Fails).pop())?;
         let findings = (!goal.args.has(Flags::VAR)).then(|| self.find_culprits(goal, item, MAX_CULPRITS))?;
         let are_sure = self.knows_where_clauses(item);
         let unmet = findings.conditions.into_iter().filter(|_| are_sure).map(|it| it.path);
@@ -102,9 +119,7 @@ impl Engine<'_> {
         let goal = goal.map(|ty| self.normalized(ty, item).unwrap_or(ty).erase_regions());
         let asked = match self.auto_trait_of(goal) {
             Some(auto_trait) => vec![(goal, auto_trait)],
-            None => {
-                self.outermost_auto_traits(&self.following_leaks(item).prove(goal, SEARCHED_LEVELS), Verdict::Holds)
-            }
+            None => self.outermost_auto_traits(&mut self.following_leaks(item), goal, Verdict::Holds),
         };
         let mut closed = asked.into_iter().filter(|it| !it.0.args.has(Flags::VAR));
         closed.find_map(|(goal, auto_trait)| {
@@ -123,13 +138,35 @@ impl Engine<'_> {
     }
 
     /// The auto traits nearest to the root, by way of the goals that have this verdict.
-    fn outermost_auto_traits(&self, proof: &Proof, verdict: Verdict) -> Vec<(Predicate, DefId)> {
-        let nested = proof.candidates.iter().filter(|it| it.verdict == verdict).flat_map(|it| &it.nested);
-        match self.auto_trait_of(proof.goal) {
-            _ if proof.verdict != verdict => Vec::new(),
-            Some(def) => vec![(proof.goal, def)],
-            None => nested.flat_map(|it| self.outermost_auto_traits(it, verdict)).collect(),
+    fn outermost_auto_traits(
+        &self,
+        infcx: &mut InferCtxt<'_>,
+        root: Predicate,
+        verdict: Verdict,
+    ) -> Vec<(Predicate, DefId)> {
+        let (mut found, mut opened) = (Vec::new(), FxHashSet::from_iter([root]));
+        let mut pending: Vec<Proof> = vec![infcx.prove(root, SEARCHED_LEVELS)];
+        while let Some(proof) = pending.pop() {
+            let goal = proof.goal;
+            match self.auto_trait_of(goal) {
+                _ if proof.verdict != verdict => {}
+                Some(def) => found.push((goal, def)),
+                // A proof tree is recorded only so far, and its leaves may have more below them.
+                None if proof.candidates.is_empty() => {
+                    let reads_bodies = |it: &mut InferCtxt<'_>| {
+                        it.evaluate(goal).dependencies.all().contains(&Dependency::ReadsBodies)
+                    };
+                    if !goal.args.has(Flags::VAR) && opened.insert(goal) && infcx.probe(reads_bodies) {
+                        pending.push(infcx.prove(goal, SEARCHED_LEVELS));
+                    }
+                }
+                None => {
+                    let candidates = proof.candidates.into_iter().filter(|it| it.verdict == verdict);
+                    pending.extend(candidates.flat_map(|it| it.nested).rev());
+                }
+            }
         }
+        found
     }
 
     /// rustc reads a hidden type while it checks the body that asks, so that hidden type must not wait on that body.

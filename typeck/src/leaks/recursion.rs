@@ -1,6 +1,6 @@
 //! A future that contains itself, with no pointer between, would have no size.
 
-use opaque_solver::{CrateId, DefId, Flags, Kind, OpaqueOrigin, Site, Ty};
+use opaque_solver::{CrateId, DefId, Flags, Gap, Kind, OpaqueOrigin, Site, Ty, limits};
 use rustc_hash::FxHashSet;
 
 use crate::{Engine, Problem, ProblemKind};
@@ -17,7 +17,11 @@ impl Engine<'_> {
         let finite = &self.answers().of_many_bodies.finite_types;
         let (mut pending, mut seen) = (vec![future], FxHashSet::default());
         let mut meets_a_type_twice = false;
-        while let Some(outer) = pending.pop().filter(|_| seen.len() < MAX_PARTS) {
+        while let Some(outer) = pending.pop() {
+            if seen.len() >= MAX_PARTS {
+                limits::reached(Gap::new(&format!("its future has more than {MAX_PARTS} parts"), None));
+                return None;
+            }
             for part in self.inline_parts(outer, krate, item) {
                 if part.kind() == Kind::Coroutine(site) {
                     let is_async_fn = self.program.opaque(opaque).origin == OpaqueOrigin::AsyncFn;
@@ -31,7 +35,7 @@ impl Engine<'_> {
                 }
             }
         }
-        if !meets_a_type_twice {
+        if !meets_a_type_twice && limits::so_far().is_none() {
             finite.borrow_mut().extend(seen);
         }
         None

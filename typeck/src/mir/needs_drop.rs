@@ -1,8 +1,8 @@
 //! Whether a value is copied, and whether dropping it may run code, as far as the body that has it can tell.
 
 use opaque_solver::{
-    AdtKind, Args, DefId, DefiningAnchor, Flags, Head, InferCtxt, Kind, Lang, Mode, Predicate, Reveal, Scalar, Ty,
-    Verdict,
+    AdtKind, Args, DefId, DefiningAnchor, Flags, Gap, Head, InferCtxt, Kind, Lang, Mode, Predicate, Reveal, Scalar, Ty,
+    Verdict, limits,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -66,7 +66,11 @@ impl<'a> Destructors<'a> {
                 Some(parts) if seen.len() < MAX_PARTS => {
                     pending.extend(parts.into_iter().filter(|&it| seen.insert(it)))
                 }
-                _ => break true,
+                Some(_) => {
+                    limits::reached(Gap::new(&format!("a value that it drops has more than {MAX_PARTS} parts"), None));
+                    break true;
+                }
+                None => break true,
             }
         };
         self.known.insert(ty, found);
