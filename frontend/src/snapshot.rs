@@ -20,12 +20,14 @@ pub struct Snapshot<'a> {
     pub(crate) project: &'a Project,
     pub(crate) tables: &'a Tables,
     pub(crate) replaced_body: Option<(DefId, &'a Arc<Body>)>,
+    /// The crate to read a file in, of several that include it.
+    pub(crate) preferred_crate: Option<Crate>,
 }
 
 impl Tables {
     /// Asks about a project, which must not have changed since [`Tables::catch_up`].
     pub fn query<T>(&self, project: &Project, ask: impl FnOnce(&Snapshot<'_>) -> T) -> Result<T, Cancelled> {
-        project.query(|db| ask(&Snapshot { db, project, tables: self, replaced_body: None }))
+        project.query(|db| ask(&Snapshot { db, project, tables: self, replaced_body: None, preferred_crate: None }))
     }
 }
 
@@ -52,6 +54,11 @@ impl<'a> Snapshot<'a> {
     /// The same program with another body for `owner`, to try an edit without making it.
     pub fn with_body(&self, owner: DefId, body: &'a Arc<Body>) -> Snapshot<'a> {
         Snapshot { replaced_body: Some((owner, body)), ..*self }
+    }
+
+    /// The same program, in which the files of `krate` are read as parts of it.
+    pub fn seen_from(&self, krate: CrateId) -> Snapshot<'a> {
+        Snapshot { preferred_crate: Some(self.krate(krate)), ..*self }
     }
 
     pub(crate) fn id(&self, def: impl Into<Def>) -> DefId {

@@ -1,6 +1,7 @@
 //! The state that outlives a question, and the steps that bring it up to date for the next one.
 
 pub(crate) mod parts;
+mod shared_files;
 #[cfg(test)]
 mod tests;
 
@@ -9,8 +10,10 @@ use std::path::{Path, PathBuf};
 
 use opaque_frontend::{Change, Focus, Project, Tables};
 use opaque_typeck::Memory;
+use rustc_hash::FxHashMap;
 
 use self::parts::Answers;
+use self::shared_files::Elsewhere;
 use crate::analysis::Analysis;
 use crate::problems::merged;
 use crate::{Cancelled, CheckedFile, Coverage, Opaque, Options, Problem, Scope, Solver};
@@ -22,12 +25,13 @@ pub(crate) struct Session {
     pub(crate) folder: PathBuf,
     pub(crate) memory: Memory,
     tables: Tables,
+    shared_files: FxHashMap<PathBuf, Vec<Elsewhere>>,
 }
 
 impl Session {
     pub(crate) fn new(project: Project, options: Options, folder: &Path) -> Session {
-        let (tables, memory) = Default::default();
-        Session { project, options, folder: folder.to_owned(), memory, tables }
+        let (tables, memory, shared_files) = Default::default();
+        Session { project, options, folder: folder.to_owned(), memory, tables, shared_files }
     }
 
     pub(crate) fn solver(&self) -> Solver {
@@ -48,10 +52,8 @@ impl Session {
 
     /// After a panic that nothing closer to it has caught, a file has a problem that says so.
     pub(crate) fn problems(&mut self, focus: Focus<'_>, files: &[PathBuf]) -> Result<Vec<Problem>, Cancelled> {
-        let found = self.ask_in_parts(focus, files, |cx, file| cx.problems(file)).unless_cancelled()?;
-        Ok(merged(
-            found.into_iter().zip(files).flat_map(|(found, file)| found.unwrap_or(vec![Problem::of_panic(file)])),
-        ))
+        let (checked, ending) = self.check(focus, files);
+        ending.map(|()| merged(checked.into_iter().flat_map(|file| file.problems)))
     }
 
     pub(crate) fn problems_of(&mut self, scope: Scope<'_>) -> Result<Vec<Problem>, Cancelled> {
@@ -60,13 +62,25 @@ impl Session {
 
     /// As [`Self::problems`], file by file and with their coverage. If it is cancelled, it gives the files that were done.
     pub(crate) fn check(&mut self, focus: Focus<'_>, files: &[PathBuf]) -> (Vec<CheckedFile>, Result<(), Cancelled>) {
-        let Answers { parts, ending } =
-            self.ask_in_parts(focus, files, |cx, file| (cx.problems(file), cx.coverage(file)));
-        let checked = |(found, path): (Option<_>, &PathBuf)| {
-            let panicked = ending.is_ok().then(|| (vec![Problem::of_panic(path)], Coverage::default()));
-            found.or(panicked).map(|(problems, coverage)| CheckedFile { path: path.clone(), problems, coverage })
-        };
-        (parts.into_iter().zip(files).filter_map(checked).collect(), ending)
+        let check = |cx: &Analysis<'_>, file: &Path| (cx.problems(file), cx.coverage(file));
+        let Answers { parts, mut ending } =
+            self.ask_in_parts(focus, files, |cx, file| cx.in_each_crate(file, &[], |cx| check(cx, file)));
+        let mut checked = Vec::new();
+        for (found, path) in parts.into_iter().zip(files) {
+            let (problems, coverage) = match found {
+                Some(mut by_crate) => match self.ask_in_further_crates(path, &mut by_crate, |cx| check(cx, path)) {
+                    Ok(()) => shared_files::joined(by_crate),
+                    Err(cancelled) => {
+                        ending = Err(cancelled);
+                        continue;
+                    }
+                },
+                None if ending.is_ok() => (vec![Problem::of_panic(path)], Coverage::default()),
+                None => continue,
+            };
+            checked.push(CheckedFile { path: path.clone(), problems, coverage });
+        }
+        (checked, ending)
     }
 
     pub(crate) fn reveal(&mut self, scope: Scope<'_>, item: Option<&str>) -> Result<Vec<Opaque>, Cancelled> {

@@ -139,12 +139,21 @@ impl Workspace {
     /// As [`Self::problems`], with how much of the code was understood.
     pub fn check(&mut self, scope: Scope<'_>) -> Result<(Vec<Problem>, Coverage), Cancelled> {
         let (focus, files) = self.session.files_of(scope)?;
+        if matches!(scope, Scope::Target) && files == [self.path.clone()] {
+            self.find_includers(&files[0])?;
+        }
         let (checked, ending) = self.session.check(focus, &files);
         let coverage = Coverage {
             checked: checked.iter().map(|file| file.coverage.checked).sum(),
             skipped: checked.iter().flat_map(|file| file.coverage.skipped.clone()).collect(),
         };
         ending.map(|()| (merged(checked.into_iter().flat_map(|file| file.problems)), coverage))
+    }
+
+    /// Looks for all the crates that include a file, so that from now on it is checked in each. Without this,
+    /// [`Scope::File`] means the first. Slow: it loads [`Scope::Target`]. Returns whether the file's problems may change.
+    pub fn find_includers(&mut self, path: &Path) -> Result<bool, Cancelled> {
+        self.session.find_includers(path)
     }
 
     /// Checks some files of [`Scope::Target`]. Unlike [`Scope::File`], this loads no tests for them. If it is
@@ -218,10 +227,16 @@ impl Workspace {
         self.session.ask(Focus::File(path), |cx| cx.rewrites(path, range))
     }
 
-    /// How the solvers treated the problem or the opaque at `offset`, or else those of the item around it. Without
+    /// How the solvers treated the problem at `offset`, or one with a guilty line there, or the opaque there, or else
+    /// those of the item around it. Guilty lines are those of this file's problems, and of those in `suspects`. Without
     /// [`Options::compare_solvers`], only the active solver.
-    pub fn explain(&mut self, path: &Path, offset: usize) -> Result<Option<Explanation>, Cancelled> {
-        self.session.ask(Focus::Offset(path, offset), |cx| cx.explain(path, offset))
+    pub fn explain(
+        &mut self,
+        path: &Path,
+        offset: usize,
+        suspects: &[PathBuf],
+    ) -> Result<Option<Explanation>, Cancelled> {
+        self.session.explain(path, offset, suspects)
     }
 
     /// What other crates can rely on, in the selected libraries. `None` after a panic.

@@ -13,9 +13,7 @@ use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use opaque_insight::{
-    Cancel, Cancelled, Health, Notice, OpenError, Options, Outcome, Problem, Scope, Severity, Workspace,
-};
+use opaque_insight::{Cancel, Cancelled, Health, Notice, OpenError, Options, Problem, Scope, Severity, Workspace};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::Position;
 
@@ -60,9 +58,19 @@ pub fn run(command: Command) -> Exit {
 }
 
 fn explain(cursor: &Cursor, unfold_noise: bool, common: &Common) -> Result<Exit, Failure> {
-    let mut run = Run::open(&cursor.file, common, common.options())?;
+    // The error that a line is guilty of may stand in any member.
+    let (file, options) = (paths::resolve(&cursor.file), common.options());
+    let root = Workspace::root_of(&file).filter(|_| file.is_file());
+    let options = Options { whole_workspace: options.whole_workspace || options.packages.is_empty(), ..options };
+    let mut run = Run::open(root.as_ref().unwrap_or(&file), common, options)?;
+    run.base = folder_of(&file);
     let (path, offset) = run.offset_of(cursor)?;
-    let Some(explanation) = run.ask("solving", |workspace| workspace.explain(&path, offset))? else {
+    let explain = |workspace: &mut Workspace| {
+        workspace.find_includers(&path)?;
+        let suspects = workspace.files()?;
+        workspace.explain(&path, offset, &suspects)
+    };
+    let Some(explanation) = run.ask("solving", explain)? else {
         let mend = "point at an `impl Trait`, at a problem that `check` reports, or into a function that has either";
         return Err(Failure::new(format!("there is nothing to explain at {cursor}"), Some(mend)));
     };
@@ -73,9 +81,7 @@ fn explain(cursor: &Cursor, unfold_noise: bool, common: &Common) -> Result<Exit,
         |locator| report::json::explanation(&explanation, &|span| json!(locator.of(span))),
     )?;
     let active = run.workspace.status().solver;
-    Ok(Exit::errors_if(
-        explanation.proofs.iter().any(|proof| proof.solver == active && proof.outcome != Outcome::Holds),
-    ))
+    Ok(Exit::errors_if(explanation.proofs.iter().any(|proof| proof.solver == active && proof.is_rejected)))
 }
 
 fn verify(target: &Target) -> Result<Exit, Failure> {

@@ -28,7 +28,7 @@ impl Snapshot<'_> {
     }
 
     pub(crate) fn home_of(&self, path: &Path) -> Option<(Crate, FileId)> {
-        self.homes_of(path).next()
+        self.homes_of(path).find(|home| Some(home.0) == self.preferred_crate).or_else(|| self.homes_of(path).next())
     }
 
     fn homes_of(&self, path: &Path) -> impl Iterator<Item = (Crate, FileId)> {

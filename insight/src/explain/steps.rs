@@ -1,12 +1,13 @@
 //! Proof trees in words, with the decisive steps marked and the routine ones folded.
 
 use opaque_solver::{
-    CandidateProof, DefId, Flags, Lang, MaybeCause, PredicateKind, Proof, Rules, Site, Source, Ty, Verdict,
+    CandidateProof, DefId, Flags, Lang, MaybeCause, Predicate, PredicateKind, Proof, Rules, Site, Source, Ty, Verdict,
 };
+use opaque_typeck::{LeakStep, Via};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
-use crate::{Outcome, ProofStep, ProofStepKind, Span};
+use crate::{Outcome, ProofStep, ProofStepKind, Remark, Span};
 
 /// A goal and its candidates take two levels.
 const GOAL_DEPTH: usize = 22;
@@ -58,17 +59,62 @@ impl<'a, 'db> ProofTreeBuilder<'a, 'db> {
         }
     }
 
-    /// An error, unless a goal already shows why.
-    pub(super) fn add_note(&mut self, text: String, outcome: Outcome, span: Option<Span>) {
-        if !self.roots.iter().any(|root| root.outcome != Outcome::Holds && !root.is_noise) {
-            self.roots.push(ProofStep { is_decisive: true, ..step(ProofStepKind::Note, text, outcome, span) });
+    /// A goal that holds with its lifetimes erased, and not for all lifetimes. `path` leads to the part at fault.
+    pub(super) fn add_not_general(&mut self, site: Site, goal: Predicate, path: &[LeakStep]) {
+        let cx = self.cx;
+        let failing = |goal: Predicate, why: &str, site: Option<Site>| {
+            step(
+                ProofStepKind::Goal,
+                format!("`{}`{why}", cx.goal(goal)),
+                Outcome::Fails,
+                site.and_then(|it| cx.span(it)),
+            )
+        };
+        let of_part = |part: &LeakStep| {
+            let goal = Predicate::implements(part.lacks, [part.ty]);
+            match part.via {
+                Via::Forgotten(bound) => {
+                    failing(bound, ", for all lifetimes: rustc forgets those of what a future saves", None)
+                }
+                Via::HiddenType(opaque) => failing(goal, &format!(": the hidden type of {}", cx.title(opaque)), None),
+                Via::HeldAcrossAwait { site, .. } => {
+                    failing(goal, ": the future saves this across an await", Some(site))
+                }
+                Via::Captured { site, .. } => failing(goal, ": this is captured", Some(site)),
+                Via::Field(_) | Via::Part => failing(goal, "", None),
+            }
+        };
+        let mut chain = vec![failing(goal, if path.is_empty() { ", for all lifetimes" } else { "" }, Some(site))];
+        chain.extend(path[path.len().saturating_sub(2 * GOAL_DEPTH)..].iter().map(of_part));
+        let why = "it holds only for some lifetimes, so the impl is not general enough";
+        let mut inner = step(ProofStepKind::Note, why.into(), Outcome::Fails, None);
+        for (depth_from_leaf, outer) in chain.into_iter().rev().enumerate() {
+            inner = ProofStep { is_decisive: depth_from_leaf == 0, children: vec![inner], ..outer };
+        }
+        self.roots.push(inner);
+    }
+
+    /// An error with its story, unless a goal already shows why. `is_of_lifetimes` says that no goal could.
+    pub(super) fn add_error(
+        &mut self,
+        text: String,
+        outcome: Outcome,
+        span: Option<Span>,
+        story: &[Remark],
+        is_of_lifetimes: bool,
+    ) {
+        if is_of_lifetimes || !self.roots.iter().any(|root| root.outcome != Outcome::Holds && !root.is_noise) {
+            let children = story.iter().map(|remark| note(remark, outcome)).collect();
+            self.roots
+                .insert(0, ProofStep { is_decisive: true, children, ..step(ProofStepKind::Note, text, outcome, span) });
         }
     }
 
-    /// What went wrong comes first. The rest stays in the order it was settled.
-    pub(super) fn finish(mut self) -> Vec<ProofStep> {
+    /// After `remarks`, what went wrong comes first. The rest stays in the order it was settled.
+    pub(super) fn finish(mut self, remarks: &[Remark]) -> Vec<ProofStep> {
         self.roots.sort_by_key(|root| root.is_noise || root.outcome == Outcome::Holds);
-        self.roots
+        let outcome = if self.is_rejected { Outcome::Fails } else { Outcome::Holds };
+        remarks.iter().map(|remark| note(remark, outcome)).chain(self.roots).collect()
     }
 
     fn goal(&mut self, proof: &Proof, bearing: Bearing) -> ProofStep {
@@ -187,6 +233,10 @@ impl<'a, 'db> ProofTreeBuilder<'a, 'db> {
 
 fn step(kind: ProofStepKind, text: String, outcome: Outcome, span: Option<Span>) -> ProofStep {
     ProofStep { kind, text, outcome, span, is_decisive: false, is_noise: false, children: Vec::new() }
+}
+
+fn note(remark: &Remark, outcome: Outcome) -> ProofStep {
+    step(ProofStepKind::Note, remark.text.clone(), outcome, remark.span.clone())
 }
 
 /// A step is routine unless it is decisive, or leads to one that is.

@@ -19,6 +19,8 @@ pub struct Explanation {
 pub struct Proof {
     pub solver: Solver,
     pub outcome: Outcome,
+    /// Whether this solver has an error. One that could not finish is ambiguous too, and has none.
+    pub is_rejected: bool,
     /// This solver's answer, on one line: "accepts, with the hidden type `u32`".
     pub verdict: String,
     pub steps: Vec<ProofStep>,

@@ -18,7 +18,7 @@ pub(crate) struct Wording {
     pub(super) cause: String,
     pub(crate) needs_annotation: bool,
     pub(super) label: Option<String>,
-    pub(super) notes: Vec<Remark>,
+    pub(crate) notes: Vec<Remark>,
 }
 
 impl Wording {

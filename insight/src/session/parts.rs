@@ -10,7 +10,6 @@ use std::time::Duration;
 use std::{iter, thread};
 
 use opaque_frontend::Focus;
-use opaque_typeck::Memory;
 
 use super::Session;
 use crate::analysis::Analysis;
@@ -62,7 +61,7 @@ impl Session {
                             return Ok(());
                         }
                         let (project, tables) = fork.open();
-                        Session { project, options, folder, memory: Memory::default(), tables }.query(take_parts)
+                        Session { tables, ..Session::new(project, options, &folder) }.query(take_parts)
                     };
                     Some((
                         is_working,

@@ -64,7 +64,7 @@ fn problems() {
 #[test]
 fn explanations() {
     check("explanations", |editor, cursors| {
-        let explain_at = |&offset: &usize| match editor.workspace.explain(&editor.path, offset).unwrap() {
+        let explain_at = |&offset: &usize| match editor.workspace.explain(&editor.path, offset, &[]).unwrap() {
             Some(explanation) => editor.explanation_text(&explanation),
             None => format!("nothing on line {}\n", editor.position(offset).0),
         };

@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use opaque_insight::{Cancelled, CheckedFile, Coverage, Problem, Scope, Span, Verification, Workspace};
+use opaque_insight::{Cancelled, CheckedFile, Coverage, Explanation, Problem, Scope, Span, Verification, Workspace};
 use tower_lsp::lsp_types::{Diagnostic, Url};
 
 use super::abilities::Abilities;
@@ -110,9 +110,24 @@ impl Analysis {
                 self.checks.set_dependents(files);
             }
             Chore::BeginSweep => {
-                let mut files = survive(|| self.workspace.files()).transpose()?.unwrap_or_default();
+                self.find_includers()?;
+                let closed_too = self.checks_closed_files();
+                let files = closed_too.then(|| survive(|| self.workspace.files())).flatten();
+                let mut files = files.transpose()?.unwrap_or_default();
                 files.retain(|path| self.own_documents(path).next().is_none());
                 self.checks.begin_sweep(files, &Vec::from_iter(self.documents.values().map(|open| open.path.clone())));
+            }
+        }
+        Ok(())
+    }
+
+    /// An open file is first checked in one crate, since finding the others loads the whole workspace.
+    fn find_includers(&mut self) -> Result<(), Cancelled> {
+        let is_checked = |open: &&Document| open.root == self.root && !open.is_library && self.settings.diagnostics;
+        let paths = Vec::from_iter(self.documents.values().filter(is_checked).map(|open| open.path.clone()));
+        for path in paths.into_iter().filter(|_| self.root != detached_root()) {
+            if survive(|| self.workspace.find_includers(&path)).transpose()? == Some(true) {
+                self.checks.check_soon(path);
             }
         }
         Ok(())
@@ -129,6 +144,15 @@ impl Analysis {
     /// The problems that the user is shown in a file.
     pub fn problems(&mut self, path: &Path) -> Result<Vec<Problem>, Cancelled> {
         Ok(self.check(path)?.0.into_iter().filter(|problem| problem.span.path == path).collect())
+    }
+
+    pub fn explain(&mut self, path: &Path, offset: usize) -> Result<Option<Explanation>, Cancelled> {
+        let mut suspects = self.checks.blaming(path);
+        // Until every file is checked, more may turn out to blame this one.
+        if self.checks.next().is_some() || !self.checks_closed_files() {
+            suspects.extend(self.workspace.dependent_files(&[Span { path: path.to_owned(), range: offset..offset }])?);
+        }
+        self.workspace.explain(path, offset, &suspects)
     }
 
     fn check(&mut self, path: &Path) -> Result<(Vec<Problem>, Coverage), Cancelled> {

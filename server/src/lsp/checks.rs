@@ -55,7 +55,11 @@ impl Checks {
         self.urgent = open.iter().flat_map(with_its_blamers).filter(|path| seen.insert(path.clone())).collect();
         let troubled = self.found.keys().filter(|path| !seen.contains(*path) && !self.dependents.contains(path));
         self.dependents.extend(troubled.cloned().collect::<Vec<_>>());
-        (self.is_sweep_due, self.unswept) = (closed_too, BTreeSet::new());
+        (self.is_sweep_due, self.unswept) = (true, BTreeSet::new());
+    }
+
+    pub fn check_soon(&mut self, path: PathBuf) {
+        self.urgent.push_back(path);
     }
 
     pub fn note_edit(&mut self, path: &Path, before: Arc<str>) {

@@ -104,7 +104,7 @@ fn explanation_text(
     document: &Document,
     offset: usize,
 ) -> std::result::Result<Option<(String, String)>, Cancelled> {
-    let Some(explanation) = analysis.workspace.explain(&document.path, offset)? else { return Ok(None) };
+    let Some(explanation) = analysis.explain(&document.path, offset)? else { return Ok(None) };
     let locator = Locator { sources: Sources::of(&analysis.workspace), base: base_of(document) };
     let name =
         format!("{}-{}", document.path.file_stem().unwrap_or_default().display(), locator.of(&explanation.span).line);

@@ -39,7 +39,7 @@ pub fn type_definitions(
 }
 
 pub fn explanation(analysis: &mut Analysis, document: &Document, offset: usize) -> Result<Option<Value>, Cancelled> {
-    let explanation = analysis.workspace.explain(&document.path, offset)?;
+    let explanation = analysis.explain(&document.path, offset)?;
     let view = analysis.view(document);
     Ok(explanation.map(|explanation| report::json::explanation(&explanation, &|span| json!(view.location(span)))))
 }

@@ -77,6 +77,9 @@ impl<'a> Column<'a> {
         let (mark, mut text) = match step.kind {
             ProofStepKind::Goal => (mark(step.outcome), step.text.clone()),
             ProofStepKind::Candidate => (mark(step.outcome), format!("candidate: {}", step.text)),
+            ProofStepKind::Note if step.is_decisive && step.outcome != Outcome::Holds => {
+                (mark(step.outcome), step.text.clone())
+            }
             ProofStepKind::Note => (("·", Style::new()), step.text.clone()),
         };
         if let Some(span) = &step.span {

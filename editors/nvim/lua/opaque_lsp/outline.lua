@@ -67,7 +67,8 @@ end
 ---@param step opaque_lsp.Step
 ---@param indent string
 function Outline:step(step, indent)
-  local chunks = { { indent }, MARKS[step.kind == "note" and "note" or step.outcome] }
+  local is_error = step.decisive and step.outcome ~= "holds"
+  local chunks = { { indent }, MARKS[step.kind == "note" and not is_error and "note" or step.outcome] }
   if step.kind == "candidate" then
     table.insert(chunks, { "candidate: ", "Comment" })
   end

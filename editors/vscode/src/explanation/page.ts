@@ -56,7 +56,8 @@ function routine(steps: Step[]): string {
 
 function step({ kind, text, outcome, location, decisive, noise, children }: Step): string {
   const label = kind === "candidate" ? `<span class="kind">candidate:</span> ` : "";
-  const sign = kind === "note" ? `<span class="mark">·</span>` : mark(outcome);
+  const isError = decisive && outcome !== "holds";
+  const sign = kind === "note" && !isError ? `<span class="mark">·</span>` : mark(outcome);
   const line = `${sign}<span>${label}${prose(text)} ${location ? link(location) : ""}</span>`;
   const classes = decisive ? "step decisive" : "step";
   if (children.length === 0) {
