@@ -22,6 +22,7 @@ mod saved;
 mod session;
 mod settings;
 mod transport;
+mod trust;
 mod view;
 mod watcher;
 mod worker;

@@ -2,13 +2,13 @@ local explanation = require("opaque_lsp.explanation")
 local lenses = require("opaque_lsp.lenses")
 local protocol = require("opaque_lsp.protocol")
 local server = require("opaque_lsp.server")
+local trust = require("opaque_lsp.trust")
 
 ---@type vim.lsp.Config
 return {
   cmd = { server.program() },
   filetypes = { "rust" },
-  root_markers = { "Cargo.lock", "Cargo.toml" },
-  -- One server holds every workspace, and reads a dependency's files as a part of the project that uses them.
+  -- One server finds every workspace, and reads a dependency's files as a part of the project that uses them.
   reuse_client = function(client, config)
     return client.name == config.name and not client:is_stopped()
   end,
@@ -22,6 +22,7 @@ return {
       opaqueLsp = {
         commands = { protocol.SHOW_LOCATIONS, protocol.EXPLAIN },
         status = true,
+        trust = true,
         -- A link's target is concealed, but still takes room when the hover is wrapped.
         hoverLinks = false,
       },
@@ -33,6 +34,7 @@ return {
   },
   handlers = {
     [protocol.STATUS_NOTIFICATION] = server.on_status,
+    [protocol.TRUST_REQUEST] = trust.on_request,
     ["workspace/codeLens/refresh"] = lenses.on_refresh,
   },
 }

@@ -24,6 +24,17 @@ assert(vim.uv.fs_symlink(program, bin .. "/opaque-lsp"))
 vim.env.PATH = bin .. ":" .. vim.env.PATH
 vim.env.OPAQUE_LSP_CACHE_DIR = vim.fn.tempname()
 
+vim.env.XDG_STATE_HOME = vim.fn.tempname()
+vim.fn.mkdir(vim.fn.stdpath("state") --[[@as string]], "p")
+
+--- What is chosen when Neovim asks for trust, and the questions so far.
+M.trust = { choice = "allow", questions = {} }
+---@diagnostic disable-next-line: duplicate-set-field
+vim.fn.confirm = function(question, choices)
+  table.insert(M.trust.questions, question)
+  return vim.fn.index(vim.split(choices, "\n"), "&" .. M.trust.choice) + 1
+end
+
 vim.o.swapfile = false
 vim.notify = function(message)
   table.insert(M.messages, message)
@@ -90,7 +101,7 @@ function M.choose(keys, pattern)
 end
 
 function M.test(name, body)
-  M.messages = {}
+  M.messages, M.trust = {}, { choice = "allow", questions = {} }
   local ok, failure = xpcall(body, debug.traceback)
   if ok and vim.v.errmsg ~= "" then
     ok, failure = false, vim.v.errmsg

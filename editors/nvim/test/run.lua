@@ -221,8 +221,6 @@ end)
 t.test("a guard marks its own line and the spawn two crates away, until one action mends both", function()
   vim.lsp.config("opaque_lsp", { cmd = { "opaque-lsp" } })
   local service = t.copy("test-fixtures/workspaces/parcels")
-  t.open("src/lib.rs")
-  vim.lsp.buf.add_workspace_folder(service)
   t.open("store/src/lib.rs", service)
   local function messages_in(file)
     return table.concat(vim.tbl_map(function(diagnostic)
@@ -244,6 +242,80 @@ t.test("a guard marks its own line and the spawn two crates away, until one acti
   t.eventually(function()
     t.equal(messages_in("store/src/lib.rs") .. messages_in("api/src/lib.rs"), "")
   end)
+end)
+
+--- Writes a package whose build script leaves a file `ran` beside it.
+---@param folder string
+local function package_with_script(folder)
+  vim.fn.mkdir(folder .. "/src", "p")
+  vim.fn.writefile({ "[package]", 'name = "plot"', 'edition = "2024"', "[workspace]" }, folder .. "/Cargo.toml")
+  vim.fn.writefile({ 'fn main() { std::fs::write("ran", "").unwrap() }' }, folder .. "/build.rs")
+  vim.fn.writefile({ "pub fn one() -> impl Copy { 1u8 }" }, folder .. "/src/lib.rs")
+  return folder
+end
+
+--- Opens such a package and waits until it is loaded.
+---@param folder string
+---@return boolean
+local function runs_its_script(folder)
+  t.open("src/lib.rs", folder)
+  t.go_to("impl")
+  local hovers =
+    vim.lsp.buf_request_sync(0, "textDocument/hover", vim.lsp.util.make_position_params(0, "utf-8"), 120000)
+  t.contains(vim.inspect(hovers), "u8")
+  return vim.uv.fs_stat(folder .. "/ran") ~= nil
+end
+
+local function stop_the_server()
+  for _, client in ipairs(vim.lsp.get_clients()) do
+    client:stop()
+  end
+  t.eventually(function()
+    t.equal(#vim.lsp.get_clients(), 0)
+  end)
+end
+
+t.test("each project runs its code only if the user allows that very project", function()
+  stop_the_server()
+  local top = vim.fn.tempname() .. " é"
+  local first, second = package_with_script(top .. "/first"), package_with_script(top .. "/second")
+  local nested = package_with_script(second .. "/nested")
+  vim.fn.writefile({}, top .. "/Cargo.lock")
+
+  t.trust.choice = "ignore"
+  t.equal(runs_its_script(first), false)
+  t.eventually(function()
+    t.contains(require("opaque_lsp").status(), "(warning)")
+  end)
+  t.trust.choice = "allow"
+  t.equal(runs_its_script(second), true)
+  t.trust.choice = "deny"
+  t.equal(runs_its_script(nested), false)
+  t.equal(#t.trust.questions, 3)
+  for index, folder in ipairs({ first, second, nested }) do
+    t.contains(t.trust.questions[index], folder)
+  end
+
+  t.trust = { choice = "allow", questions = {} }
+  vim.cmd("OpaqueLsp reload")
+  t.eventually(function()
+    assert(vim.uv.fs_stat(first .. "/ran"), "the script has not run")
+  end)
+  t.equal(runs_its_script(nested), false)
+  t.equal(#t.trust.questions, 1)
+end)
+
+t.test("a project that is in the trust database is trusted unasked, also after a loose file", function()
+  stop_the_server()
+  local folder = package_with_script(vim.fn.tempname())
+  assert(vim.secure.read(folder))
+  t.trust = { choice = "ignore", questions = {} }
+  local loose = vim.fn.tempname()
+  vim.fn.mkdir(loose)
+  vim.fn.writefile({ "fn one() -> impl Copy { 1u8 }" }, loose .. "/a.rs")
+  t.open("a.rs", loose)
+  t.equal(runs_its_script(folder), true)
+  t.equal(t.trust.questions, {})
 end)
 
 t.test("the help file has tags", function()

@@ -20,6 +20,8 @@ pub struct Abilities {
     pub refreshes_lenses: bool,
     pub refreshes_hints: bool,
     pub status: bool,
+    /// It is asked whether each project is trusted.
+    pub decides_trust: bool,
     /// Those of our commands that the client runs itself.
     own_commands: Value,
 }
@@ -49,6 +51,7 @@ impl Abilities {
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             status: has("/experimental/opaqueLsp/status"),
+            decides_trust: has("/experimental/opaqueLsp/trust"),
             own_commands: get("/experimental/opaqueLsp/commands").clone(),
         }
     }

@@ -71,6 +71,7 @@ struct Contents {
     running: Option<Urgency>,
     /// The question being answered, while its asker still waits.
     answering: Option<u64>,
+    pauses: usize,
 }
 
 impl Mailbox {
@@ -82,6 +83,15 @@ impl Mailbox {
         let mut contents = self.contents();
         record(contents.changes.get_or_insert_default());
         self.announce(&contents, urgency);
+    }
+
+    pub fn pause(&self) {
+        self.contents().pauses += 1;
+    }
+
+    pub fn resume(&self) {
+        self.contents().pauses -= 1;
+        self.arrival.notify_one();
     }
 
     /// Returns the question's id.
@@ -116,12 +126,15 @@ impl Mailbox {
         let mut contents = self.contents();
         (contents.running, contents.answering) = (None, None);
         let is_empty = |contents: &mut Contents| contents.changes.is_none() && contents.questions.is_empty();
-        let mut contents = match chore_after {
+        let contents = match chore_after {
             Some(quiet) => {
                 self.arrival.wait_timeout_while(contents, quiet, is_empty).unwrap_or_else(PoisonError::into_inner).0
             }
             None => self.arrival.wait_while(contents, is_empty).unwrap_or_else(PoisonError::into_inner),
         };
+        let is_paused =
+            |contents: &mut Contents| contents.pauses > 0 && contents.changes.as_ref().is_none_or(|it| !it.stop);
+        let mut contents = self.arrival.wait_while(contents, is_paused).unwrap_or_else(PoisonError::into_inner);
         self.cancel.reset();
         if let Some(changes) = contents.changes.take() {
             contents.running = Some(Urgency::Change);

@@ -27,11 +27,10 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn start<'a>(worker: Worker, documents: impl Iterator<Item = &'a Document>) -> Self {
+    pub fn start(worker: Worker) -> Self {
         let (running, is_running) = watch::channel(());
         let (root, unusual_inputs) = (worker.root.clone(), worker.watcher.unusual_inputs());
         let project = Self { root, mailbox: Arc::default(), is_warm: Arc::default(), unusual_inputs, is_running };
-        documents.for_each(|document| project.set_document(&document.uri, Some(document.clone())));
         let (mailbox, is_warm) = (project.mailbox.clone(), project.is_warm.clone());
         let started = process::spawn_analysis(move || {
             let _analysis = worker.run(&mailbox, &is_warm);
@@ -91,6 +90,15 @@ impl Project {
 
     pub fn set_settings(&self, settings: Arc<Settings>) {
         self.mailbox.change(Urgency::Restart, |changes| changes.settings = Some(settings));
+    }
+
+    /// Until as many calls of [`Self::resume`], the worker takes up no more work, unless it is to stop.
+    pub fn pause(&self) {
+        self.mailbox.pause();
+    }
+
+    pub fn resume(&self) {
+        self.mailbox.resume();
     }
 
     pub fn reload(&self) {

@@ -24,6 +24,7 @@ use super::feedback::{Event, Feedback};
 use super::mailbox::Urgency;
 use super::project::Project;
 use super::settings::Settings;
+use super::trust::{self, TrustedProjects};
 use super::view::View;
 use super::watcher::{self, Watcher};
 use super::worker::Worker;
@@ -43,12 +44,12 @@ pub struct Session {
     pub feedback: Feedback,
     documents: Arc<DashMap<Url, Document>>,
     changes_on_disk: mpsc::UnboundedSender<PathBuf>,
-    state: Mutex<State>,
+    state: Arc<Mutex<State>>,
 }
 
 struct State {
     projects: HashMap<PathBuf, Arc<Project>>,
-    folders: Vec<PathBuf>,
+    trusted: TrustedProjects,
     /// The project whose file was opened last. A library's file that is opened next was reached from there.
     latest_root: Option<PathBuf>,
     initial_settings: Value,
@@ -57,18 +58,13 @@ struct State {
 }
 
 impl State {
-    /// Opening a folder is how a user trusts code. Loose files have none to run.
     fn settings_for(&self, root: &Path) -> Arc<Settings> {
         let mut settings = Settings::clone(&self.settings);
-        if root == detached_root() || is_in_folders(root, &self.folders) {
+        if root == detached_root() || self.trusted.include(root) {
             settings.options.trusted = Trusted::Folders(vec![root.to_owned()]);
         }
         Arc::new(settings)
     }
-}
-
-fn is_in_folders(root: &Path, folders: &[PathBuf]) -> bool {
-    Trusted::Folders(folders.to_vec()).covers(root)
 }
 
 impl Session {
@@ -79,7 +75,7 @@ impl Session {
         let initial_settings = params.initialization_options.unwrap_or_default();
         let state = State {
             projects: HashMap::new(),
-            folders: folders.filter_map(|uri| path_of(&uri)).collect(),
+            trusted: TrustedProjects::new(folders.filter_map(|uri| path_of(&uri)).collect(), abilities.decides_trust),
             latest_root: None,
             settings: Arc::new(Settings::read(&[&initial_settings]).0),
             initial_settings,
@@ -87,7 +83,8 @@ impl Session {
         };
         let (changes_on_disk, changes) = mpsc::unbounded_channel();
         let feedback = Feedback::start(client.clone(), abilities.clone(), documents.clone());
-        let session = Arc::new(Self { client, abilities, feedback, documents, changes_on_disk, state: state.into() });
+        let session =
+            Arc::new(Self { client, abilities, feedback, documents, changes_on_disk, state: Arc::new(state.into()) });
         tokio::spawn(session.clone().follow_disk(changes));
         session
     }
@@ -99,7 +96,7 @@ impl Session {
         let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, stopped).await;
     }
 
-    /// With the trust that the editor's folders give to the project at `root`.
+    /// With the trust that the editor gives to the project at `root`.
     pub fn settings_for(&self, root: &Path) -> Arc<Settings> {
         self.state().settings_for(root)
     }
@@ -274,11 +271,11 @@ impl Session {
 
     pub fn change_folders(&self, added: &[WorkspaceFolder], removed: &[WorkspaceFolder]) {
         let mut state = self.state();
-        let before = state.folders.clone();
-        state.folders.retain(|kept| !removed.iter().any(|folder| path_of(&folder.uri).as_ref() == Some(kept)));
-        state.folders.extend(added.iter().filter_map(|folder| path_of(&folder.uri)));
+        let trusted_before = Vec::from_iter(state.projects.keys().filter(|root| state.trusted.include(root)).cloned());
+        state.trusted.folders.retain(|kept| !removed.iter().any(|folder| path_of(&folder.uri).as_ref() == Some(kept)));
+        state.trusted.folders.extend(added.iter().filter_map(|folder| path_of(&folder.uri)));
         for (root, project) in &state.projects {
-            if is_in_folders(root, &before) != is_in_folders(root, &state.folders) {
+            if trusted_before.contains(root) != state.trusted.include(root) {
                 project.set_settings(state.settings_for(root));
             }
         }
@@ -309,18 +306,23 @@ impl Session {
     }
 
     pub fn reload(&self) {
-        self.each_project(Project::reload);
+        let mut state = self.state();
+        state.trusted.forget_answers();
+        for (root, project) in &state.projects {
+            self.ask_for_trust(&state, root, project);
+            project.reload();
+        }
+        drop(state);
         self.find_roots(self.open_documents());
     }
 
-    /// Starts a project for each open document that lacks one. One with no open document lives on while it is in the
-    /// editor's folders, since loading it again would be slow.
+    /// Starts a project for each open document that lacks one. One with no open document lives on while it is
+    /// trusted, since loading it again would be slow.
     fn settle_projects(&self) {
         let open_documents = self.open_documents();
         let state = &mut *self.state();
         state.projects.retain(|root, project| {
-            let is_wanted =
-                is_in_folders(root, &state.folders) || open_documents.values().any(|open| open.root == *root);
+            let is_wanted = state.trusted.include(root) || open_documents.values().any(|open| open.root == *root);
             if !is_wanted {
                 project.stop();
                 state.latest_root.take_if(|latest| latest == root);
@@ -336,9 +338,31 @@ impl Session {
                     feedback: self.feedback.clone(),
                     watcher: Watcher::new(self.changes_on_disk.clone()),
                 };
-                state.projects.insert(root.clone(), Arc::new(Project::start(worker, open_documents.values())));
+                let project = Arc::new(Project::start(worker));
+                project.pause();
+                self.ask_for_trust(state, root, &project);
+                open_documents.values().for_each(|open| project.set_document(&open.uri, Some(open.clone())));
+                project.resume();
+                state.projects.insert(root.clone(), project);
             }
         }
+    }
+
+    /// The project waits for the answer, so that it is loaded only once.
+    fn ask_for_trust(&self, state: &State, root: &Path, project: &Arc<Project>) {
+        if !state.trusted.must_ask_about(root) {
+            return;
+        }
+        project.pause();
+        let (client, state, root, project) =
+            (self.client.clone(), self.state.clone(), root.to_owned(), project.clone());
+        tokio::spawn(async move {
+            let is_trusted = trust::ask(&client, &root).await;
+            let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
+            state.trusted.record(&root, is_trusted);
+            project.set_settings(state.settings_for(&root));
+            project.resume();
+        });
     }
 
     fn each_project(&self, tell: impl Fn(&Project)) {

@@ -2,6 +2,7 @@
 
 local protocol = require("opaque_lsp.protocol")
 local server = require("opaque_lsp.server")
+local trust = require("opaque_lsp.trust")
 
 local M = {}
 
@@ -15,7 +16,7 @@ local function report(health, finding, mend)
 end
 
 ---@param program string
----@param folder? string
+---@param folder string
 local function check_tools(program, folder)
   vim.health.start("Tools")
   local doctor = vim.system({ program, "doctor", "--format=json" }, { cwd = folder }):wait(DOCTOR_PATIENCE_MS)
@@ -58,7 +59,7 @@ function M.check()
   else
     report("warning", "not enabled", 'Add `vim.lsp.enable("opaque_lsp")` to your configuration.')
   end
-  check_tools(program, client and client.root_dir)
+  check_tools(program, trust.folder_for_tools())
 end
 
 return M

@@ -37,6 +37,7 @@ local M = {
   VERIFY = "opaque-lsp.verify",
   RELOAD = "opaque-lsp.reload",
   EXPLAIN_REQUEST = "opaque-lsp/explain",
+  TRUST_REQUEST = "opaque-lsp/trust",
   STATUS_NOTIFICATION = "opaque-lsp/status",
 }
 
