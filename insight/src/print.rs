@@ -130,6 +130,11 @@ impl Analysis<'_> {
         write(&mut Writer::new(self, style, style.budget(), &names::Qualified::default(), terms))
     }
 
+    /// Whether even [`Self::exact`] leaves parts of it out.
+    pub(crate) fn is_too_large_to_spell(&self, ty: Ty) -> bool {
+        self.write(Style::Exact, &[ty], |writer| writer.ty(ty)).is_cut_short
+    }
+
     /// How code in `item` can write the type, if it can.
     pub(crate) fn code(&self, ty: Ty, item: DefId) -> Option<String> {
         let written = self.write(Style::Code(item), &[ty], |writer| writer.ty(ty));

@@ -1,14 +1,18 @@
 //! Our answers beside those of the project's own rustc.
 
+mod output;
 mod rustc;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use opaque_frontend::Focus;
+use opaque_project::{Kind, LoadNotice, MemberTarget};
 use opaque_solver::{DefId, OpaqueOrigin};
 use opaque_spelling::Agreement as Spelling;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::rustc::{Failure, Message, Report, Rustc};
+use self::output::Message;
+use self::rustc::{Failure, Report, Rustc};
 use crate::analysis::Analysis;
 use crate::session::Session;
 use crate::{
@@ -21,23 +25,80 @@ pub(crate) fn verify(
     scope: Scope<'_>,
     progress: &OnProgress,
 ) -> Result<Result<Verification, Notice>, Cancelled> {
-    let report = match ask_rustc(session, scope, progress) {
-        Ok(report) => report,
-        Err(Failure::Cancelled) => return Err(Cancelled),
-        Err(Failure::Refused(notice)) => return Ok(Err(Notice { severity: Severity::Error, ..notice.into() })),
-    };
-    let (focus, files) = session.files_of(scope)?;
-    let (opaques, verdicts) = session.ask(focus, |cx| {
-        let verdicts = report.errors.iter().map(|(solver, errors)| cx.compare_verdicts(&files, *solver, errors));
-        (cx.compare_opaques(&files, &report.hidden_types), verdicts.collect())
-    })?;
-    Ok(Ok(Verification { rustc: report.version, opaques, verdicts }))
+    match compare(session, scope, progress) {
+        Ok(verification) => Ok(Ok(verification)),
+        Err(Failure::Cancelled) => Err(Cancelled),
+        Err(Failure::Refused(notice)) => Ok(Err(Notice { severity: Severity::Error, ..notice.into() })),
+    }
 }
 
-fn ask_rustc(session: &mut Session, scope: Scope<'_>, progress: &OnProgress) -> Result<Report, Failure> {
-    let file = if let Scope::File(path) = scope { Some(path) } else { None };
-    let invocations = session.project.invocations(file)?.map_err(Failure::Refused)?;
-    Rustc { project: &session.project, invocations, progress }.report(&session.solvers(), session.solver())
+fn compare(session: &mut Session, scope: Scope<'_>, progress: &OnProgress) -> Result<Verification, Failure> {
+    let (focus, files) = session.files_of(scope)?;
+    let (report, asked) = ask_rustc(session, focus, &files, progress)?;
+    let panicked = || Failure::Refused(LoadNotice::error("the comparison panicked", "please report this"));
+    let mut verdicts = Vec::new();
+    for (solver, errors) in &report.errors {
+        let mut ours: Vec<Rejection> = Vec::new();
+        for file in &files {
+            let by_crate = session.ask_in_each_crate(focus, file, |cx| cx.rejections(file, *solver))?;
+            for rejection in by_crate.into_iter().flat_map(|(_, rejections)| rejections) {
+                ours.extend((!ours.contains(&rejection)).then_some(rejection));
+            }
+        }
+        let verdict = session.ask(focus, |cx| Some(cx.compare_verdicts(&files, *solver, ours, errors)))?;
+        verdicts.push(verdict.ok_or_else(panicked)?);
+    }
+    let opaques = session.ask(focus, |cx| cx.compare_opaques(&files, &report.hidden_types))?;
+    let (reached, unreached) = reached_and_not(&session.project.workspace_targets(), &asked, &report.reached);
+    Ok(Verification { rustc: report.version, reached, unreached, opaques, verdicts })
+}
+
+/// With the roots of the crates that it is asked about: those in focus, and all others that include a lone file.
+fn ask_rustc(
+    session: &mut Session,
+    focus: Focus<'_>,
+    files: &[PathBuf],
+    progress: &OnProgress,
+) -> Result<(Report, Vec<PathBuf>), Failure> {
+    let file = if let Focus::File(path) = focus { Some(path) } else { None };
+    let mut invocations = session.project.invocations(file)?.map_err(Failure::Refused)?;
+    let mut asked = session.ask(focus, |cx| {
+        Vec::from_iter(cx.source.selected_crates().into_iter().filter_map(|it| cx.source.crate_info(it).root_file))
+    })?;
+    if let [file] = files {
+        session.find_includers(file)?;
+        for (includer, ()) in session.ask_in_each_crate(focus, file, |_| ())? {
+            if includer.root.is_file() && !asked.contains(&includer.root) {
+                invocations.extend(session.project.invocations(Some(&includer.root))?.map_err(Failure::Refused)?);
+                asked.push(includer.root);
+            }
+        }
+    }
+    let rustc = Rustc { project: &session.project, invocations, progress };
+    Ok((rustc.report(&session.solvers(), session.solver())?, asked))
+}
+
+/// The names of the crates that were asked about, and of the libraries and binaries that use them: an opaque's error
+/// often stands where it is used.
+fn reached_and_not(targets: &[MemberTarget], asked: &[PathBuf], reached: &[PathBuf]) -> (Vec<String>, Vec<String>) {
+    let mut concerned = Vec::from_iter(targets.iter().filter(|target| asked.contains(&target.root)));
+    for next in 0.. {
+        let Some(&library) = concerned.get(next) else { break };
+        let users = targets.iter().filter(|it| it.kind <= Kind::Bin && it.libraries.contains(&library.root));
+        concerned.extend(Vec::from_iter(users.filter(|user| concerned.iter().all(|known| known.root != user.root))));
+    }
+    let names = |is_reached: bool| {
+        let targets = concerned.iter().filter(|target| reached.contains(&target.root) == is_reached);
+        let name = |MemberTarget { name, kind, .. }: &MemberTarget| match kind {
+            Kind::Lib | Kind::ProcMacro | Kind::BuildScript => name.clone(),
+            Kind::Bin => format!("{name} (bin)"),
+            Kind::Example => format!("{name} (example)"),
+            Kind::Test => format!("{name} (test)"),
+            Kind::Bench => format!("{name} (bench)"),
+        };
+        Vec::from_iter(targets.map(|target| name(target)))
+    };
+    (names(true), names(false))
 }
 
 impl Analysis<'_> {
@@ -77,12 +138,16 @@ impl Analysis<'_> {
             let spelling = |layers| self.exact(self.unveil(hidden, self.owner(opaque), self.solver, layers));
             let is_same = |layers| Spelling::of(rustc, Some(&spelling(layers))) == Spelling::Exact;
             let is_its_own_body = self.origin(opaque) == OpaqueOrigin::AsyncFn;
-            if is_its_own_body || is_same(0) || is_same(1) { Agreement::Same } else { Agreement::Different }
+            match is_its_own_body || is_same(0) || is_same(1) {
+                true => Agreement::Same,
+                false if self.is_too_large_to_spell(hidden) => Agreement::Unknown,
+                false => Agreement::Different,
+            }
         });
         (Some(self.exact(hidden)), agreement)
     }
 
-    fn compare_verdicts(&self, files: &[PathBuf], solver: Solver, errors: &[Message]) -> ComparedVerdict {
+    fn rejections(&self, file: &Path, solver: Solver) -> Vec<Rejection> {
         let rejections_of = |item: DefId| {
             let problems = self.engine_of(solver, item).problems(item);
             let rejection = |problem| {
@@ -90,13 +155,23 @@ impl Analysis<'_> {
                 Rejection {
                     code: wording.code.map(str::to_owned),
                     message: wording.message(),
+                    label: None,
                     span: self.problem_span(problem),
                 }
             };
             problems.iter().map(rejection).collect::<Vec<_>>()
         };
-        let items = files.iter().flat_map(|file| self.source.items_of_file(file));
-        let ours: Vec<Rejection> = items.filter_map(|item| self.guarded(|| rejections_of(item))).flatten().collect();
+        let items = self.source.items_of_file(file).into_iter();
+        items.filter_map(|item| self.guarded(|| rejections_of(item))).flatten().collect()
+    }
+
+    fn compare_verdicts(
+        &self,
+        files: &[PathBuf],
+        solver: Solver,
+        ours: Vec<Rejection>,
+        errors: &[Message],
+    ) -> ComparedVerdict {
         let in_scope: FxHashSet<&PathBuf> = files.iter().collect();
         let is_in_scope = |error: &&Message| error.span.as_ref().is_none_or(|span| in_scope.contains(&span.path));
         let theirs: Vec<&Message> = errors.iter().filter(is_in_scope).collect();
@@ -111,9 +186,19 @@ impl Analysis<'_> {
             (true, false) if theirs.iter().any(is_missed) => Agreement::Different,
             (true, false) => Agreement::Unknown,
         };
-        let as_rejection =
-            |it: &Message| Rejection { code: it.code.clone(), message: it.text.clone(), span: it.span.clone() };
-        ComparedVerdict { solver, ours, rustc: theirs.into_iter().map(as_rejection).collect(), agreement }
+        let as_rejection = |it: &Message| Rejection {
+            code: it.code.clone(),
+            message: it.text.clone(),
+            label: it.label.clone(),
+            span: it.span.clone(),
+        };
+        let elsewhere = errors.iter().filter(|error| !is_in_scope(error));
+        ComparedVerdict {
+            solver,
+            ours,
+            rustc: theirs.into_iter().chain(elsewhere).map(as_rejection).collect(),
+            agreement,
+        }
     }
 
     /// Whether our silence about a place is a claim that the code there is right.

@@ -98,14 +98,15 @@ pub fn is_contradicted(verification: &Verification) -> bool {
 }
 
 /// rustc's verdict on the code, then how far it agrees with us, in one line. A toast shows only the start of it.
-pub fn verification_summary(verification: &Verification) -> String {
-    let Verification { rustc, opaques, verdicts } = verification;
+pub fn verification_summary(verification: &Verification, locator: &Locator<'_>) -> String {
+    let Verification { rustc, reached, unreached, opaques, verdicts } = verification;
     let with = |agreement| opaques.iter().filter(|opaque| opaque.agreement == agreement).count();
     let rejecting: Vec<_> = verdicts.iter().filter(|verdict| !verdict.rustc.is_empty()).collect();
     let mut summary =
         if is_contradicted(verification) { format!("{rustc} disagrees with us: it") } else { rustc.clone() };
     summary += &match rejecting.first() {
-        None => " accepts the code".to_owned(),
+        None if unreached.is_empty() => " accepts the code".to_owned(),
+        None => format!(" accepts {}", crate_list(reached)),
         Some(ComparedVerdict { solver, rustc: errors, .. }) => {
             let only = if rejecting.len() < verdicts.len() {
                 format!(" under the {solver} solver only")
@@ -117,9 +118,13 @@ pub fn verification_summary(verification: &Verification) -> String {
             } else {
                 String::new()
             };
-            format!(" rejects the code{only}: {}{more}", errors[0].message.lines().next().unwrap_or_default())
+            let place = errors[0].span.as_ref().map(|span| format!(" ({})", locator.of(span))).unwrap_or_default();
+            format!(" rejects the code{only}: {}{place}{more}", errors[0].text())
         }
     };
+    if !unreached.is_empty() {
+        summary += &format!("; it did not reach {}", crate_list(unreached));
+    }
     for verdict in verdicts.iter().filter(|verdict| verdict.agreement == Agreement::Different) {
         summary += &format!(
             "; our {} solver {} it",
@@ -137,4 +142,8 @@ pub fn verification_summary(verification: &Verification) -> String {
         }
     }
     summary
+}
+
+fn crate_list(names: &[String]) -> String {
+    Vec::from_iter(names.iter().map(|name| format!("`{name}`"))).join(", ")
 }

@@ -8,6 +8,10 @@ use crate::{Solver, Span};
 pub struct Verification {
     /// The compiler that was asked: "rustc 1.95.0".
     pub rustc: String,
+    /// The crates of the workspace that it was asked about and checked, to their end or to an error.
+    pub reached: Vec<String>,
+    /// Those that it did not check: a dependency has an error, or they only use what it was asked about.
+    pub unreached: Vec<String>,
     /// Hidden types under the active solver.
     pub opaques: Vec<ComparedOpaque>,
     /// One for each solver that was run, old first.
@@ -29,6 +33,7 @@ pub struct ComparedOpaque {
 pub struct ComparedVerdict {
     pub solver: Solver,
     pub ours: Vec<Rejection>,
+    /// All that it printed, in whichever file or crate.
     pub rustc: Vec<Rejection>,
     pub agreement: Agreement,
 }
@@ -38,7 +43,17 @@ pub struct ComparedVerdict {
 pub struct Rejection {
     pub code: Option<String>,
     pub message: String,
+    /// What is said of the place: "expected `u8`, found `bool`".
+    pub label: Option<String>,
     pub span: Option<Span>,
+}
+
+impl Rejection {
+    /// The message and the label, on one line.
+    pub fn text(&self) -> String {
+        let whole = self.label.iter().fold(self.message.clone(), |message, label| format!("{message}: {label}"));
+        Vec::from_iter(whole.split_whitespace()).join(" ")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

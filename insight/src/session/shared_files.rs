@@ -15,7 +15,7 @@ use crate::{Cancelled, Coverage, Problem, Remark};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Includer {
     name: String,
-    root: PathBuf,
+    pub(crate) root: PathBuf,
 }
 
 /// Where to find more crates that include a file.
@@ -68,12 +68,6 @@ impl Session {
         let declares_its_module = module.is_some_and(|module| words.windows(2).any(|pair| pair == ["mod", module]));
         let is_open = self.project.is_overridden(&target.root) && target.kind != Kind::BuildScript;
         target.root != path && (is_open || names_its_path || declares_its_module)
-    }
-
-    /// The roots of the crates that [`Self::find_includers`] found outside the selected targets.
-    pub(crate) fn unselected_includers(&self, path: &Path) -> Vec<PathBuf> {
-        let places = self.shared_files.get(path).into_iter().flatten();
-        places.filter_map(|place| if let Elsewhere::Root(root) = place { Some(root.clone()) } else { None }).collect()
     }
 
     pub(crate) fn ask_in_each_crate<T>(

@@ -71,7 +71,7 @@ pub fn api_changes(comparison: &ApiComparison, locator: &Locator<'_>) -> String 
 pub fn verification(verification: &Verification, locator: &Locator<'_>) -> String {
     let opaques = verification.opaques.iter().map(|opaque| compared_opaque(opaque, locator));
     let verdicts = verification.verdicts.iter().map(|verdict| compared_verdict(verdict, locator));
-    paragraphs(opaques.chain(verdicts), report::verification_summary(verification))
+    paragraphs(opaques.chain(verdicts), report::verification_summary(verification, locator))
 }
 
 pub fn checkups(checkups: &[Checkup]) -> String {
@@ -160,7 +160,7 @@ fn compared_verdict(verdict: &ComparedVerdict, locator: &Locator<'_>) -> String 
     let describe = |error: &Rejection| {
         let code = error.code.as_ref().map(|code| format!("[{code}]")).unwrap_or_default();
         let place = error.span.as_ref().map(|span| format!(" ({})", locator.of(span))).unwrap_or_default();
-        format!("error{code}: {}{place}", error.message)
+        format!("error{code}: {}{place}", error.text())
     };
     let side = |name, errors: &[Rejection]| match errors {
         [] => labelled(name, "no error".to_owned()),

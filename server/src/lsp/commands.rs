@@ -128,8 +128,7 @@ async fn verify(session: &Session, uri: &Url) -> std::result::Result<Value, Stri
         return Err(format!("it reads files from disk, so save `{}` first", name.display()));
     }
     let changes_before = session.change_count();
-    let (verification, json) = ask_rustc(session, &document).await?;
-    let mut summary = report::verification_summary(&verification);
+    let Verified { verification, json, mut summary } = ask_rustc(session, &document).await?;
     let is_rejected = verification.verdicts.iter().all(|verdict| !verdict.rustc.is_empty());
     let kind =
         if is_rejected || report::is_contradicted(&verification) { MessageType::WARNING } else { MessageType::INFO };
@@ -148,8 +147,14 @@ async fn verify(session: &Session, uri: &Url) -> std::result::Result<Value, Stri
     Ok(json)
 }
 
+struct Verified {
+    verification: Verification,
+    json: Value,
+    summary: String,
+}
+
 /// rustc can take minutes, so it is asked from a workspace of its own and hovers go on meanwhile.
-async fn ask_rustc(session: &Session, document: &Document) -> std::result::Result<(Verification, Value), String> {
+async fn ask_rustc(session: &Session, document: &Document) -> std::result::Result<Verified, String> {
     let cancel = CancelOnDrop(Cancel::default());
     let progress = Progress::begin(&session.client, &session.abilities, "Asking rustc");
     let (path, base, options) =
@@ -167,7 +172,7 @@ fn compare(
     options: Options,
     cancel: Cancel,
     progress: Progress,
-) -> std::result::Result<(Verification, Value), String> {
+) -> std::result::Result<Verified, String> {
     let opened = Workspace::open(path, options, cancel, Arc::new(move |work| progress.report(work)));
     let mut workspace = opened.map_err(|error| match error {
         OpenError::Refused(notice) => report::notice_text(&notice),
@@ -175,8 +180,10 @@ fn compare(
     })?;
     let answer = workspace.verify(Scope::Target).map_err(|cancelled| cancelled.to_string())?;
     let verification = answer.map_err(|notice: Notice| report::notice_text(&notice))?;
-    let json = report::json::verification(&verification, &Locator { sources: Sources::of(&workspace), base });
-    Ok((verification, json))
+    let locator = Locator { sources: Sources::of(&workspace), base };
+    let json = report::json::verification(&verification, &locator);
+    let from_the_root = Locator { base: Workspace::root_of(path).unwrap_or(locator.base), ..locator };
+    Ok(Verified { summary: report::verification_summary(&verification, &from_the_root), verification, json })
 }
 
 /// Stops rustc when the client cancels the command.

@@ -29,7 +29,7 @@ pub fn of_problem<'p>(problem: &'p Problem, view: &View<'_>) -> Vec<(&'p Span, D
 /// An error that rustc gave when the user asked it.
 pub fn of_rustc<'r>(error: &'r Rejection, rustc: &str, view: &View<'_>) -> Option<(&'r Span, Diagnostic)> {
     let span = error.span.as_ref()?;
-    let plain = diagnostic(view.location(span)?.range, Severity::Error, error.code.as_deref(), &error.message);
+    let plain = diagnostic(view.location(span)?.range, Severity::Error, error.code.as_deref(), &error.text());
     Some((span, Diagnostic { source: Some(format!("{rustc}, asked by {NAME}")), ..plain }))
 }
 

@@ -72,7 +72,11 @@ pub fn verification(verification: &Verification, locator: &Locator<'_>) -> Value
         placed(Some(&opaque.span), locator, fields)
     });
     let rejection = |error: &Rejection| {
-        placed(error.span.as_ref(), locator, json!({ "code": error.code, "message": error.message }))
+        placed(
+            error.span.as_ref(),
+            locator,
+            json!({ "code": error.code, "message": error.message, "label": error.label }),
+        )
     };
     let verdicts = array(&verification.verdicts, |verdict| {
         json!({
@@ -82,7 +86,8 @@ pub fn verification(verification: &Verification, locator: &Locator<'_>) -> Value
             "agreement": verdict.agreement,
         })
     });
-    json!({ "rustc": verification.rustc, "opaques": opaques, "verdicts": verdicts })
+    let Verification { rustc, reached, unreached, .. } = verification;
+    json!({ "rustc": rustc, "reached": reached, "unreached": unreached, "opaques": opaques, "verdicts": verdicts })
 }
 
 pub fn checkups(checkups: &[Checkup]) -> Value {

@@ -23,4 +23,5 @@ mod released;
 mod saved_answers;
 mod shared_files;
 mod support;
+mod verifying;
 mod workspace;
