@@ -35,7 +35,7 @@ pub use model::*;
 pub use opaque_frontend::doctor;
 pub use opaque_project::paths::write_atomically;
 pub use opaque_project::{
-    Cancel, Cancelled, Checkup, Edition, Health, Input, OnProgress, Options, Rules, Solver, Targets, Trusted,
+    Cancel, Cancelled, Checkup, Edition, Health, Input, OnProgress, Options, Revision, Rules, Solver, Targets, Trusted,
     run_if_rustc_wrapper, this_build,
 };
 pub use workspace::{Notice, OpenError, Scope, Status, Workspace};

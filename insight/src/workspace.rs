@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use opaque_frontend::{Focus, LoadError, LoadNotice, Project};
+use opaque_project::{Context, Revision};
 use serde::{Deserialize, Serialize};
 
 use crate::api::{self, Share};
@@ -245,6 +246,14 @@ impl Workspace {
         let reports =
             self.session.ask_in_parts(Focus::Targets, &shares, |cx, &share| cx.api(share)).unless_cancelled()?;
         Ok(reports.into_iter().collect::<Option<Vec<_>>>().map(api::joined))
+    }
+
+    /// The same project at a git revision, ready to be opened. It must outlive the workspace that is opened on it.
+    pub fn revision(&mut self, name: &str, cancel: Cancel) -> Result<Revision, OpenError> {
+        // Loading writes the lock file, which the revision may have to share.
+        self.files().map_err(|_| OpenError::Cancelled)?;
+        let context = Context { options: self.options.clone(), cancel, progress: self.progress.clone() };
+        Ok(Revision::of(&self.path, name, &context)?)
     }
 
     /// What has changed for the callers of `before`. `None` after a panic.

@@ -38,7 +38,7 @@ impl Cargo {
     }
 }
 
-pub(crate) fn library_root(member: &Package) -> Option<PathBuf> {
+fn library_root(member: &Package) -> Option<PathBuf> {
     let library = member.targets.iter().find(|target| Target::of(target).kind().is_library())?;
     Some(canonical(library.src_path.as_ref()))
 }

@@ -7,7 +7,6 @@ mod fix;
 mod human;
 mod progress;
 mod reveal;
-mod revision;
 
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;

@@ -1,5 +1,7 @@
 //! Finds each opaque of a snapshot again, by the paths that its callers use.
 
+use opaque_frontend::Project;
+use opaque_project::manifest;
 use opaque_solver::CrateId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,12 +13,21 @@ use crate::{Api, ApiComparison, Guarantee, Problem, PublicOpaque, Remark, Span};
 
 impl Analysis<'_> {
     pub(crate) fn compare_api(&self, before: &Api) -> ApiComparison {
-        let libraries = self.libraries();
+        let (libraries, members) = (self.libraries(), self.session.project.workspace_targets());
         let mut comparison = ApiComparison::default();
         for (name, opaques) in &before.crates {
             match libraries.iter().find(|(loaded, _)| loaded == name) {
                 Some(&(_, krate)) => self.compare_crate(krate, opaques, &mut comparison),
-                None => comparison.absent_crates.push(name.clone()),
+                None if members.iter().any(|it| it.kind.is_library() && it.name.replace('-', "_") == *name) => {
+                    comparison.absent_crates.push(name.clone());
+                }
+                None => {
+                    let root = Project::root_of(&self.session.folder).map(|root| root.join(manifest::NAME));
+                    let path = root.or_else(|| Some(self.start_of(libraries.first()?.1).path)).unwrap_or_default();
+                    let message = format!("the library `{name}` is gone from the workspace");
+                    comparison.changes.push(change(Change::Removed, Span { path, range: 0..0 }, message));
+                    comparison.removed_crates.push(name.clone());
+                }
             }
         }
         for (name, krate) in libraries.iter().filter(|(name, _)| !before.crates.contains_key(name)) {

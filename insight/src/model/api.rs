@@ -57,6 +57,8 @@ pub struct ApiComparison {
     pub compared: usize,
     /// How many of those have an answer that the snapshot does not know.
     pub unguarded: usize,
-    /// The libraries of the snapshot that are not among those loaded.
+    /// The libraries of the snapshot that the workspace has, and that are not selected.
     pub absent_crates: Vec<String>,
+    /// Those that it no longer has. Each is among the changes too.
+    pub removed_crates: Vec<String>,
 }

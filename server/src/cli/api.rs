@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use opaque_insight::{Api, Notice, Options, Severity, SnapshotError, Workspace};
+use opaque_insight::{Api, Cancel, Notice, Options, Severity, SnapshotError, Workspace};
 use serde_json::json;
 
 use super::arguments::{Format, Target};
-use super::revision::Checkout;
 use super::{Exit, Failure, Run, human, print, show_notices};
 use crate::report;
 
@@ -16,7 +15,7 @@ pub struct ApiFlags {
     /// Fail if callers of this snapshot could break
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
-    /// The same, against a git revision
+    /// The same, against a git revision; `REV...` is where this branch left it
     #[arg(long, value_name = "REV", conflicts_with = "against")]
     against_rev: Option<String>,
     /// Fail also if an answer is unknown
@@ -26,31 +25,25 @@ pub struct ApiFlags {
 
 pub(super) fn api(target: &Target, flags: &ApiFlags) -> Result<Exit, Failure> {
     let (path, options) = (target.locate()?, Options { compare_solvers: false, ..target.common.options() });
-    let before = match (&flags.against, &flags.against_rev) {
-        (Some(file), _) => read_snapshot(file)?,
-        (None, Some(revision)) => {
-            let checkout = Checkout::of(&path, revision)?;
-            // A revision may well have no lock file.
-            let options = Options { locked: false, ..options.clone() };
-            snapshot(&mut Run::open(&checkout.path, &target.common, options)?)?.0
-        }
-        (None, None) if target.common.format != Format::Human => {
-            return Err(Failure::new(
-                "a snapshot has one format".into(),
-                Some("leave out `--format`, or add `--against`"),
-            ));
-        }
+    let saved = flags.against.as_deref().map(read_snapshot).transpose()?;
+    if saved.is_none() && flags.against_rev.is_none() && target.common.format != Format::Human {
+        return Err(Failure::new("a snapshot has one format".into(), Some("leave out `--format`, or add `--against`")));
+    }
+    let mut run = Run::open(&path, &target.common, options)?;
+    let before = match (saved, &flags.against_rev) {
+        (Some(saved), _) => saved,
+        (None, Some(revision)) => api_at(revision, &mut run, target)?,
         (None, None) => {
-            let (api, is_whole) = snapshot(&mut Run::open(&path, &target.common, options)?)?;
+            let (api, is_whole) = snapshot(&mut run)?;
             print(&api.to_string())?;
             return Ok(Exit::errors_if(flags.strict && !is_whole));
         }
     };
-    let mut run = Run::open(&path, &target.common, options)?;
     let mut comparison =
         run.ask("comparing", |workspace| workspace.compare_api(&before))?.ok_or_else(Failure::of_panic)?;
-    if !comparison.absent_crates.is_empty() && comparison.absent_crates.len() == before.crates.len() {
-        let message = format!("the snapshot is of `{}`, which is not selected", comparison.absent_crates.join("`, `"));
+    let missing = [&comparison.absent_crates[..], &comparison.removed_crates].concat();
+    if flags.against.is_some() && !missing.is_empty() && missing.len() == before.crates.len() {
+        let message = format!("the snapshot is of `{}`, which is not selected", missing.join("`, `"));
         return Err(Failure::new(message, Some("name its package, with `--package` or as PATH")));
     }
     for unknown in comparison.changes.iter_mut().filter(|it| flags.strict && it.code.as_deref() == Some("api-unknown"))
@@ -67,6 +60,28 @@ pub(super) fn api(target: &Target, flags: &ApiFlags) -> Result<Exit, Failure> {
     )?;
     let is_broken = comparison.changes.iter().any(|change| change.severity == Severity::Error);
     Ok(Exit::errors_if(is_broken || (flags.strict && !comparison.absent_crates.is_empty())))
+}
+
+/// The API of what `today` selects, as it was at a revision.
+fn api_at(name: &str, today: &mut Run, target: &Target) -> Result<Api, Failure> {
+    let (revision, _) = today.ask_quietly("loading", |workspace| Ok(workspace.revision(name, Cancel::default())))?;
+    let revision = revision?;
+    let note = |feature: &String| Notice {
+        severity: Severity::Info,
+        message: format!("`{name}` has no feature `{feature}`, so it is built without that"),
+        mend: None,
+        span: None,
+    };
+    show_notices(&Vec::from_iter(revision.new_features.iter().map(note)));
+    let Some(options) = revision.options.clone() else {
+        // All is new, if there is a library at all.
+        return snapshot(today).map(|_| Api::default());
+    };
+    let listed = Run::open(&revision.path, &target.common, options).and_then(|mut run| snapshot(&mut run));
+    listed.map(|(api, _)| api).map_err(|Failure(notices)| {
+        let of_revision = |notice: Notice| Notice { message: format!("at `{name}`: {}", notice.message), ..notice };
+        Failure(notices.into_iter().map(of_revision).collect())
+    })
 }
 
 /// Also says whether nothing in it is unknown.

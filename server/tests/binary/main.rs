@@ -20,6 +20,7 @@ mod loading;
 mod processes;
 mod protocol;
 mod released;
+mod revisions;
 mod saved_answers;
 mod shared_files;
 mod support;
