@@ -135,7 +135,8 @@ impl Session {
     }
 
     fn saved_hover(&self, document: Document, offset: usize) -> impl Future<Output = Option<Hover>> {
-        let (settings, abilities, open_documents) = (self.settings(), self.abilities.clone(), self.open_documents());
+        let settings = self.settings_for(&document.root);
+        let (abilities, open_documents) = (self.abilities.clone(), self.open_documents());
         let changes_before = self.change_count();
         let reading = tokio::task::spawn_blocking(move || {
             let found = saved::hover(&document, offset, &open_documents, &settings)?;
