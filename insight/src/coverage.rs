@@ -14,7 +14,10 @@ impl Analysis<'_> {
         let items = self.source.items_of_file(file).into_iter();
         for item in items.filter(|&item| self.guarded(|| self.has_body(item)).unwrap_or(true)) {
             let panicked = || Some(Gap::new(PANICKED, Site::item(item)));
-            match self.guarded(|| self.engine(item).why_skipped(item)).unwrap_or_else(panicked) {
+            match self
+                .guarded(|| self.engine(item).why_skipped(item).or_else(|| self.why_not_measured(item)))
+                .unwrap_or_else(panicked)
+            {
                 Some(gap) => coverage.skipped.push(self.skipped(item, gap)),
                 None => coverage.checked += 1,
             }

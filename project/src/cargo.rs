@@ -10,6 +10,9 @@ use crate::trust::Trust;
 use crate::units::{Target, Unit, UnitGraph};
 use crate::{Cancelled, Context, LoadNotice, Options, Platform, Selection, complaint, manifest, process, settings};
 
+pub(crate) const HOW_TO_TRUST: &str =
+    "if you trust it, add its folder to the workspace or, in an editor that asks, reload and allow it";
+
 #[derive(Clone, Debug)]
 pub struct Cargo {
     /// That of the package or workspace that was opened.
@@ -53,11 +56,11 @@ impl Cargo {
     pub(crate) fn notices(&self, options: &Options) -> Vec<LoadNotice> {
         let untrusted = self.trust.is_none().then(|| {
             let message = format!(
-                "`{}` is outside the workspace folders, so its build scripts and proc macros are not run and its \
-                 Cargo configuration is not read; what needs them is unknown",
+                "`{}` is outside the workspace folders or was not allowed, so its build scripts and proc macros are \
+                 not run and its Cargo configuration is not read; what needs them is unknown",
                 self.root.display()
             );
-            LoadNotice::warning(message, "if you trust it, add its folder to the workspace")
+            LoadNotice::warning(message, HOW_TO_TRUST)
         });
         let of_members = match &self.members {
             Ok(members) => {

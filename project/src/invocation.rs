@@ -33,7 +33,7 @@ impl Invocation {
         let cargo = setup.cargo.as_ref().ok_or_else(Self::nothing_to_compile)?;
         let Some(trust) = cargo.trust else {
             let message = format!("compiling `{}` could run its code, and it is not trusted", cargo.root.display());
-            return Err(LoadNotice::error(message, "if you trust it, add its folder to the workspace"));
+            return Err(LoadNotice::error(message, crate::cargo::HOW_TO_TRUST));
         };
         let is_forbidden = |unit: &Unit| {
             unit.is_script_run() && !cargo.runs_build_scripts(options)

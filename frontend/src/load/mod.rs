@@ -26,6 +26,7 @@ mod std_crates;
 mod test_code;
 mod text;
 mod unclosed;
+mod workspace_targets;
 
 pub(crate) use database::{Database, bounded};
 pub use focus::Focus;

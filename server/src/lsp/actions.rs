@@ -68,9 +68,11 @@ pub fn code_actions(
 
     let explain =
         |title, position| command_action(title, commands::EXPLAIN, vec![json!(document.uri), json!(position)]);
-    let explained = problems.iter().find(|problem| !problem.solvers.is_empty() && problem.span.path == document.path);
-    if let Some(problem) = explained {
-        actions.push(explain("Explain this problem", view.range(&problem.span).start));
+    let mut of_solvers = problems.iter().filter(|problem| !problem.solvers.is_empty());
+    let explained =
+        of_solvers.find_map(|it| [&it.span].into_iter().chain(it.guilty_spans()).find(|span| is_here(span)));
+    if let Some(span) = explained {
+        actions.push(explain("Explain this problem", view.range(span).start));
     } else if hover.is_some() {
         actions.push(explain("Explain this hidden type", range.start));
     }

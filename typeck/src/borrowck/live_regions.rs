@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use opaque_solver::{Flags, Kind, Lang, Ty};
+use opaque_solver::{Flags, Gap, Kind, Lang, Ty, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
@@ -87,7 +87,11 @@ impl<'a> LiveRegions<'a> {
         let is_dropped = self.checker.graph.drops(local).next().is_some();
         let mut pending = Vec::from_iter(is_dropped.then(|| self.checker.typed.locals[local.0 as usize]));
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-        while let Some(ty) = pending.pop().filter(|_| seen.len() < MAX_PARTS) {
+        while let Some(ty) = pending.pop() {
+            if seen.len() >= MAX_PARTS {
+                limits::reached(Gap::new(&format!("a value that it drops has more than {MAX_PARTS} parts"), None));
+                break;
+            }
             if ty.has(Flags::REGION_VAR) && seen.insert(ty) {
                 let (used, owned) = self.dropping(ty);
                 used.into_iter().for_each(|ty| self.collect_used(ty, &mut found));
