@@ -285,6 +285,8 @@ pub enum Misuse {
 pub enum ClosureFault {
     /// E0525
     Kind,
+    /// The future of an async closure borrows from the closure, which `Fn` and `FnMut` do not allow.
+    Lends,
     /// E0631
     Arguments,
     /// E0593

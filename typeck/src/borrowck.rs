@@ -8,8 +8,10 @@ mod carriers;
 mod conflicts;
 mod constraints;
 pub mod errors;
+mod initialization;
 mod live_regions;
 mod loans;
+mod mutability;
 mod report;
 mod universal;
 
@@ -23,8 +25,8 @@ use constraints::Constraints;
 #[derive(Default)]
 pub(crate) struct BorrowCheck {
     pub problems: Vec<Problem>,
-    /// How many errors were found that are not ours.
-    pub left_to_rustc: usize,
+    /// Where the errors are that are not ours.
+    pub left_to_rustc: Vec<Node>,
     /// Whether the loans were too many to follow.
     pub is_cut_short: bool,
 }
@@ -37,25 +39,26 @@ struct Checker<'a> {
     typed: &'a TypedBody,
     constraints: Constraints,
     universals: Universals,
-    /// Whether to follow the loans that reach no carrier too.
-    checks_all: bool,
 }
 
 /// A closure is checked before the graph that makes it, which takes over what it needs of the lifetimes from outside.
-pub(crate) fn check(engine: &Engine<'_>, owner: DefId, checks_all: bool) -> BorrowCheck {
+pub(crate) fn check(engine: &Engine<'_>, owner: DefId) -> BorrowCheck {
     let (mir, second) = (engine.mir(owner), engine.second_pass(owner));
     let mut result = BorrowCheck::default();
+    let destructors = mir::Destructors::new(engine, owner);
     let mut required = vec![Vec::new(); second.bodies.len()];
     for (index, typed) in second.bodies.iter().enumerate().rev().filter(|(_, typed)| !typed.locals.is_empty()) {
         let graph = &mir.bodies[index];
         let universals = universal::universals(engine, owner, graph, typed);
         let carriers = carriers::find(engine, owner, graph, typed);
         let constraints = Constraints::new(engine, typed, std::mem::take(&mut required[index]), carriers, &universals);
-        let checker = Checker { engine, owner, graph, typed, constraints, universals, checks_all };
+        let checker = Checker { engine, owner, graph, typed, constraints, universals };
         let requirements = checker.check_universals(&mut result);
         if let Some((_, parent, _)) = typed.made_by {
             required[parent].extend(requirements);
         }
+        let misuses = initialization::violations(graph, &destructors).into_iter().chain(mutability::violations(graph));
+        result.left_to_rustc.extend(misuses.min().map(|point| graph[point].origin));
         // What the value of a constant borrows lives for ever.
         if index > 0 || engine.program.item(owner).kind == ItemKind::Fn {
             checker.check_loans(&mut result);

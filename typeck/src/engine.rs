@@ -123,7 +123,7 @@ impl<'p> Engine<'p> {
     }
 
     /// Empty for a body in which no later pass has work.
-    pub(crate) fn mir(&self, owner: DefId) -> Arc<Mir> {
+    pub fn mir(&self, owner: DefId) -> Arc<Mir> {
         self.of_one_body(owner).mirs.get(owner, || {
             let checked = self.first_pass(owner).filter(|first| !first.tree.exprs.is_empty()).zip(self.body(owner));
             let built = checked.and_then(|(first, body)| self.guarded(|| mir::build(self, owner, &body, &first.tree)));
@@ -146,19 +146,13 @@ impl<'p> Engine<'p> {
     /// `None` if it panics.
     pub(crate) fn borrow_check(&self, owner: DefId) -> Option<Arc<BorrowCheck>> {
         let check = || {
-            let checked = self.guarded(|| borrowck::check(self, owner, false))?;
+            let checked = self.guarded(|| borrowck::check(self, owner))?;
             if checked.is_cut_short {
                 limits::reached(Gap::new("it has too many borrows to follow", None));
             }
             Some(Arc::new(checked))
         };
         self.of_one_body(owner).borrow_checks.get(owner, check)
-    }
-
-    /// How many borrow errors a body with an opaque or a future in it has that neither causes.
-    pub fn errors_left_to_rustc(&self, owner: DefId) -> usize {
-        let is_typed = self.first_pass(owner).is_some_and(|first| !first.has_type_errors);
-        self.guarded(|| if is_typed { borrowck::check(self, owner, true).left_to_rustc } else { 0 }).unwrap_or_default()
     }
 
     pub(crate) fn with_old_solver(&self) -> Self {

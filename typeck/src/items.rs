@@ -107,7 +107,11 @@ impl Engine<'_> {
         // The bounds of an alias are checked with the alias, which has no body to count.
         let aliases = self.definable(owner).into_iter().filter_map(|opaque| self.program.item(opaque).parent);
         let limit = [owner].into_iter().chain(aliases).find_map(|item| limits::tracked(|| self.problems(item)).1);
-        limit.or_else(|| self.unproved_assumption(owner, &first))
+        let is_rejected = || {
+            let node = *self.borrow_check(owner)?.left_to_rustc.first()?;
+            Some(Gap::new("it has an error that rustc reports", Site { owner, node }))
+        };
+        limit.or_else(|| self.unproved_assumption(owner, &first)).or_else(is_rejected)
     }
 
     pub(crate) fn is_whole(&self, body: DefId) -> bool {

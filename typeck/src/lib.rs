@@ -14,7 +14,7 @@ mod items;
 mod layout;
 mod leaks;
 mod memory;
-mod mir;
+pub mod mir;
 mod objects;
 mod place;
 mod promises;

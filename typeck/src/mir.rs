@@ -22,22 +22,24 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::tree::{Conversion, ItemUse, OperatorForm};
-pub(crate) use access::Access;
+pub use access::Access;
 pub(crate) use build::{build, environment_access};
 pub(crate) use frame::Frame;
-pub(crate) use needs_drop::Destructors;
+pub use needs_drop::Destructors;
 
-pub(crate) type Place = crate::place::Place<Local>;
-pub(crate) type Points = FxHashSet<Point>;
+pub use crate::place::Projection;
+
+pub type Place = crate::place::Place<Local>;
+pub type Points = FxHashSet<Point>;
 
 /// The item's own graph first, and that of each closure or async block after the one that makes it.
 #[derive(Default)]
-pub(crate) struct Mir {
+pub struct Mir {
     pub bodies: Vec<Body>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Body {
+pub struct Body {
     /// The type of the closure, async closure or async block, if this is not the item's own graph.
     pub closure: Option<Ty>,
     pub locals: Vec<LocalDecl>,
@@ -53,17 +55,17 @@ pub(crate) struct Body {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Local(pub u32);
+pub struct Local(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Point(pub u32);
+pub struct Point(pub u32);
 
 impl Local {
     pub const RETURN: Local = Local(0);
 }
 
 #[derive(Clone)]
-pub(crate) struct LocalDecl {
+pub struct LocalDecl {
     pub ty: Ty,
     pub role: Role,
     pub origin: Node,
@@ -74,7 +76,7 @@ pub(crate) struct LocalDecl {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub enum Role {
     Return,
     /// The tuple of what a closure captures, or a reference to it.
     Environment,
@@ -90,7 +92,7 @@ pub(crate) enum Role {
 }
 
 #[derive(Clone)]
-pub(crate) struct Upvar {
+pub struct Upvar {
     pub name: String,
     pub origin: Node,
     pub is_by_ref: bool,
@@ -98,7 +100,7 @@ pub(crate) struct Upvar {
 }
 
 #[derive(Clone)]
-pub(crate) struct Statement {
+pub struct Statement {
     pub kind: StatementKind,
     /// For the end of a scope, the expression that ends.
     pub origin: Node,
@@ -109,7 +111,7 @@ pub(crate) struct Statement {
 }
 
 #[derive(Clone)]
-pub(crate) enum StatementKind {
+pub enum StatementKind {
     Nop,
     /// If this unwinds, the place is not written.
     Assign(Place, Rvalue),
@@ -142,7 +144,7 @@ pub(crate) enum StatementKind {
 }
 
 #[derive(Clone)]
-pub(crate) enum Rvalue {
+pub enum Rvalue {
     Use(Operand),
     Borrow(BorrowKind, Place),
     Static(DefId),
@@ -171,7 +173,7 @@ pub(crate) enum Rvalue {
 
 /// What a call calls, given its first operand.
 #[derive(Clone, Copy)]
-pub(crate) enum Callee {
+pub enum Callee {
     /// That operand: a function, fn pointer or closure, or a reference to a closure.
     Value {
         is_borrowed: bool,
@@ -188,7 +190,7 @@ pub(crate) enum Callee {
 }
 
 #[derive(Clone)]
-pub(crate) enum Operand {
+pub enum Operand {
     Copy(Place),
     Move(Place),
     Constant(Ty),
@@ -196,7 +198,7 @@ pub(crate) enum Operand {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BorrowKind {
+pub enum BorrowKind {
     Shared,
     Mut,
     /// Mutable from its first use on, and only reserved before: the `v` of `v.push(v.len())`.

@@ -3,14 +3,14 @@
 use opaque_solver::{Kind, Program, Ty};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Place<Base> {
+pub struct Place<Base> {
     pub base: Base,
     /// Each with the type that it leads to.
     pub projections: Vec<(Projection, Ty)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Projection {
+pub enum Projection {
     /// Of a reference, raw pointer or `Box`.
     Deref,
     /// Of a tuple, struct or union, or of an enum's only variant.

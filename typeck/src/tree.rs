@@ -129,7 +129,7 @@ pub(crate) enum ExprKind {
 
 /// A function, constructor or constant.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ItemUse {
+pub struct ItemUse {
     pub def: DefId,
     pub args: Args,
     /// The arguments as the user wrote them, with holes: the region pass needs their lifetimes.
@@ -150,7 +150,7 @@ pub(crate) enum CallVia {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum OperatorForm {
+pub enum OperatorForm {
     ByValue,
     /// Borrows both operands.
     Comparison,
@@ -159,7 +159,7 @@ pub(crate) enum OperatorForm {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Conversion {
+pub enum Conversion {
     FromNever,
     Unsize,
     ToFnPtr,

@@ -50,7 +50,7 @@ impl Wording {
 }
 
 impl Analysis<'_> {
-    pub(crate) fn problem_span(&self, problem: &Problem) -> Option<Span> {
+    pub fn problem_span(&self, problem: &Problem) -> Option<Span> {
         let written =
             |&site: &Site| self.source.focus(site).filter(|it| !it.is_generated && !self.source.is_desugared(site));
         if let Some(place) = problem.annotation_sites.iter().find_map(written) {
@@ -140,9 +140,17 @@ impl Analysis<'_> {
             )),
             ProblemKind::UnfitClosure { goal, fault } => {
                 let (code, headline) = match fault {
-                    ClosureFault::Kind => ("E0525", "the closure moves or changes what it captures"),
-                    ClosureFault::Arguments => ("E0631", "type mismatch in the arguments of a closure or function"),
-                    ClosureFault::ArgumentCount => ("E0593", "a closure or function takes another number of arguments"),
+                    ClosureFault::Kind => (Some("E0525"), "the closure moves or changes what it captures"),
+                    ClosureFault::Lends => (
+                        None,
+                        "the future of this async closure borrows from the closure, which is then not `Fn` or `FnMut`",
+                    ),
+                    ClosureFault::Arguments => {
+                        (Some("E0631"), "type mismatch in the arguments of a closure or function")
+                    }
+                    ClosureFault::ArgumentCount => {
+                        (Some("E0593"), "a closure or function takes another number of arguments")
+                    }
                 };
                 Wording::new(code, headline).because(format!("{who} needs `{}`", self.goal(*goal)))
             }

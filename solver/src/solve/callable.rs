@@ -2,7 +2,8 @@
 
 use super::assembly::{Goal, Tried};
 use crate::{
-    Args, Certainty, ClosureKind, FnHeader, InferCtxt, Kind, Lang, MaybeCause, Mutability, NoSolution, Predicate, Ty,
+    Args, Certainty, ClosureKind, FnHeader, InferCtxt, Kind, Lang, MaybeCause, Mutability, NoSolution, Predicate,
+    Scalar, Ty,
 };
 
 impl Lang {
@@ -60,9 +61,15 @@ impl InferCtxt<'_> {
             }
         }
         self.project(goal, output)?;
-        match callee.closure_parts().map(|parts| self.shallow(parts.kind).kind()) {
-            Some(Kind::ClosureKind(actual)) if actual > wanted => Err(NoSolution),
-            Some(Kind::Var(..)) if wanted != ClosureKind::FnOnce => Ok(MaybeCause::Inference.into()),
+        let Some(parts) = callee.closure_parts().filter(|_| wanted != ClosureKind::FnOnce) else {
+            return Ok(Certainty::Yes);
+        };
+        let kind = self.shallow(parts.kind);
+        let lends = kind.args().first().filter(|_| !is_async).map(|&lends| self.shallow(lends).kind());
+        match (kind.kind(), lends) {
+            (Kind::ClosureKind(actual), _) if actual > wanted => Err(NoSolution),
+            (_, Some(Kind::Const(Scalar::Bool(true)))) => Err(NoSolution),
+            (Kind::Var(..), _) | (_, Some(Kind::Var(..))) => Ok(MaybeCause::Inference.into()),
             _ => Ok(Certainty::Yes),
         }
     }

@@ -49,6 +49,7 @@ pub enum Kind {
     AsyncClosure(Site),
     /// `[output, tuple of captures, the owner's generic arguments..]`. The site is an async block or async closure.
     Coroutine(Site),
+    /// For an async closure: `[whether its future borrows from the closure itself]`.
     ClosureKind(ClosureKind),
     /// An associated type, or an `impl Trait` in a trait method's return type: all its generic arguments.
     Projection(DefId),

@@ -84,11 +84,6 @@ impl Constraints {
         found
     }
 
-    pub fn reaching_a_carrier(&self) -> FxHashSet<Ty> {
-        let through_closures = self.edges.values().flatten().filter(|edge| self.is_carried(edge)).map(|it| it.longer);
-        self.above(self.carriers.keys().copied().chain(through_closures))
-    }
-
     pub fn outliving_the_body(&self) -> FxHashSet<Ty> {
         self.above(self.universal.iter().copied())
     }

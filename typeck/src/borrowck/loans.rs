@@ -33,9 +33,8 @@ pub(super) struct Violation {
 
 impl<'a> Checker<'a> {
     pub(super) fn check_loans(&self, result: &mut BorrowCheck) {
-        let carried = self.constraints.reaching_a_carrier();
-        let followed = self.typed.borrows.iter().filter(|(_, region)| self.checks_all || carried.contains(region));
-        let loans: Vec<Loan<'_>> = followed.filter_map(|&(point, region)| self.loan_at(point, region)).collect();
+        let loans: Vec<Loan<'_>> =
+            self.typed.borrows.iter().filter_map(|&(point, region)| self.loan_at(point, region)).collect();
         if loans.is_empty() {
             return;
         }
@@ -50,7 +49,7 @@ impl<'a> Checker<'a> {
                 if reported.insert((loan.place.base, self.graph[at].origin, ends_place)) {
                     match self.report(loan, &violation, &mut live) {
                         Some(problem) => result.problems.push(problem),
-                        None => result.left_to_rustc += 1,
+                        None => result.left_to_rustc.push(self.graph[at].origin),
                     }
                 }
             }

@@ -2,7 +2,7 @@
 //!
 //! A closure knows nothing of the lifetimes in its own type, so what it needs of those goes to the graph that makes it.
 
-use opaque_solver::{DefId, Flags, ItemKind, Kind, Mutability, PredicateKind, Region, Site, Ty};
+use opaque_solver::{DefId, Flags, ItemKind, Kind, Mutability, Node, PredicateKind, Region, Site, Ty};
 
 use super::constraints::{Edge, blame};
 use super::{BorrowCheck, Checker};
@@ -55,7 +55,10 @@ impl Checker<'_> {
             } else if let Some(shorter) = unknown.next().filter(|_| !self.is_left_to_outside(longer)) {
                 match self.escape(longer, shorter) {
                     Some(problem) => result.problems.push(problem),
-                    None => result.left_to_rustc += 1,
+                    None => {
+                        let chain = self.constraints.chain(longer, |region| region == shorter).unwrap_or_default();
+                        result.left_to_rustc.push(blame(&chain).map_or(Node::Item, |edge| edge.origin));
+                    }
                 }
             }
         }

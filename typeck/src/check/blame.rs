@@ -1,6 +1,6 @@
 //! Which of rustc's errors a failed goal is, and which expression it points at.
 
-use opaque_solver::{Flags, Kind, Node, Predicate, PredicateKind, Site, Ty};
+use opaque_solver::{ClosureKind, Flags, Kind, Node, Predicate, PredicateKind, Scalar, Site, Ty};
 
 use super::Checker;
 use crate::body::{Expr, ExprId, Path};
@@ -31,11 +31,15 @@ impl Checker<'_> {
     /// Why a closure or function lacks a trait of the `Fn` family, where rustc has a code for that.
     pub(super) fn closure_fault(&mut self, leaf: Predicate) -> Option<ClosureFault> {
         let PredicateKind::Trait(def) = leaf.kind else { return None };
-        let (wanted, _) = self.infcx.cx.lang_of(def)?.callable()?;
+        let (wanted, is_async) = self.infcx.cx.lang_of(def)?.callable()?;
         let (callee, inputs) = (leaf.self_ty(), *leaf.args.get(1)?);
         if matches!(callee.closure_parts().map(|it| it.kind.kind()), Some(Kind::ClosureKind(actual)) if actual > wanted)
         {
             return Some(ClosureFault::Kind);
+        }
+        let lends = callee.closure_parts().and_then(|it| it.kind.args().first().map(|lends| lends.kind()));
+        if lends == Some(Kind::Const(Scalar::Bool(true))) && !is_async && wanted != ClosureKind::FnOnce {
+            return Some(ClosureFault::Lends);
         }
         let arity = match callee.kind() {
             _ if inputs.kind() != Kind::Tuple => return None,

@@ -1,6 +1,6 @@
 //! What each closure captures, how, and so which `Fn` traits it has.
 
-use opaque_solver::{AdtKind, ClosureKind, Flags, Kind, Lang, Mutability, Predicate, Ty, Verdict};
+use opaque_solver::{AdtKind, Args, ClosureKind, Flags, Kind, Lang, Mutability, Predicate, Scalar, Ty, Verdict};
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -204,7 +204,7 @@ impl Checker<'_> {
         let mut uses = Uses::default();
         params.iter().for_each(|&pat| self.walk_pat(pat, None, at, &mut uses));
         self.use_expr(body, None, &mut uses);
-        let mut kind = ClosureKind::Fn;
+        let (mut kind, mut lends) = (ClosureKind::Fn, false);
         let mut captured: Vec<CapturedPlace> = Vec::new();
         for mut used in uses.places.into_iter().filter(|used| !uses.declared.contains(&used.place.base)) {
             self.stop_at_what_cannot_be_split(&mut used);
@@ -213,6 +213,7 @@ impl Checker<'_> {
                 CaptureMode::ByMutRef => ClosureKind::FnMut,
                 CaptureMode::ByValue => ClosureKind::FnOnce,
             });
+            lends |= used.mode == CaptureMode::ByMutRef || (is_move && !self.is_behind_shared_reference(&used.place));
             self.shorten_for_mode(&mut used, is_move);
             merge_capture(&mut captured, used);
         }
@@ -233,7 +234,12 @@ impl Checker<'_> {
         let slots = match ty.kind() {
             Kind::Coroutine(_) => vec![(ty.args()[1], held)],
             Kind::Closure(_) | Kind::AsyncClosure(_) => {
-                vec![(ty.args()[0], Kind::ClosureKind(kind).into()), (ty.args()[2], held)]
+                // A kind that the bounds gave stays, whatever the body needs.
+                let kind =
+                    if let Kind::ClosureKind(given) = self.infcx.shallow(ty.args()[0]).kind() { given } else { kind };
+                let lends = Kind::Const(Scalar::Bool(lends && kind != ClosureKind::FnOnce)).into();
+                let of_async = Args::from_iter(matches!(ty.kind(), Kind::AsyncClosure(_)).then_some(lends));
+                vec![(ty.args()[0], Ty::new(Kind::ClosureKind(kind), of_async)), (ty.args()[2], held)]
             }
             _ => Vec::new(),
         };
@@ -254,6 +260,10 @@ impl Checker<'_> {
 
     fn base_of_step(&self, place: &Place, step: usize) -> Ty {
         self.infcx.shallow(place.type_along(self.tree[place.base], step))
+    }
+
+    fn is_behind_shared_reference(&self, place: &Place) -> bool {
+        (0..place.projections.len()).any(|step| self.base_of_step(place, step).kind() == Kind::Ref(Mutability::Shared))
     }
 
     /// A capture ends before a raw pointer's target, an element, a variant, and a field of a union or packed struct.

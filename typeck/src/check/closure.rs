@@ -39,7 +39,8 @@ impl Checker<'_> {
         }
 
         let kind = bounds.iter().filter_map(|&bound| self.kind_from(bound)).min();
-        let kind = kind.map_or_else(|| self.infcx.fresh_ty(), |kind| Kind::ClosureKind(kind).into());
+        let lends = Args::from_iter(closure.is_async.then(|| self.infcx.fresh_ty()));
+        let kind = kind.map_or_else(|| self.infcx.fresh_ty(), |kind| Ty::new(Kind::ClosureKind(kind), lends));
         let head = if closure.is_async { Kind::AsyncClosure(self.site(id)) } else { Kind::Closure(self.site(id)) };
         let args: Args = [kind, signature, self.infcx.fresh_ty()].into_iter().chain(self.owner_args).collect();
         (ExprKind::Closure { is_move: closure.is_move, params, body, captured: Vec::new() }, Ty::new(head, args))

@@ -3,7 +3,7 @@
 use super::{BorrowKind, Local, Operand, Place, Rvalue, StatementKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Access {
+pub enum Access {
     Copy,
     Move,
     MaybeMove,
@@ -43,21 +43,34 @@ impl StatementKind {
     }
 }
 
+impl Operand {
+    pub fn place(&self) -> Option<&Place> {
+        if let Self::Copy(place) | Self::Move(place) = self { Some(place) } else { None }
+    }
+}
+
 impl Rvalue {
+    pub fn operands(&self) -> impl Iterator<Item = &Operand> {
+        let (listed, fields): (&[Operand], &[(usize, Operand)]) = match self {
+            Self::Use(operand) | Self::Convert(_, operand, _) => (std::slice::from_ref(operand), &[]),
+            Self::Plain(_, all) | Self::Closure { captures: all, .. } | Self::Call(_, all) => (all, &[]),
+            Self::Aggregate { fields, .. } => (&[], fields),
+            Self::Borrow(..) | Self::Unknown { .. } | Self::Output(_) | Self::Static(_) => (&[], &[]),
+        };
+        listed.iter().chain(fields.iter().map(|field| &field.1))
+    }
+
     fn accesses(&self, f: &mut impl FnMut(&Place, Access)) {
-        let mut read = |operand: &Operand| match operand {
+        self.operands().for_each(|operand| match operand {
             Operand::Copy(place) => f(place, Access::Copy),
             Operand::Move(place) => f(place, Access::Move),
             Operand::Constant(_) | Operand::Item(..) => {}
-        };
+        });
         match self {
-            Self::Use(operand) | Self::Convert(_, operand, _) => read(operand),
-            Self::Plain(_, all) | Self::Closure { captures: all, .. } | Self::Call(_, all) => all.iter().for_each(read),
-            Self::Aggregate { fields, .. } => fields.iter().for_each(|field| read(&field.1)),
             Self::Borrow(kind, place) => f(place, Access::Borrow(*kind)),
             Self::Unknown { places, .. } => places.iter().for_each(|place| f(place, Access::MaybeMove)),
             &Self::Output(future) => f(&future.into(), Access::Mention),
-            Self::Static(_) => {}
+            _ => {}
         }
     }
 }

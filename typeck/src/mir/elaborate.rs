@@ -77,7 +77,7 @@ impl Body {
     }
 
     /// Whether a value can be moved out of the place: it is not behind a reference, nor in what has a destructor.
-    fn is_movable(&self, place: &Place, destructors: &Destructors<'_>) -> bool {
+    pub(crate) fn is_movable(&self, place: &Place, destructors: &Destructors<'_>) -> bool {
         place.projections.iter().enumerate().all(|(steps, step)| {
             let outer = place.type_along(self[place.base].ty, steps);
             match step.0 {

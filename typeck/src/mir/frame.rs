@@ -31,7 +31,7 @@ pub(crate) struct Suspension {
 }
 
 impl Body {
-    pub fn frame(&self, destructors: &mut Destructors<'_>) -> Frame {
+    pub(crate) fn frame(&self, destructors: &mut Destructors<'_>) -> Frame {
         let (graph, flags) = self.elaborated(destructors);
         let points: Vec<Point> = graph.awaits().collect();
         let suspension = |&point: &Point| Suspension { origin: graph[point].origin, saved: Vec::new(), awaited: None };

@@ -12,7 +12,7 @@ use crate::layout::revealed;
 /// A type whose fields grow without end is an error, but may be half typed.
 const MAX_PARTS: usize = 4096;
 
-pub(crate) struct Destructors<'a> {
+pub struct Destructors<'a> {
     infcx: InferCtxt<'a>,
     known: FxHashMap<Ty, bool>,
     copied: FxHashMap<Ty, bool>,
@@ -59,22 +59,28 @@ impl<'a> Destructors<'a> {
         if let Some(&known) = self.known.get(&ty) {
             return known;
         }
+        let found = self.reaches_destructor(ty, |_| None);
+        self.known.insert(ty, found);
+        found
+    }
+
+    /// Whether dropping `ty` may run a destructor. Where `stand_in` gives types for a part, those are dropped in its
+    /// place.
+    pub fn reaches_destructor(&mut self, ty: Ty, mut stand_in: impl FnMut(Ty) -> Option<Vec<Ty>>) -> bool {
         let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
-        let found = loop {
-            let Some(part) = pending.pop() else { break false };
-            match self.dropped_parts(part) {
+        while let Some(part) = pending.pop() {
+            match stand_in(part).or_else(|| self.dropped_parts(part)) {
                 Some(parts) if seen.len() < MAX_PARTS => {
                     pending.extend(parts.into_iter().filter(|&it| seen.insert(it)))
                 }
                 Some(_) => {
                     limits::reached(Gap::new(&format!("a value that it drops has more than {MAX_PARTS} parts"), None));
-                    break true;
+                    return true;
                 }
-                None => break true,
+                None => return true,
             }
-        };
-        self.known.insert(ty, found);
-        found
+        }
+        false
     }
 
     /// `None` if the type itself has a destructor, or may have.
