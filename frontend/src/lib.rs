@@ -21,10 +21,7 @@ mod types;
 
 pub use edits::Change;
 pub use snapshot::{Fork, Snapshot};
-pub use source::{
-    AliasUsage, Bounded, CrateInfo, Export, Header, LetSyntax, Location, OpaqueSyntax, Pointed, StatementKind, Target,
-    Visibility, WrittenStatement,
-};
+pub use source::{AliasUsage, CrateInfo, Export, Header, Location, OpaqueSyntax, Pointed, Target, Visibility};
 pub use tables::Tables;
 
 pub use load::{Focus, Project, Refusal, doctor};

@@ -4,22 +4,24 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use opaque_frontend::{Location, Snapshot};
+use opaque_project::Behaviour;
 use opaque_solver::{CrateId, DefId, Gap, RuleSet, Site};
 use opaque_typeck::{Engine, SourceProgram};
 use rustc_hash::FxHashMap;
 
 use crate::lines::Lines;
 use crate::session::Session;
-use crate::{Link, Remark, Rules, Solver, Span};
+use crate::{Link, Options, Remark, Rules, Solver, Span};
 
-pub(crate) struct Analysis<'a> {
-    pub(crate) program: &'a dyn SourceProgram,
-    pub(crate) source: &'a Snapshot<'a>,
+pub struct Analysis<'a> {
+    pub program: &'a dyn SourceProgram,
+    pub source: &'a Snapshot<'a>,
     pub(crate) session: &'a Session,
     /// The active solver.
-    pub(crate) solver: Solver,
+    pub solver: Solver,
     rule_sets: RefCell<FxHashMap<CrateId, RuleSet>>,
     lines: RefCell<FxHashMap<PathBuf, Rc<Lines>>>,
 }
@@ -31,15 +33,15 @@ impl<'a> Analysis<'a> {
     }
 
     /// The active solver, under the rules of the crate that holds `item`.
-    pub(crate) fn engine(&self, item: DefId) -> Engine<'a> {
+    pub fn engine(&self, item: DefId) -> Engine<'a> {
         self.engine_of(self.solver, item)
     }
 
-    pub(crate) fn engine_of(&self, solver: Solver, item: DefId) -> Engine<'a> {
+    pub fn engine_of(&self, solver: Solver, item: DefId) -> Engine<'a> {
         Engine::new(self.program, &self.session.memory, self.rules(solver, item))
     }
 
-    pub(crate) fn rules(&self, solver: Solver, item: DefId) -> opaque_solver::Rules {
+    pub fn rules(&self, solver: Solver, item: DefId) -> opaque_solver::Rules {
         opaque_solver::Rules { solver, set: self.rule_set(item) }
     }
 
@@ -58,17 +60,34 @@ impl<'a> Analysis<'a> {
     }
 
     /// `None` if `work` panics, so that one item cannot take the answers for the others with it.
-    pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+    pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         let answer = catch_unwind(AssertUnwindSafe(work));
         self.program.unwind_if_cancelled();
         answer.ok()
     }
 
-    pub(crate) fn is_local(&self, def: DefId) -> bool {
+    pub fn options(&self) -> &Options {
+        &self.session.options
+    }
+
+    /// Whether the project's rustc has it, or is not known.
+    pub fn has_rust(&self, behaviour: Behaviour) -> bool {
+        self.session.project.toolchain().is_none_or(|toolchain| toolchain.has(behaviour))
+    }
+
+    pub fn text(&self, path: &Path) -> Option<Arc<str>> {
+        self.session.project.text(path)
+    }
+
+    pub fn text_at(&self, place: &Location) -> Option<String> {
+        Some(self.text(&place.path)?.get(place.range.clone())?.to_owned())
+    }
+
+    pub fn is_local(&self, def: DefId) -> bool {
         self.source.crate_info(self.program.item(def).krate).is_local
     }
 
-    pub(crate) fn edition(&self, def: DefId) -> u16 {
+    pub fn edition(&self, def: DefId) -> u16 {
         self.program.edition(self.program.item(def).krate)
     }
 
@@ -84,17 +103,17 @@ impl<'a> Analysis<'a> {
     }
 
     /// As [`Self::path`], with the type or trait of a member.
-    pub(crate) fn item_path(&self, def: DefId) -> String {
+    pub fn item_path(&self, def: DefId) -> String {
         let modules = self.source.module_path(def);
         Vec::from_iter(modules.iter().map(ToString::to_string).chain([self.member_name(def)])).join("::")
     }
 
-    pub(crate) fn span(&self, site: Site) -> Option<Span> {
+    pub fn span(&self, site: Site) -> Option<Span> {
         self.source.locate(site).map(Span::from)
     }
 
     /// An item's name, or the whole of an opaque.
-    pub(crate) fn item_span(&self, def: DefId) -> Option<Span> {
+    pub fn item_span(&self, def: DefId) -> Option<Span> {
         if self.is_opaque(def) {
             Some(self.source.opaque_syntax(def)?.whole.into())
         } else {
@@ -116,7 +135,7 @@ impl<'a> Analysis<'a> {
         Remark::new(gap.reason.as_str(), gap.site.and_then(|site| self.source.focus(site)).map(Span::from))
     }
 
-    pub(crate) fn lines(&self, path: &Path) -> Rc<Lines> {
+    pub fn lines(&self, path: &Path) -> Rc<Lines> {
         let index = || Rc::new(Lines::new(self.session.project.text(path).unwrap_or_default()));
         self.lines.borrow_mut().entry(path.to_owned()).or_insert_with(index).clone()
     }

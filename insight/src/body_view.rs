@@ -10,16 +10,16 @@ use opaque_typeck::body::{Body, Expr, ExprId, LocalId, Pat, PatId, Path, Stateme
 use crate::Span;
 use crate::analysis::Analysis;
 
-pub(crate) struct BodyView<'a, 'db> {
-    pub(crate) cx: &'a Analysis<'db>,
-    pub(crate) owner: DefId,
-    pub(crate) body: Arc<Body>,
-    pub(crate) checked: Arc<CheckedBody>,
+pub struct BodyView<'a, 'db> {
+    pub cx: &'a Analysis<'db>,
+    pub owner: DefId,
+    pub body: Arc<Body>,
+    pub checked: Arc<CheckedBody>,
     parents: Vec<Option<ExprId>>,
 }
 
 impl<'db> Analysis<'db> {
-    pub(crate) fn body_view(&self, owner: DefId) -> Option<BodyView<'_, 'db>> {
+    pub fn body_view(&self, owner: DefId) -> Option<BodyView<'_, 'db>> {
         let body = self.program.body(owner)?;
         let mut parents = vec![None; body.exprs.len()];
         for (parent, expr) in (0..).map(ExprId).zip(&body.exprs) {
@@ -29,7 +29,7 @@ impl<'db> Analysis<'db> {
     }
 
     /// Whether a type that is known in full surely implements a trait.
-    pub(crate) fn holds(&self, ty: Ty, trait_def: DefId, within: DefId) -> bool {
+    pub fn holds(&self, ty: Ty, trait_def: DefId, within: DefId) -> bool {
         let prove = || self.engine(within).prove_with_leaks(Predicate::implements(trait_def, [ty]), within);
         !ty.has(Flags::UNKNOWN | Flags::VAR) && prove().verdict == Verdict::Holds
     }
@@ -37,115 +37,134 @@ impl<'db> Analysis<'db> {
 
 impl BodyView<'_, '_> {
     /// Each before those inside it.
-    pub(crate) fn exprs(&self) -> impl Iterator<Item = ExprId> + use<> {
+    pub fn exprs(&self) -> impl Iterator<Item = ExprId> + use<> {
         (0..self.body.exprs.len() as u32).map(ExprId)
     }
 
-    pub(crate) fn expr_at(&self, site: Site) -> Option<ExprId> {
+    pub fn expr_at(&self, site: Site) -> Option<ExprId> {
         match site.node {
             Node::Expr(index) if site.owner == self.owner => Some(ExprId(index)),
             _ => None,
         }
     }
 
-    pub(crate) fn site(&self, node: impl Into<Node>) -> Site {
+    pub fn site(&self, node: impl Into<Node>) -> Site {
         Site { owner: self.owner, node: node.into() }
     }
 
-    pub(crate) fn ty(&self, node: impl Into<Node>) -> Option<Ty> {
+    pub fn ty(&self, node: impl Into<Node>) -> Option<Ty> {
         self.checked.types.get(&node.into()).copied()
     }
 
     /// Where the user wrote a node. `None` if a macro made it.
-    pub(crate) fn written(&self, node: impl Into<Node>) -> Option<Location> {
+    pub fn written(&self, node: impl Into<Node>) -> Option<Location> {
         self.cx.source.locate(self.site(node)).filter(|place| !place.is_generated)
     }
 
     /// Where a node is, or the call of the macro that made it.
-    pub(crate) fn span(&self, node: impl Into<Node>) -> Option<Span> {
+    pub fn span(&self, node: impl Into<Node>) -> Option<Span> {
         self.cx.span(self.site(node))
     }
 
-    pub(crate) fn parent(&self, id: ExprId) -> Option<ExprId> {
+    pub fn parent(&self, id: ExprId) -> Option<ExprId> {
         self.parents[id.0 as usize]
     }
 
     /// `id` itself, then outwards.
-    pub(crate) fn ancestors(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
+    pub fn ancestors(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
         std::iter::successors(Some(id), |&id| self.parent(id))
     }
 
-    pub(crate) fn is_within(&self, inner: ExprId, outer: ExprId) -> bool {
+    pub fn is_within(&self, inner: ExprId, outer: ExprId) -> bool {
         self.ancestors(inner).any(|id| id == outer)
     }
 
     /// `outer` itself, and all inside it.
-    pub(crate) fn within(&self, outer: ExprId) -> impl Iterator<Item = ExprId> {
+    pub fn within(&self, outer: ExprId) -> impl Iterator<Item = ExprId> {
         self.exprs().filter(move |&id| self.is_within(id, outer))
     }
 
     /// The closure or async block that a `return` or an `.await` at `id` belongs to.
-    pub(crate) fn enclosing_closure(&self, id: ExprId) -> Option<ExprId> {
+    pub fn enclosing_closure(&self, id: ExprId) -> Option<ExprId> {
         self.ancestors(id).skip(1).find(|&outer| matches!(self.body[outer], Expr::Closure(_) | Expr::Async { .. }))
     }
 
-    pub(crate) fn is_call(&self, id: ExprId) -> bool {
+    pub fn is_call(&self, id: ExprId) -> bool {
         matches!(self.body[id], Expr::Call { .. } | Expr::MethodCall { .. })
     }
 
     /// `Some` for `Some(..)`.
-    pub(crate) fn constructed_variant(&self, id: ExprId) -> Option<&'static str> {
+    pub fn constructed_variant(&self, id: ExprId) -> Option<&'static str> {
         let Expr::Call { callee, .. } = self.body[id] else { return None };
         let Expr::Path(Path::Constructor(path)) = self.body[callee] else { return None };
         Some(path.variant?.as_str())
     }
 
-    pub(crate) fn is_awaited(&self, id: ExprId) -> bool {
+    pub fn is_awaited(&self, id: ExprId) -> bool {
         self.parent(id).is_some_and(|parent| matches!(self.body[parent], Expr::Await(_)))
     }
 
-    pub(crate) fn uses(&self, local: LocalId) -> impl Iterator<Item = ExprId> {
+    pub fn uses(&self, local: LocalId) -> impl Iterator<Item = ExprId> {
         self.exprs().filter(move |&id| self.body[id] == Expr::Local(local))
     }
 
-    pub(crate) fn name(&self, local: LocalId) -> &'static str {
+    pub fn name(&self, local: LocalId) -> &'static str {
         self.body.locals[local.0 as usize].as_str()
     }
 
-    pub(crate) fn bindings(&self) -> impl Iterator<Item = (PatId, LocalId)> {
+    pub fn bindings(&self) -> impl Iterator<Item = (PatId, LocalId)> {
         (0..).map(PatId).zip(&self.body.pats).filter_map(|(id, pat)| match *pat {
             Pat::Binding { local, .. } => Some((id, local)),
             _ => None,
         })
     }
 
-    pub(crate) fn binding(&self, local: LocalId) -> Option<PatId> {
+    pub fn binding(&self, local: LocalId) -> Option<PatId> {
         self.bindings().find(|&(_, bound)| bound == local).map(|(pat, _)| pat)
     }
 
-    pub(crate) fn bound_by(&self, pat: PatId) -> Option<LocalId> {
+    /// In the order that they are declared.
+    pub fn bindings_in(&self, pat: PatId) -> Vec<PatId> {
+        let (own, inner) = match &self.body[pat] {
+            Pat::Binding { subpattern, .. } => (Some(pat), Vec::from_iter(*subpattern)),
+            Pat::Tuple(fields) | Pat::TupleStruct { fields, .. } => (None, fields.pats.clone()),
+            Pat::Struct { fields, .. } => (None, fields.iter().map(|field| field.1).collect()),
+            Pat::Slice { prefix, rest, suffix } => (None, [prefix, rest.as_slice(), suffix].concat()),
+            Pat::Ref { inner, .. } => (None, vec![*inner]),
+            Pat::Or(alternatives) => (None, Vec::from_iter(alternatives.first().copied())),
+            Pat::Unknown { parts, .. } => (None, parts.clone()),
+            Pat::Wildcard | Pat::Value(_) | Pat::Range { .. } | Pat::Place(_) => (None, Vec::new()),
+        };
+        own.into_iter().chain(inner.into_iter().flat_map(|it| self.bindings_in(it))).collect()
+    }
+
+    pub fn local_at(&self, id: ExprId) -> Option<LocalId> {
+        if let Expr::Local(local) = self.body[id] { Some(local) } else { None }
+    }
+
+    pub fn bound_by(&self, pat: PatId) -> Option<LocalId> {
         self.bindings().find(|&(id, _)| id == pat).map(|(_, local)| local)
     }
 
-    pub(crate) fn is_copy(&self, ty: Ty) -> bool {
+    pub fn is_copy(&self, ty: Ty) -> bool {
         self.implements(ty, Lang::Copy)
     }
 
-    pub(crate) fn implements(&self, ty: Ty, lang: Lang) -> bool {
+    pub fn implements(&self, ty: Ty, lang: Lang) -> bool {
         self.cx.program.lang_item(lang).is_some_and(|def| self.cx.holds(ty, def, self.owner))
     }
 
-    pub(crate) fn local_ty(&self, local: LocalId) -> Option<Ty> {
+    pub fn local_ty(&self, local: LocalId) -> Option<Ty> {
         self.ty(self.binding(local)?)
     }
 
     /// With its `r#`, if it has one.
-    pub(crate) fn written_name(&self, local: LocalId) -> Option<String> {
+    pub fn written_name(&self, local: LocalId) -> Option<String> {
         self.cx.text_at(&self.cx.source.focus(self.site(self.binding(local)?))?)
     }
 
     /// The pattern and the value of each `let` statement that has one.
-    pub(crate) fn lets(&self) -> impl Iterator<Item = (PatId, ExprId)> {
+    pub fn lets(&self) -> impl Iterator<Item = (PatId, ExprId)> {
         let statements = self.body.exprs.iter().flat_map(|expr| match expr {
             Expr::Block { statements, .. } => &statements[..],
             _ => &[],
@@ -157,13 +176,13 @@ impl BodyView<'_, '_> {
     }
 
     /// The value in `let local = value`.
-    pub(crate) fn initializer(&self, local: LocalId) -> Option<ExprId> {
+    pub fn initializer(&self, local: LocalId) -> Option<ExprId> {
         let binding = self.binding(local)?;
         self.lets().find(|&(pat, _)| pat == binding).map(|(_, value)| value)
     }
 
     /// The expressions whose value `id` passes on, through blocks and branches. Those that diverge give none.
-    pub(crate) fn arms(&self, id: ExprId) -> Vec<ExprId> {
+    pub fn arms(&self, id: ExprId) -> Vec<ExprId> {
         match &self.body[id] {
             _ if self.ty(id).is_some_and(Ty::is_never) => Vec::new(),
             Expr::Block { tail, .. } if self.written(id).is_some() => {
@@ -179,7 +198,7 @@ impl BodyView<'_, '_> {
     }
 
     /// The block or expression that a closure or async block runs. `None` stands for the item itself.
-    pub(crate) fn inside(&self, closure: Option<ExprId>) -> ExprId {
+    pub fn inside(&self, closure: Option<ExprId>) -> ExprId {
         match closure.map(|id| &self.body[id]) {
             Some(Expr::Closure(closure)) => closure.body,
             Some(&Expr::Async { body, .. }) => body,
@@ -188,7 +207,7 @@ impl BodyView<'_, '_> {
     }
 
     /// All that a closure or async block, or else the item, is written to return.
-    pub(crate) fn results(&self, closure: Option<ExprId>) -> Vec<ExprId> {
+    pub fn results(&self, closure: Option<ExprId>) -> Vec<ExprId> {
         let returned = self.exprs().filter_map(|id| match self.body[id] {
             Expr::Return(value) if self.enclosing_closure(id) == closure => value,
             _ => None,
@@ -205,7 +224,7 @@ impl BodyView<'_, '_> {
     }
 
     /// The operand, if `id` is what a `?` was desugared to.
-    pub(crate) fn tried(&self, id: ExprId) -> Option<ExprId> {
+    pub fn tried(&self, id: ExprId) -> Option<ExprId> {
         let Expr::Match { scrutinee, .. } = self.body[id] else { return None };
         let Expr::Call { args, .. } = &self.body[scrutinee] else { return None };
         self.cx.text_at(&self.written(id)?)?.ends_with('?').then_some(*args.first()?)
@@ -213,7 +232,7 @@ impl BodyView<'_, '_> {
 }
 
 /// In the order they are evaluated.
-pub(crate) fn children(expr: &Expr) -> Vec<ExprId> {
+pub fn children(expr: &Expr) -> Vec<ExprId> {
     match expr {
         Expr::Literal(_) | Expr::Local(_) | Expr::Path(_) | Expr::Continue { .. } => Vec::new(),
         Expr::Unknown { operands, .. }

@@ -12,8 +12,8 @@ use crate::analysis::Analysis;
 use crate::terms::parts;
 
 /// An item, and the place in it that is edited or that names what is.
-pub(crate) struct Dependent {
-    pub(crate) item: DefId,
+pub struct Dependent {
+    pub item: DefId,
     pub(crate) path: PathBuf,
 }
 
@@ -28,7 +28,7 @@ type Names = FxHashMap<String, Changed>;
 
 impl Analysis<'_> {
     /// The edited items and their dependents in the selected crates, nearest first.
-    pub(crate) fn dependents(&self, edited: &[Span]) -> Vec<Dependent> {
+    pub fn dependents(&self, edited: &[Span]) -> Vec<Dependent> {
         let files = self.selected_files();
         let ends = |span: &Span| [span.range.start, span.range.end].map(|offset| (span.path.clone(), offset, None));
         let mut places: Vec<(PathBuf, usize, Option<Changed>)> = edited.iter().flat_map(ends).collect();
@@ -63,7 +63,7 @@ impl Analysis<'_> {
     }
 
     /// The items of the selected crates that have the name of `def` in their text.
-    pub(crate) fn items_naming(&self, def: DefId) -> Vec<DefId> {
+    pub fn items_naming(&self, def: DefId) -> Vec<DefId> {
         let names = Names::from_iter([(self.name(def), Changed::Signature)]);
         let places = self.selected_files().into_iter().flat_map(|file| self.mentions(&file, &names));
         let mut seen = FxHashSet::default();
@@ -132,7 +132,7 @@ impl Analysis<'_> {
 }
 
 /// Each identifier of the wanted lines and its offset, less those in a line of comment.
-pub(crate) fn words(text: &str, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = (usize, &str)> {
+pub fn words(text: &str, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = (usize, &str)> {
     let code = text.lines().filter(move |line| !line.trim_start().starts_with("//") && is_wanted(line));
     code.flat_map(|line| line.split(|c: char| c != '_' && !c.is_alphanumeric()))
         .map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))

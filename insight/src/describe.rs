@@ -4,6 +4,7 @@ mod async_code;
 mod auto_traits;
 pub(crate) mod captures;
 mod layers;
+pub(crate) mod narrowing;
 mod reliance;
 mod size;
 
@@ -12,7 +13,7 @@ use std::path::PathBuf;
 use opaque_solver::{DefId, Kind, OpaqueOrigin, Site, Ty};
 use opaque_typeck::CaptureMode;
 
-pub(crate) use self::reliance::Reliance;
+pub use self::reliance::Reliance;
 use crate::analysis::Analysis;
 use crate::terms::{anonymous_site, gap_in, written_parts};
 use crate::{Captures, Closure, DefiningUse, Hidden, ImplHidden, Link, Opaque, OpaqueKind, Remark, Span, Visibility};
@@ -23,7 +24,7 @@ const CLOSURES: usize = 16;
 
 /// An opaque with its arguments, as the item `within` sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Instance {
+pub struct Instance {
     pub(crate) def: DefId,
     pub(crate) ty: Ty,
     pub(crate) within: DefId,
@@ -52,7 +53,7 @@ impl Analysis<'_> {
         [self.item_path(item)].into_iter().chain(through_type).collect()
     }
 
-    pub(crate) fn declaration(&self, def: DefId) -> Instance {
+    pub fn declaration(&self, def: DefId) -> Instance {
         Instance { def, ty: self.identity(def), within: self.owner(def) }
     }
 
@@ -73,7 +74,7 @@ impl Analysis<'_> {
         self.engine(opaque).definers(opaque).into_iter().filter(|&item| self.program.body(item).is_some()).collect()
     }
 
-    pub(crate) fn known_hidden(&self, opaque: Instance) -> Option<Ty> {
+    pub fn known_hidden(&self, opaque: Instance) -> Option<Ty> {
         self.hidden(opaque).filter(|&ty| gap_in(ty).is_none())
     }
 

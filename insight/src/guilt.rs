@@ -10,7 +10,7 @@ use crate::terms::{anonymous_site, written_parts};
 use crate::{Remark, Span};
 
 /// The ways from the type that a problem asks about to each of its parts that lacks an auto trait.
-pub(crate) fn leak_paths(problem: &Problem) -> Vec<&[LeakStep]> {
+pub fn leak_paths(problem: &Problem) -> Vec<&[LeakStep]> {
     match &problem.kind {
         ProblemKind::AutoTraitFails { path, others, .. } => {
             [path].into_iter().chain(others).map(Vec::as_slice).collect()
@@ -154,7 +154,7 @@ impl Analysis<'_> {
         let lacking = leaf.self_ty().erase_regions();
         let holds_it = |ty: Ty| written_parts(ty.erase_regions()).any(|it| it == lacking);
         let mut inputs = self.program.signature(function).inputs.into_iter().zip(header.inputs);
-        let input = inputs.find(|&(ty, _)| holds_it(ty)).map(|(_, written)| written.whole);
+        let input = inputs.find(|&(ty, _)| holds_it(ty)).map(|(_, written)| written);
         let range = input.or(header.output).unwrap_or(header.whole);
         let (name, lacking) = (self.member_name(function), self.phrase(lacking));
         let text = format!(
@@ -186,7 +186,7 @@ impl Analysis<'_> {
     }
 
     /// The opaques whose captures may be what a problem with lifetimes comes from.
-    pub(crate) fn borrowing_opaques(&self, problem: &Problem, item: DefId) -> Vec<DefId> {
+    pub fn borrowing_opaques(&self, problem: &Problem, item: DefId) -> Vec<DefId> {
         match (&problem.kind, problem.culprit.opaque()) {
             (&ProblemKind::UncapturedLifetime { hidden, .. }, _) => self.opaques_held_by(hidden),
             (ProblemKind::LifetimeTooShort { .. } | ProblemKind::CaptureEscapes { .. }, Some(opaque)) => {

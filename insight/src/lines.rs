@@ -3,39 +3,39 @@
 use std::sync::Arc;
 
 /// Where each line of a text starts.
-pub(crate) struct Lines {
+pub struct Lines {
     text: Arc<str>,
     starts: Vec<usize>,
 }
 
 impl Lines {
-    pub(crate) fn new(text: Arc<str>) -> Lines {
+    pub fn new(text: Arc<str>) -> Lines {
         let first = text.len() - text.strip_prefix('\u{feff}').unwrap_or(&text).len();
         let starts = [first].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Lines { text, starts }
     }
 
     /// The line and the column in characters, both from 1.
-    pub(crate) fn position(&self, offset: usize) -> (usize, usize) {
+    pub fn position(&self, offset: usize) -> (usize, usize) {
         (self.line(offset) + 1, self.before(offset).chars().count() + 1)
     }
 
     /// What stands before `offset` on its line.
-    pub(crate) fn before(&self, offset: usize) -> &str {
+    pub fn before(&self, offset: usize) -> &str {
         self.text.get(self.starts[self.line(offset)]..offset).unwrap_or_default()
     }
 
-    pub(crate) fn ending(&self) -> &'static str {
+    pub fn ending(&self) -> &'static str {
         if self.starts.get(1).is_some_and(|&second| self.text[..second].ends_with("\r\n")) { "\r\n" } else { "\n" }
     }
 
     /// That of the line which holds `offset`.
-    pub(crate) fn indentation(&self, offset: usize) -> &str {
+    pub fn indentation(&self, offset: usize) -> &str {
         indentation(&self.text[self.starts[self.line(offset)]..])
     }
 
     /// One level of indentation: that of the first line inside a block that opens at the margin.
-    pub(crate) fn indent_level(&self) -> &str {
+    pub fn indent_level(&self) -> &str {
         let mut pairs = self.text.lines().zip(self.text.lines().skip(1));
         let opens = |line: &str| indentation(line).is_empty() && line.trim_end().ends_with('{');
         let inside = pairs.find(|&(outer, inner)| opens(outer) && !indentation(inner).is_empty());

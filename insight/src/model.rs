@@ -27,11 +27,11 @@ pub struct Span {
 
 impl Span {
     /// Whether the ranges overlap or meet, as a cursor meets the word that it stands at the end of.
-    pub(crate) fn touches(&self, range: &Range<usize>) -> bool {
+    pub fn touches(&self, range: &Range<usize>) -> bool {
         self.range.start <= range.end && range.start <= self.range.end
     }
 
-    pub(crate) fn order(&self) -> (PathBuf, usize) {
+    pub fn order(&self) -> (PathBuf, usize) {
         (self.path.clone(), self.range.start)
     }
 }

@@ -72,7 +72,7 @@ impl Analysis<'_> {
     }
 
     /// The opaques whose own text touches `range`. Text that a macro repeats counts once.
-    pub(crate) fn written_opaques(&self, path: &Path, range: Range<usize>) -> impl Iterator<Item = (DefId, Span)> {
+    pub fn written_opaques(&self, path: &Path, range: Range<usize>) -> impl Iterator<Item = (DefId, Span)> {
         let mut seen = FxHashSet::default();
         self.opaques_of_file(path).into_iter().filter_map(move |opaque| {
             let whole = self.source.opaque_syntax(opaque)?.whole;
@@ -104,7 +104,7 @@ impl Analysis<'_> {
     }
 
     /// The opaques of aliases and associated types that an item has a defining use of.
-    pub(crate) fn opaques_defined_by(&self, item: DefId, solver: Solver) -> Vec<DefId> {
+    pub fn opaques_defined_by(&self, item: DefId, solver: Solver) -> Vec<DefId> {
         let is_alias =
             |opaque: &DefId| matches!(self.origin(*opaque), OpaqueOrigin::Alias | OpaqueOrigin::AssociatedType);
         let engine = self.engine_of(solver, item);

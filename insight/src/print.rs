@@ -69,7 +69,7 @@ impl Analysis<'_> {
         self.write(Style::Exact, &[ty], |writer| writer.ty(ty)).value.on_one_line()
     }
 
-    pub(crate) fn phrase(&self, ty: Ty) -> String {
+    pub fn phrase(&self, ty: Ty) -> String {
         self.write(Style::Phrase, &[ty], |writer| writer.ty(ty)).value.on_one_line()
     }
 
@@ -136,7 +136,7 @@ impl Analysis<'_> {
     }
 
     /// How code in `item` can write the type, if it can.
-    pub(crate) fn code(&self, ty: Ty, item: DefId) -> Option<String> {
+    pub fn code(&self, ty: Ty, item: DefId) -> Option<String> {
         let written = self.write(Style::Code(item), &[ty], |writer| writer.ty(ty));
         (written.is_code && !written.is_cut_short).then(|| written.value.on_one_line())
     }

@@ -22,11 +22,11 @@ use crate::analysis::Analysis;
 use crate::{Problem, Remark, Rules, Severity, Solver, Span};
 
 /// A problem, and what to explain when asked about it.
-pub(crate) struct Finding {
-    pub(crate) problem: Problem,
+pub struct Finding {
+    pub problem: Problem,
     pub(crate) culprit: Culprit,
     /// `None` for what no solver rejects: a difference between them, or a large future.
-    pub(crate) cause: Option<typeck::Problem>,
+    pub cause: Option<typeck::Problem>,
 }
 
 /// What the other solver makes of an item that one rejects.
@@ -82,7 +82,7 @@ impl Analysis<'_> {
         problems
     }
 
-    pub(crate) fn findings(&self, item: DefId) -> Vec<Finding> {
+    pub fn findings(&self, item: DefId) -> Vec<Finding> {
         self.findings_with(item, &mut Faults::default())
     }
 
@@ -216,7 +216,7 @@ impl Analysis<'_> {
     }
 
     /// The one warning of `rules = auto`, on the alias that made it choose the rules of 2023.
-    pub(crate) fn choice_of_rules(&self, item: DefId) -> Option<Problem> {
+    pub fn choice_of_rules(&self, item: DefId) -> Option<Problem> {
         if self.session.options.rules != Rules::Auto || self.rule_set(item) != RuleSet::Notes2023 {
             return None;
         }

@@ -9,20 +9,20 @@ use crate::terms::parts;
 
 impl BodyView<'_, '_> {
     /// The calls and function paths that give an opaque of this body, or one that leads back to it.
-    pub(crate) fn recursive_calls(&self) -> Vec<ExprId> {
+    pub fn recursive_calls(&self) -> Vec<ExprId> {
         let own = self.cx.engine(self.owner).definable(self.owner);
         let leads_back = |&id: &ExprId| self.called(id).into_iter().any(|opaque| self.leads_to(opaque, &own));
         self.exprs().filter(leads_back).collect()
     }
 
     /// Whether a value goes straight into `Box::pin`.
-    pub(crate) fn is_boxed(&self, id: ExprId) -> bool {
+    pub fn is_boxed(&self, id: ExprId) -> bool {
         let pointer = self.parent(id).and_then(|it| self.ty(it)?.args().first()?.def());
         pointer.is_some_and(|def| self.cx.is_lang(def, &[Lang::Box]))
     }
 
     /// Whether a call is of this very function, and no path through the body avoids it.
-    pub(crate) fn always_recurses_at(&self, call: ExprId) -> bool {
+    pub fn always_recurses_at(&self, call: ExprId) -> bool {
         let is_direct = self.called(call).into_iter().any(|opaque| self.cx.owner(opaque) == self.owner);
         let branches = |id: ExprId| {
             matches!(self.body[id], Expr::If { .. } | Expr::Loop(_) | Expr::Logical { .. } | Expr::Closure(_))

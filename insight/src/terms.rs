@@ -10,10 +10,10 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Analysis;
 
 /// The name of an elided lifetime.
-pub(crate) const ELIDED: &str = "'_";
+pub const ELIDED: &str = "'_";
 
 /// Each distinct part that has `flags`, outermost first. A type that doubles at each level is walked in linear time.
-pub(crate) fn parts(terms: &[Ty], flags: Flags) -> impl Iterator<Item = Ty> + use<> {
+pub fn parts(terms: &[Ty], flags: Flags) -> impl Iterator<Item = Ty> + use<> {
     walk(terms, move |ty| ty.has(flags), |ty| ty.args().as_slice())
 }
 
@@ -23,13 +23,13 @@ pub(crate) fn outward_parts(ty: Ty) -> impl Iterator<Item = Ty> {
 }
 
 /// Each distinct part that a reader sees: not those inside a closure, nor the arguments of an opaque.
-pub(crate) fn written_parts(ty: Ty) -> impl Iterator<Item = Ty> {
+pub fn written_parts(ty: Ty) -> impl Iterator<Item = Ty> {
     let is_sealed = |ty: Ty| anonymous_site(ty).is_some() || matches!(ty.kind(), Kind::Opaque(_));
     walk(&[ty], |_| true, move |ty| if is_sealed(ty) { &[] } else { ty.args().as_slice() })
 }
 
 /// Each distinct part that a value of the type may hold. A closure does not hold its owner's generic arguments.
-pub(crate) fn held_parts(ty: Ty) -> impl Iterator<Item = Ty> {
+pub fn held_parts(ty: Ty) -> impl Iterator<Item = Ty> {
     walk(&[ty], |_| true, held_inside)
 }
 
@@ -42,7 +42,7 @@ pub(crate) fn held_inside(ty: Ty) -> &'static [Ty] {
 }
 
 /// The index of a type, const or lifetime parameter.
-pub(crate) fn param_index(ty: Ty) -> Option<u32> {
+pub fn param_index(ty: Ty) -> Option<u32> {
     match ty.kind() {
         Kind::Param(param) | Kind::Region(Region::Param(param)) => Some(param.index),
         _ => None,
@@ -72,7 +72,7 @@ pub(crate) fn anonymous_site(ty: Ty) -> Option<Site> {
 }
 
 /// Why it is not known which type this is.
-pub(crate) fn gap_in(ty: Ty) -> Option<Gap> {
+pub fn gap_in(ty: Ty) -> Option<Gap> {
     outward_parts(ty).find_map(|part| match part.kind() {
         Kind::Unknown(gap) => Some(gap),
         Kind::Var(Sort::Region, _) => None,
@@ -82,12 +82,12 @@ pub(crate) fn gap_in(ty: Ty) -> Option<Gap> {
 }
 
 impl Analysis<'_> {
-    pub(crate) fn name(&self, def: DefId) -> String {
+    pub fn name(&self, def: DefId) -> String {
         self.program.item(def).name.to_string()
     }
 
     /// With the type or trait that it is a member of: `words`, `Parser::tokens`.
-    pub(crate) fn member_name(&self, def: DefId) -> String {
+    pub fn member_name(&self, def: DefId) -> String {
         let item = self.program.item(def);
         match item.parent.map(|parent| (parent, self.program.item(parent).kind)) {
             Some((parent, ItemKind::Trait)) => format!("{}::{}", self.name(parent), item.name),
@@ -130,22 +130,22 @@ impl Analysis<'_> {
         }
     }
 
-    pub(crate) fn is_opaque(&self, def: DefId) -> bool {
+    pub fn is_opaque(&self, def: DefId) -> bool {
         self.program.item(def).kind == ItemKind::Opaque
     }
 
     /// The opaque at the head of `ty`. That of a trait's method stands there as a projection.
-    pub(crate) fn as_opaque(&self, ty: Ty) -> Option<DefId> {
+    pub fn as_opaque(&self, ty: Ty) -> Option<DefId> {
         ty.def().filter(|&def| ty.is_alias() && self.is_opaque(def))
     }
 
     /// The opaques written out in `ty`, outermost first.
-    pub(crate) fn opaques_in(&self, ty: Ty) -> Vec<Ty> {
+    pub fn opaques_in(&self, ty: Ty) -> Vec<Ty> {
         written_parts(ty).filter(|&part| self.as_opaque(part).is_some()).collect()
     }
 
     /// The function or alias that an opaque is written in. Any other item is its own owner.
-    pub(crate) fn owner(&self, opaque: DefId) -> DefId {
+    pub fn owner(&self, opaque: DefId) -> DefId {
         self.program.item(opaque).parent.filter(|_| self.is_opaque(opaque)).unwrap_or(opaque)
     }
 
@@ -154,25 +154,25 @@ impl Analysis<'_> {
         self.is_opaque(def) && self.owner(def) == item
     }
 
-    pub(crate) fn origin(&self, opaque: DefId) -> OpaqueOrigin {
+    pub fn origin(&self, opaque: DefId) -> OpaqueOrigin {
         self.program.opaque(opaque).origin
     }
 
-    pub(crate) fn identity(&self, opaque: DefId) -> Ty {
+    pub fn identity(&self, opaque: DefId) -> Ty {
         self.program.opaque(opaque).identity
     }
 
     /// The trait or impl that holds `member`, if it is of this kind.
-    pub(crate) fn container(&self, member: DefId, kind: ItemKind) -> Option<DefId> {
+    pub fn container(&self, member: DefId, kind: ItemKind) -> Option<DefId> {
         self.program.item(member).parent.filter(|&parent| self.program.item(parent).kind == kind)
     }
 
-    pub(crate) fn is_in_trait(&self, opaque: DefId) -> bool {
+    pub fn is_in_trait(&self, opaque: DefId) -> bool {
         self.container(self.owner(opaque), ItemKind::Trait).is_some()
     }
 
     /// Whether it is in a method of a trait or of its impl, where the trait decides what is captured.
-    pub(crate) fn follows_a_trait(&self, opaque: DefId) -> bool {
+    pub fn follows_a_trait(&self, opaque: DefId) -> bool {
         let in_impl = self.container(self.owner(opaque), ItemKind::Impl);
         self.is_in_trait(opaque) || in_impl.is_some_and(|def| self.program.impl_header(def).trait_def.is_some())
     }
@@ -190,7 +190,7 @@ impl Analysis<'_> {
     }
 
     /// The bounds declared on an opaque itself, for its arguments.
-    pub(crate) fn own_bounds(&self, opaque: Ty) -> impl Iterator<Item = Predicate> + use<> {
+    pub fn own_bounds(&self, opaque: Ty) -> impl Iterator<Item = Predicate> + use<> {
         let declared = opaque.def().map(|def| self.program.item_bounds(def).to_vec()).unwrap_or_default();
         let is_own = move |bound: &Predicate| bound.args.first().is_some_and(|self_ty| self_ty.def() == opaque.def());
         declared.into_iter().filter(is_own).map(move |bound| bound.subst(&opaque.args()))
@@ -201,7 +201,7 @@ impl Analysis<'_> {
         self.with_supertraits(heir).contains(&ancestor)
     }
 
-    pub(crate) fn with_supertraits(&self, trait_def: DefId) -> Vec<DefId> {
+    pub fn with_supertraits(&self, trait_def: DefId) -> Vec<DefId> {
         let mut found = vec![trait_def];
         let mut next = 0;
         while let Some(&def) = found.get(next) {
@@ -216,17 +216,17 @@ impl Analysis<'_> {
         found
     }
 
-    pub(crate) fn is_lang(&self, def: DefId, items: &[Lang]) -> bool {
+    pub fn is_lang(&self, def: DefId, items: &[Lang]) -> bool {
         items.iter().any(|&item| self.program.lang_item(item) == Some(def))
     }
 
-    pub(crate) fn is_std_type(&self, ty: Ty, names: &[&str]) -> bool {
+    pub fn is_std_type(&self, ty: Ty, names: &[&str]) -> bool {
         let Kind::Adt(def) = ty.kind() else { return false };
         let item = self.program.item(def);
         names.contains(&item.name.as_str()) && self.source.crate_info(item.krate).is_std
     }
 
-    pub(crate) fn is_async_fn_body(&self, site: Site) -> bool {
+    pub fn is_async_fn_body(&self, site: Site) -> bool {
         let is_async = |&opaque: &DefId| self.origin(opaque) == OpaqueOrigin::AsyncFn;
         self.program.declared_opaques(site.owner).first().is_some_and(is_async)
             && self.program.body(site.owner).is_some_and(|body| site.node == body.root.into())

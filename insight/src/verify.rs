@@ -16,8 +16,8 @@ use self::rustc::{Failure, Report, Rustc};
 use crate::analysis::Analysis;
 use crate::session::Session;
 use crate::{
-    Agreement, Cancelled, ComparedOpaque, ComparedVerdict, Notice, OnProgress, Rejection, Scope, Severity, Solver,
-    Span, Verification,
+    Agreement, Cancelled, ComparedOpaque, ComparedVerdict, Compilation, Notice, OnProgress, Rejection, Scope, Severity,
+    Solver, Span, Verification,
 };
 
 pub(crate) fn verify(
@@ -25,8 +25,28 @@ pub(crate) fn verify(
     scope: Scope<'_>,
     progress: &OnProgress,
 ) -> Result<Result<Verification, Notice>, Cancelled> {
-    match compare(session, scope, progress) {
-        Ok(verification) => Ok(Ok(verification)),
+    told(compare(session, scope, progress))
+}
+
+/// With the project's own flags and lints, and no others.
+pub(crate) fn compile(session: &mut Session, progress: &OnProgress) -> Result<Result<Compilation, Notice>, Cancelled> {
+    let roots = session.ask(Focus::Targets, |cx| cx.selected_roots())?;
+    let invocations = session.project.invocations(None)?.map_err(Failure::Refused);
+    told(invocations.and_then(|invocations| {
+        let (rustc, mut errors, mut reached) =
+            (Rustc { project: &session.project, invocations, progress }, Vec::new(), Vec::new());
+        for invocation in &rustc.invocations {
+            let output = rustc.run(invocation, &[])?;
+            errors.extend(output.errors.iter().map(Rejection::from));
+            reached.extend(output.crates);
+        }
+        Ok(Compilation { errors, is_complete: roots.len() == 1 || roots.iter().all(|root| reached.contains(root)) })
+    }))
+}
+
+fn told<T>(answer: Result<T, Failure>) -> Result<Result<T, Notice>, Cancelled> {
+    match answer {
+        Ok(answer) => Ok(Ok(answer)),
         Err(Failure::Cancelled) => Err(Cancelled),
         Err(Failure::Refused(notice)) => Ok(Err(Notice { severity: Severity::Error, ..notice.into() })),
     }
@@ -62,9 +82,7 @@ fn ask_rustc(
 ) -> Result<(Report, Vec<PathBuf>), Failure> {
     let file = if let Focus::File(path) = focus { Some(path) } else { None };
     let mut invocations = session.project.invocations(file)?.map_err(Failure::Refused)?;
-    let mut asked = session.ask(focus, |cx| {
-        Vec::from_iter(cx.source.selected_crates().into_iter().filter_map(|it| cx.source.crate_info(it).root_file))
-    })?;
+    let mut asked = session.ask(focus, |cx| cx.selected_roots())?;
     if let [file] = files {
         session.find_includers(file)?;
         for (includer, ()) in session.ask_in_each_crate(focus, file, |_| ())? {
@@ -102,6 +120,10 @@ fn reached_and_not(targets: &[MemberTarget], asked: &[PathBuf], reached: &[PathB
 }
 
 impl Analysis<'_> {
+    fn selected_roots(&self) -> Vec<PathBuf> {
+        self.source.selected_crates().into_iter().filter_map(|it| self.source.crate_info(it).root_file).collect()
+    }
+
     fn compare_opaques(&self, files: &[PathBuf], dumped: &[Message]) -> Vec<ComparedOpaque> {
         let key = |message: &Message| {
             let span = message.span.as_ref().filter(|_| !message.is_in_macro)?;
@@ -186,17 +208,11 @@ impl Analysis<'_> {
             (true, false) if theirs.iter().any(is_missed) => Agreement::Different,
             (true, false) => Agreement::Unknown,
         };
-        let as_rejection = |it: &Message| Rejection {
-            code: it.code.clone(),
-            message: it.text.clone(),
-            label: it.label.clone(),
-            span: it.span.clone(),
-        };
         let elsewhere = errors.iter().filter(|error| !is_in_scope(error));
         ComparedVerdict {
             solver,
             ours,
-            rustc: theirs.into_iter().chain(elsewhere).map(as_rejection).collect(),
+            rustc: theirs.into_iter().chain(elsewhere).map(Rejection::from).collect(),
             agreement,
         }
     }
@@ -205,5 +221,11 @@ impl Analysis<'_> {
     fn vouches_for(&self, solver: Solver, place: &Span) -> bool {
         let item = self.source.item_at(&place.path, place.range.start);
         item.and_then(|item| self.guarded(|| self.is_checked_in_full(solver, item))).unwrap_or(false)
+    }
+}
+
+impl From<&Message> for Rejection {
+    fn from(it: &Message) -> Rejection {
+        Rejection { code: it.code.clone(), message: it.text.clone(), label: it.label.clone(), span: it.span.clone() }
     }
 }

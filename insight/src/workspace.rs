@@ -10,14 +10,13 @@ use opaque_project::{Context, Revision};
 use serde::{Deserialize, Serialize};
 
 use crate::api::{self, Share};
-use crate::fixes::trial::Draft;
 use crate::problems::merged;
 use crate::session::{Session, parts};
-use crate::verify::verify;
+use crate::verify::{compile, verify};
 use crate::{
-    Api, ApiComparison, ApiReport, Cancel, Cancelled, CheckedFile, Coverage, DefiningUse, Explanation, Fingerprint,
-    Fix, Hover, InlayHint, Input, Lens, OnProgress, Opaque, Options, Problem, Repair, Severity, Solver, Span,
-    Verification,
+    Analysis, Api, ApiComparison, ApiReport, Cancel, Cancelled, CheckedFile, Compilation, Coverage, DefiningUse,
+    Explanation, Fingerprint, Hover, InlayHint, Input, Lens, OnProgress, Opaque, Options, Problem, Severity, Solver,
+    Span, Verification,
 };
 
 /// A loaded Cargo workspace, or a set of files that no package includes.
@@ -67,6 +66,23 @@ impl Workspace {
     /// Goes back to what is on disk.
     pub fn close(&mut self, path: &Path) {
         self.session.project.close(path);
+    }
+
+    pub fn is_overridden(&self, path: &Path) -> bool {
+        self.session.project.is_overridden(path)
+    }
+
+    /// Reads the files that were closed now, and not when the next question comes.
+    pub fn catch_up(&mut self) -> Result<(), Cancelled> {
+        self.session.project.catch_up()
+    }
+
+    /// Whether a file is a part of what was opened, and not one that a link or a dependency leads out to.
+    pub fn contains(&self, path: &Path) -> bool {
+        match Self::root_of(&self.session.folder) {
+            Some(root) => path.starts_with(root),
+            None => path.starts_with(&self.session.folder) || self.is_overridden(path),
+        }
     }
 
     /// Takes note of files or folders that were created, changed or deleted, and reloads if a manifest, a lock
@@ -169,26 +185,13 @@ impl Workspace {
         self.session.ask(Focus::Targets, |cx| cx.dependent_files(edited))
     }
 
-    /// Tries the mends of each problem on a draft of the workspace, and gives it those that pass. That is slow, and
-    /// may drop much of what was remembered.
-    pub fn add_fixes(&mut self, problems: &mut [Problem]) -> Result<(), Cancelled> {
-        let mut draft = Draft::new(&mut self.session);
-        problems.iter_mut().try_for_each(|problem| draft.fixes(problem).map(|fixes| problem.fixes = fixes))
-    }
-
-    /// What applying the preferred fixes would change, until none is left. The workspace stays as it is.
-    pub fn repair(&mut self) -> Result<Repair, Cancelled> {
-        Draft::new(&mut self.session).repair(|session| session.problems_of(Scope::Target))
-    }
-
-    /// As [`Self::repair`], for the problems of one file, and those of `others` that have a guilty line in it.
-    pub fn repair_file(&mut self, path: &Path, others: &[PathBuf]) -> Result<Repair, Cancelled> {
-        Draft::new(&mut self.session).repair(|session| {
-            let mut problems = session.problems_of(Scope::File(path))?;
-            let is_blamed = |problem: &Problem| problem.guilty_spans().any(|span| span.path == path);
-            problems.extend(session.problems(Focus::Targets, others)?.into_iter().filter(is_blamed));
-            Ok(problems)
-        })
+    /// Puts a question of the caller's own. If that panics, the answer is the default.
+    pub fn ask<T: Default>(
+        &mut self,
+        focus: Focus<'_>,
+        question: impl FnOnce(&Analysis<'_>) -> T,
+    ) -> Result<T, Cancelled> {
+        self.session.ask(focus, question)
     }
 
     /// The opaque written at `offset` (`impl Trait`, an alias's name, `async`), or the opaques in the type of the
@@ -220,12 +223,6 @@ impl Workspace {
     /// The known hidden types of the opaques written in `range`.
     pub fn inlay_hints(&mut self, path: &Path, range: Range<usize>) -> Result<Vec<InlayHint>, Cancelled> {
         self.session.ask(Focus::File(path), |cx| cx.inlay_hints(path, range))
-    }
-
-    /// The rewrites on offer for the opaques that touch `range`. Those that mend a problem are in
-    /// [`Problem::fixes`] instead.
-    pub fn rewrites(&mut self, path: &Path, range: Range<usize>) -> Result<Vec<Fix>, Cancelled> {
-        self.session.ask(Focus::File(path), |cx| cx.rewrites(path, range))
     }
 
     /// How the solvers treated the problem at `offset`, or one with a guilty line there, or the opaque there, or else
@@ -265,6 +262,11 @@ impl Workspace {
     /// other method ever gives an answer of rustc's. The inner error says why rustc could not be asked.
     pub fn verify(&mut self, scope: Scope<'_>) -> Result<Result<Verification, Notice>, Cancelled> {
         verify(&mut self.session, scope, &self.progress)
+    }
+
+    /// Has the project's rustc check the files of [`Scope::Target`] as they are on disk, as `cargo check` would.
+    pub fn compile(&mut self) -> Result<Result<Compilation, Notice>, Cancelled> {
+        compile(&mut self.session, &self.progress)
     }
 }
 

@@ -11,6 +11,7 @@ mod context;
 mod dep_info;
 mod doctor;
 mod features;
+pub mod git;
 mod inputs;
 mod invocation;
 mod job;

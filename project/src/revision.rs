@@ -4,8 +4,8 @@
 //! all that lies outside the repository are today's, so that a difference between the two is one of their code. The
 //! working tree and the index are never touched.
 
-mod git;
 mod mirror;
+mod repository;
 mod selection;
 
 use std::path::{Path, PathBuf};
@@ -13,8 +13,8 @@ use std::{env, fs, io};
 
 use toml::{Table, Value};
 
-use self::git::Repository;
 use self::mirror::Mirror;
+use self::repository::Repository;
 use crate::cargo::folder_of;
 use crate::paths::canonical;
 use crate::{Cancelled, Context, LoadError, LoadNotice, Options, Setup, Trusted, manifest};

@@ -130,7 +130,7 @@ impl Trial<'_> {
         };
         fs::write(&manifest, switch.applied(&fs::read_to_string(&manifest)?))?;
         let before = self.rustc.errors_in_package(self.folder, Solver::Old)?.len();
-        self.product.check(self.folder, &["--lib", "--solver=old", "--fix", "--allow-dirty"])?;
+        self.product.fix(self.folder, &["--lib", "--solver=old"])?;
         let left = self.rustc.errors_in_package(self.folder, Solver::Old)?;
         println!("{krate}: {before} errors before `--fix`, {} after", left.len());
         left.iter().for_each(|error| println!("  {} {:?} {}", error.place(), error.code, error.text));

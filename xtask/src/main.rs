@@ -2,6 +2,7 @@
 
 mod api_guard;
 mod auto_traits;
+mod behaviour;
 mod bench;
 mod breaks;
 mod conformance;
@@ -37,6 +38,7 @@ enum Task {
     Sizes(sizes::Task),
     Loading(loading::Task),
     Mistakes(mistakes::Task),
+    Behaviour(behaviour::Task),
     Bench(bench::Task),
     Dist(dist::Task),
 }
@@ -52,6 +54,7 @@ fn main() -> Result<()> {
         Task::Sizes(task) => task.run(),
         Task::Loading(task) => task.run(),
         Task::Mistakes(task) => task.run(),
+        Task::Behaviour(task) => task.run(),
         Task::Bench(task) => task.run(),
         Task::Dist(task) => task.run(),
     }

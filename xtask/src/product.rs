@@ -110,6 +110,23 @@ impl Product {
         self.ask("check", "diagnostics", target, flags)
     }
 
+    /// Runs `check --fix`, and gives what that says it did.
+    pub fn fix(&self, target: &Path, flags: &[&str]) -> Result<String> {
+        let output = Command::new(&self.path)
+            .arg("check")
+            .arg(target)
+            .args(["--fix", "--allow-dirty", "--quiet"])
+            .args(flags)
+            .captured()?;
+        let log = String::from_utf8_lossy(&output.stderr).into_owned();
+        ensure!(
+            matches!(output.status.code(), Some(0 | 1)),
+            "`opaque-lsp check --fix` ended with {}:\n{log}",
+            output.status
+        );
+        Ok(log)
+    }
+
     pub fn api_changes(&self, target: &Path, snapshot: &Path) -> Result<Vec<Diagnostic>> {
         self.ask("api", "diagnostics", target, &[&format!("--against={}", snapshot.display())])
     }

@@ -7,13 +7,13 @@ use ra_ap_hir_def::hir;
 use ra_ap_hir_def::src::HasChildSource;
 use ra_ap_hir_expand::InFile;
 use ra_ap_syntax::ast::{self, HasName};
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
+use ra_ap_syntax::{AstNode, SyntaxNode};
 
 use super::ranges::{Tokens, all_tokens, one_token, without_attributes};
 use crate::body::Origin;
 use crate::def::Def;
 use crate::items::impl_traits_in;
-use crate::{LetSyntax, Location, OpaqueSyntax, Snapshot};
+use crate::{Location, OpaqueSyntax, Snapshot};
 
 impl Snapshot<'_> {
     /// A whole expression or pattern; an item's name, an impl's header, an opaque's `impl` or `async` keyword.
@@ -80,19 +80,13 @@ impl Snapshot<'_> {
     pub fn opaque_syntax(&self, opaque: DefId) -> Option<OpaqueSyntax> {
         let Some(node) = self.opaque_node(opaque) else {
             let whole = self.in_own_rules(opaque, self.locate(Site::item(opaque))?);
-            return Some(OpaqueSyntax { whole, precise_captures: None, needs_parentheses: false });
+            return Some(OpaqueSyntax { whole, precise_captures: None });
         };
         let mut bounds = node.value.type_bound_list().into_iter().flat_map(|list| list.bounds());
         let captures = bounds.find(|bound| bound.use_token().is_some());
-        let mut around = node.value.syntax().ancestors().skip(1).map(|parent| parent.kind());
-        let needs_parentheses = match around.next() {
-            Some(SyntaxKind::RET_TYPE) => around.next() != Some(SyntaxKind::FN),
-            parent => matches!(parent, Some(SyntaxKind::REF_TYPE | SyntaxKind::PTR_TYPE)),
-        };
         Some(OpaqueSyntax {
             whole: self.in_own_rules(opaque, self.node_location(node.syntax())?),
             precise_captures: captures.and_then(|bound| self.node_location(node.with_value(bound.syntax()))),
-            needs_parentheses,
         })
     }
 
@@ -129,21 +123,6 @@ impl Snapshot<'_> {
             Some(tail) => self.node_location(item.with_value(tail.syntax())),
             None => Some(self.location(one_token(item.with_value(statements.r_curly_token()?)))),
         }
-    }
-
-    /// The `let` statement or closure parameter that has this pattern, or this expression as its value.
-    pub fn let_syntax(&self, site: Site) -> Option<LetSyntax> {
-        let node = self.node_syntax(site)?;
-        let parent = node.value.parent()?;
-        let (pattern, annotation) = match (ast::LetStmt::cast(parent.clone()), ast::Param::cast(parent)) {
-            (Some(statement), _) => (statement.pat()?, statement.ty()),
-            (_, Some(param)) => (param.pat()?, param.ty()),
-            _ => return None,
-        };
-        Some(LetSyntax {
-            pattern: self.node_location(node.with_value(pattern.syntax()))?,
-            annotation: annotation.and_then(|ty| self.node_location(node.with_value(ty.syntax()))),
-        })
     }
 
     /// `None` for [`Node::Item`], and for a node that has no syntax of its own or around it.

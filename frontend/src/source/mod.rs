@@ -14,7 +14,7 @@ use opaque_solver::{DefId, Site, Ty};
 
 pub use exports::{Export, Visibility};
 pub(crate) use names::on_one_line;
-pub use written::{Bounded, Header, StatementKind, WrittenStatement};
+pub use written::Header;
 
 /// A range of bytes in a real file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -48,15 +48,6 @@ pub struct OpaqueSyntax {
     pub whole: Location,
     /// The `use<..>` bound.
     pub precise_captures: Option<Location>,
-    /// In `&impl A` or `fn() -> impl A`, one more `+` needs parentheses around the whole.
-    pub needs_parentheses: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LetSyntax {
-    /// The whole pattern. An annotation goes after it.
-    pub pattern: Location,
-    pub annotation: Option<Location>,
 }
 
 /// What stands at an offset.

@@ -123,7 +123,7 @@ impl Snapshot<'_> {
         (defined_in == span.anchor.file_id.file_id()).then_some(call)
     }
 
-    fn file_location(&self, written: FileRange) -> Location {
+    pub(super) fn file_location(&self, written: FileRange) -> Location {
         let file = written.file_id.file_id(self.db);
         let [start, end] = [written.range.start(), written.range.end()].map(|it| self.db.offset_in_file(file, it));
         Location { path: self.project.path(file), range: start..end, is_generated: false }

@@ -80,8 +80,8 @@ fn items_and_opaques_are_located() {
 
         let syntax: Vec<_> =
             program.declared_opaques(method).iter().flat_map(|&it| program.opaque_syntax(it)).collect();
-        let wholes = list(&syntax, |it| format!("{} {}", text(Some(it.whole.clone())), it.needs_parentheses));
-        assert_eq!(wholes, "async false, impl Iterator<Item = impl Copy + use<>> true, impl Copy + use<> false");
+        let wholes = list(&syntax, |it| text(Some(it.whole.clone())));
+        assert_eq!(wholes, "async, impl Iterator<Item = impl Copy + use<>>, impl Copy + use<>");
         assert_eq!(text(syntax[2].precise_captures.clone()), "use<>");
 
         assert_eq!(text(program.locate(Site::item(made))), "made");

@@ -10,7 +10,7 @@ use crate::analysis::Analysis;
 use crate::terms::{ELIDED, held_parts, param_index, parts};
 
 /// Generic parameters, by index.
-pub(crate) type Params = BTreeSet<u32>;
+pub type Params = BTreeSet<u32>;
 
 impl Analysis<'_> {
     pub(super) fn captures(&self, opaque: DefId) -> Captures {
@@ -33,7 +33,7 @@ impl Analysis<'_> {
         Captures { captured: names(&captured), used: self.used(opaque).map(|used| names(&(&used & &captured))), notes }
     }
 
-    pub(crate) fn captured(&self, opaque: DefId) -> Params {
+    pub fn captured(&self, opaque: DefId) -> Params {
         self.identity(opaque).args().into_iter().filter_map(param_index).collect()
     }
 
@@ -46,7 +46,7 @@ impl Analysis<'_> {
     }
 
     /// The captured parameters that neither the hidden type nor the bounds can do without.
-    pub(crate) fn needed(&self, opaque: DefId) -> Option<Params> {
+    pub fn needed(&self, opaque: DefId) -> Option<Params> {
         let bounds = self.program.item_bounds(opaque);
         let written: Vec<Ty> = bounds.iter().flat_map(|bound| bound.args.into_iter().skip(1)).collect();
         let written: Vec<Ty> = written.into_iter().filter(|ty| ty.def() != Some(opaque)).collect();
@@ -55,7 +55,7 @@ impl Analysis<'_> {
     }
 
     /// The lifetimes that keep something borrowed for no reason.
-    pub(crate) fn over_captured(&self, opaque: DefId) -> Params {
+    pub fn over_captured(&self, opaque: DefId) -> Params {
         match self.needed(opaque) {
             Some(needed) if self.chooses_its_captures(opaque) => {
                 self.that_matter(opaque, &self.captured(opaque), &needed)
@@ -65,7 +65,7 @@ impl Analysis<'_> {
     }
 
     /// The lifetimes that would keep something borrowed after a move to edition 2024, and do not now.
-    pub(crate) fn added_by_2024(&self, opaque: DefId) -> Params {
+    pub fn added_by_2024(&self, opaque: DefId) -> Params {
         let is_precise = self.source.opaque_syntax(opaque).is_none_or(|syntax| syntax.precise_captures.is_some());
         if self.edition(opaque) >= 2024 || is_precise || !self.chooses_its_captures(opaque) {
             return Params::new();
@@ -133,7 +133,7 @@ impl Analysis<'_> {
 
     /// Whether a function's return type can name this parameter. `'_` there means the lifetime of `&self`, or else
     /// the only one among the inputs.
-    pub(crate) fn can_name_in_output(&self, owner: DefId, index: u32) -> bool {
+    pub fn can_name_in_output(&self, owner: DefId, index: u32) -> bool {
         let param = self.program.generics(owner).params[index as usize];
         if param.name.as_str() != ELIDED {
             return param.kind != ParamKind::Synthetic;
@@ -153,7 +153,7 @@ impl Analysis<'_> {
 }
 
 /// "a", "a and b", "a, b and c".
-pub(crate) fn join(items: impl IntoIterator<Item = String>) -> String {
+pub fn join(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<String> = items.into_iter().collect();
     items.dedup();
     let last = items.pop().unwrap_or_default();

@@ -42,7 +42,7 @@ impl Analysis<'_> {
     }
 
     /// Puts hidden types in place of opaques, `layers` deep. An opaque whose hidden type is not known stays.
-    pub(crate) fn unveil(&self, ty: Ty, within: DefId, solver: Solver, layers: usize) -> Ty {
+    pub fn unveil(&self, ty: Ty, within: DefId, solver: Solver, layers: usize) -> Ty {
         Unveiling { cx: self, within, solver, done: FxHashMap::default() }.unveil(ty, layers)
     }
 

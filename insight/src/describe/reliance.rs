@@ -15,7 +15,7 @@ use crate::dependents::words;
 const NEAREST_CALLERS: usize = 12;
 
 #[derive(Default)]
-pub(crate) struct Reliance {
+pub struct Reliance {
     /// By opaque and auto trait.
     sites: FxHashMap<(DefId, DefId), Vec<Site>>,
 }
@@ -32,7 +32,7 @@ impl Reliance {
     }
 
     /// Of the first few callers in the crate of the file `here`, that file first.
-    pub(crate) fn near(cx: &Analysis<'_>, opaque: DefId, here: &Path) -> Reliance {
+    pub fn near(cx: &Analysis<'_>, opaque: DefId, here: &Path) -> Reliance {
         if !cx.is_local(opaque) {
             return Reliance::default();
         }
@@ -58,7 +58,7 @@ impl Reliance {
         reliance
     }
 
-    pub(crate) fn on(&self, cx: &Analysis<'_>, opaque: DefId, auto_trait: DefId) -> Vec<Span> {
+    pub fn on(&self, cx: &Analysis<'_>, opaque: DefId, auto_trait: DefId) -> Vec<Span> {
         let sites = self.sites.get(&(opaque, auto_trait)).into_iter().flatten();
         let mut spans: Vec<Span> = sites.filter_map(|&site| cx.span(site)).collect();
         spans.sort_by_cached_key(Span::order);

@@ -24,7 +24,7 @@ pub struct Problem {
     pub notes: Vec<Remark>,
     /// The lines of the user's own code that cause it, each with a message that stands alone there.
     pub guilty_lines: Vec<Remark>,
-    /// Empty until [`Workspace::add_fixes`](crate::Workspace::add_fixes) has tried them. The preferred one is first.
+    /// Empty until they have been tried. The preferred one is first.
     pub fixes: Vec<Fix>,
 }
 
@@ -48,17 +48,8 @@ pub struct Fix {
     pub title: String,
     /// They do not overlap, and all refer to the text before any is applied.
     pub edits: Vec<Edit>,
-    /// It is the best for its problem, and guesses nothing, so it may be applied in bulk.
+    /// It is the best for its problem, and is proved to change nothing but what its title says, so it may be applied in bulk.
     pub is_preferred: bool,
-}
-
-/// The preferred fixes of many problems, as one change.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Repair {
-    /// The title and place of each fix.
-    pub applied: Vec<Remark>,
-    /// As in a [`Fix`], in order of path and position.
-    pub edits: Vec<Edit>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -38,6 +38,14 @@ pub struct ComparedVerdict {
     pub agreement: Agreement,
 }
 
+/// What `cargo check` makes of the selected targets.
+#[derive(Clone, Debug, Default)]
+pub struct Compilation {
+    pub errors: Vec<Rejection>,
+    /// No crate went unchecked for an error in one that it depends on.
+    pub is_complete: bool,
+}
+
 /// An error, from either side.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rejection {

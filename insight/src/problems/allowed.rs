@@ -1,5 +1,6 @@
 //! `// opaque-lsp: allow(NAME)` above an item. A comment, since stable rustc warns of any attribute that it does not know.
 
+use opaque_frontend::Location;
 use opaque_solver::DefId;
 
 use super::budget::LARGE_FUTURE;
@@ -19,7 +20,7 @@ impl Analysis<'_> {
 
     fn text_before_name(&self, item: DefId) -> Option<String> {
         let (whole, name) = (self.source.item_range_with_attributes(item)?, self.item_span(item)?);
-        self.text_in(&whole.path, &(whole.range.start..name.range.start.max(whole.range.start)))
+        self.text_at(&Location { range: whole.range.start..name.range.start.max(whole.range.start), ..whole })
     }
 }
 

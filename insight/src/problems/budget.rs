@@ -9,13 +9,13 @@ use crate::{Problem, Remark, Severity, Size};
 pub(crate) const LARGE_FUTURE: &str = "large-future";
 
 /// An `async fn` body or async block, with its type in its owner's terms.
-pub(crate) struct LargeFuture {
-    pub(crate) site: Site,
-    pub(crate) ty: Ty,
+pub struct LargeFuture {
+    pub site: Site,
+    pub ty: Ty,
 }
 
 impl Analysis<'_> {
-    pub(crate) fn large_futures(&self, item: DefId) -> Vec<(Problem, LargeFuture)> {
+    pub fn large_futures(&self, item: DefId) -> Vec<(Problem, LargeFuture)> {
         if self.session.options.max_future_size == 0 {
             return Vec::new();
         }

@@ -91,9 +91,13 @@ impl Rustc<'_> {
             (Solver::Old, false) => None,
             (Solver::Next, false) => Some("-Ztrait-solver=next"),
         };
+        self.run(invocation, &[solver_flag.as_slice(), flags, &["--cap-lints=allow"]].concat())
+    }
+
+    pub(super) fn run(&self, invocation: &Invocation, flags: &[&str]) -> Result<Output, Failure> {
         let refused = |message: String, mend: &str| Failure::Refused(LoadNotice::error(message, mend));
         let cannot_start = |error| refused(format!("cannot run the compiler: {error}"), "run `opaque-lsp doctor`");
-        let command = invocation.command(&[solver_flag.as_slice(), flags, &["--cap-lints=allow"]].concat());
+        let command = invocation.command(flags);
         let output = self.project.run(command.map_err(cannot_start)?)?.map_err(cannot_start)?;
         let [stdout, stderr] = [&output.stdout, &output.stderr].map(|printed| String::from_utf8_lossy(printed));
         let printed = Output::read(&format!("{stdout}\n{stderr}"), &invocation.base());

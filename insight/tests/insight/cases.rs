@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use opaque_insight::{Fix, Hidden, Solver};
+use opaque_insight::Hidden;
 
 use crate::support::{Editor, with_editor};
 
@@ -92,40 +92,4 @@ fn navigation() {
         }
         text
     });
-}
-
-/// Each program has one problem, so rustc must accept it once that is mended.
-#[test]
-fn fixes() {
-    check("fixes", |editor, _| {
-        let fixes: Vec<Fix> = editor.problems_with_fixes().into_iter().flat_map(|problem| problem.fixes).collect();
-        assert!(!fixes.is_empty(), "no fix for\n{}", editor.text);
-        fixes.iter().map(|fix| applied(editor, fix, &[Solver::Old, Solver::Next])).collect()
-    });
-}
-
-#[test]
-fn rewrites() {
-    check("rewrites", |editor, cursors| {
-        let mut text = String::new();
-        for &offset in cursors {
-            writeln!(text, "on line {}", editor.position(offset).0).unwrap();
-            for fix in editor.workspace.rewrites(&editor.path, offset..offset).unwrap() {
-                text += &applied(editor, &fix, &[Solver::Old]);
-            }
-        }
-        text
-    });
-}
-
-/// Compiles the result of a fix, and gives its title and the lines that it made.
-fn applied(editor: &Editor, fix: &Fix, solvers: &[Solver]) -> String {
-    let fixed = editor.fixed(fix);
-    for &solver in solvers {
-        if let Err(complaints) = editor.rustc(&fixed, solver) {
-            panic!("after \"{}\", rustc's {solver} solver rejects\n{fixed}\n{complaints}", fix.title);
-        }
-    }
-    let new_lines = fixed.lines().filter(|line| !editor.text.lines().any(|old| old == *line));
-    new_lines.fold(format!("- {}\n", fix.title), |text, line| text + "    " + line + "\n")
 }

@@ -36,7 +36,7 @@ fn ask_everything(editor: &mut Editor, offset: usize) {
     workspace.problems(Scope::File(path)).unwrap();
     workspace.lenses(path).unwrap();
     workspace.inlay_hints(path, 0..usize::MAX).unwrap();
-    workspace.rewrites(path, 0..usize::MAX).unwrap();
+    opaque_fixes::rewrites(workspace, path, 0..usize::MAX).unwrap();
     workspace.hover(path, offset).unwrap();
     workspace.explain(path, offset, &[]).unwrap();
     workspace.hidden_type_definitions(path, offset).unwrap();

@@ -66,7 +66,7 @@ impl Editor {
 
     pub fn problems_with_fixes(&mut self) -> Vec<Problem> {
         let mut problems = self.problems();
-        self.workspace.add_fixes(&mut problems).unwrap();
+        opaque_fixes::add_fixes(&mut self.workspace, &mut problems).unwrap();
         problems
     }
 

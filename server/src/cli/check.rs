@@ -37,11 +37,11 @@ pub(super) fn check(target: &Target, flags: &CheckFlags) -> Result<Exit, Failure
     }
     let mut run = Run::open(&path, &target.common, options)?;
     if flags.fix {
-        fix::apply_preferred_fixes(&mut run)?;
+        fix::apply_preferred_fixes(&mut run, flags.allow_dirty)?;
     }
     let ((mut problems, coverage), mut notices) =
         run.ask_quietly("checking", |workspace| workspace.check(Scope::Target))?;
-    run.ask_quietly("trying fixes", |workspace| workspace.add_fixes(&mut problems))?;
+    run.ask_quietly("trying fixes", |workspace| opaque_fixes::add_fixes(workspace, &mut problems))?;
     // A refused file is a problem too, and is reported once.
     notices.retain(|notice| problems.iter().all(|problem| problem.message != notice.message));
     show_notices(&notices);

@@ -1,19 +1,19 @@
 //! `check --fix`, which is as careful with the user's files as `cargo fix`.
 
-use std::fs;
+mod blame;
+mod files;
+
 use std::io::{self, Write};
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
 
 use console::style;
-use opaque_insight::{Edit, Workspace};
+use opaque_fixes::{AppliedFix, Repair};
+use opaque_insight::{Notice, Severity, Workspace, git};
 
-use super::{Failure, Run, folder_of};
+use super::{Failure, Run, folder_of, show_notices};
 use crate::paths;
-use crate::report::{Locator, count};
-use crate::text::Sources;
+use crate::report::count;
 
-const ALLOW_DIRTY: &str = "commit or stash them, or pass `--allow-dirty`";
 /// How many of the changed files a refusal names.
 const NAMED: usize = 8;
 
@@ -21,76 +21,98 @@ const NAMED: usize = 8;
 pub(super) fn refuse_uncommitted_changes(path: &Path) -> Result<(), Failure> {
     let path = paths::resolve(path);
     let root = Workspace::root_of(&path).unwrap_or_else(|| folder_of(&path));
-    if !root.ancestors().any(|folder| folder.join(".git").exists()) {
+    let changed = git::uncommitted(&root).map_err(|why| cannot_ask_git(&root, &why))?;
+    refuse("would mix its edits with uncommitted changes, in", changed, "commit or stash them, or pass `--allow-dirty`")
+}
+
+/// Applies the fixes, has rustc check the result, and takes back those that bring a new error. It says what it did on
+/// standard error, so that standard output stays in the format that was asked for.
+pub(super) fn apply_preferred_fixes(run: &mut Run, allows_dirty: bool) -> Result<(), Failure> {
+    let (mut refused, mut compiled_before) = (Vec::<AppliedFix>::new(), None);
+    loop {
+        let (repair, _) = run.ask_quietly("fixing", |workspace| opaque_fixes::repair(workspace, &refused))?;
+        if repair.fixes.is_empty() {
+            return Ok(());
+        }
+        if !allows_dirty {
+            refuse_what_git_cannot_restore(run, &repair)?;
+        }
+        let before = match compiled_before.take() {
+            Some(known) => known,
+            None => run.ask_quietly("asking rustc", Workspace::compile)?.0,
+        };
+        write(run, &repair, files::Direction::Apply)?;
+        let after = match &before {
+            Ok(_) => run.ask_quietly("asking rustc", Workspace::compile)?.0,
+            Err(why) => Err(why.clone()),
+        };
+        let blamed = before.iter().zip(&after).flat_map(|(before, after)| blame::new_errors(&repair, before, after));
+        let blamed = Vec::from_iter(blamed);
+        if blamed.is_empty() {
+            tell(run, &repair, "fixed", repair.fixes.iter().map(|fix| (fix, String::new())));
+            let _ = writeln!(io::stderr(), "changed {}\n", count(repair.files.len(), "file"));
+            show_notices(after.err().map(unchecked).as_slice());
+            return Ok(());
+        }
+        write(run, &repair, files::Direction::TakeBack)?;
+        tell(
+            run,
+            &repair,
+            "took back",
+            blamed.iter().map(|(fix, error)| (*fix, format!(", since rustc then says: {error}"))),
+        );
+        refused.extend(blamed.into_iter().map(|(fix, _)| fix.clone()));
+        compiled_before = Some(before);
+    }
+}
+
+/// A file that git ignores, or that is changed in a repository of its own, does not show in the workspace's status.
+fn refuse_what_git_cannot_restore(run: &Run, repair: &Repair) -> Result<(), Failure> {
+    let mut unsaved = Vec::new();
+    for path in repair.files.iter().map(|file| &file.path) {
+        let is_committed = git::can_restore(path).map_err(|why| cannot_ask_git(path, &why))?;
+        unsaved.extend((!is_committed).then(|| run.locator_from_here().file(path)));
+    }
+    refuse("would edit what git ignores or has not committed:", unsaved, "commit it, or pass `--allow-dirty`")
+}
+
+fn refuse(what: &str, files: Vec<String>, advice: &str) -> Result<(), Failure> {
+    if files.is_empty() {
         return Ok(());
     }
-    let changed = changed_files(&root).map_err(|error| {
-        let message = format!("cannot ask git whether `{}` has uncommitted changes: {error}", root.display());
-        Failure::new(message, Some("pass `--allow-dirty` to fix anyway"))
+    let mut names: Vec<String> = files.iter().take(NAMED).map(|name| format!("`{name}`")).collect();
+    names.extend((files.len() > NAMED).then(|| format!("and {} more", files.len() - NAMED)));
+    Err(Failure::new(format!("`--fix` {what} {}", names.join(", ")), Some(advice)))
+}
+
+fn cannot_ask_git(path: &Path, why: &str) -> Failure {
+    let message = format!("cannot ask git whether `{}` has uncommitted changes: {why}", path.display());
+    Failure::new(message, Some("pass `--allow-dirty` to fix anyway"))
+}
+
+fn write(run: &mut Run, repair: &Repair, direction: files::Direction) -> Result<(), Failure> {
+    files::write(&repair.files, direction).map_err(|(path, error)| {
+        let what = if direction == files::Direction::Apply { "fix" } else { "take back a fix that rustc rejects in" };
+        Failure::new(format!("cannot {what} `{}`: {error}", run.locator_from_here().file(path)), None)
     })?;
-    if changed.is_empty() {
-        return Ok(());
-    }
-    let mut names: Vec<String> = changed.iter().take(NAMED).map(|name| format!("`{name}`")).collect();
-    names.extend((changed.len() > NAMED).then(|| format!("and {} more", changed.len() - NAMED)));
-    let message = format!("`--fix` would mix its edits with uncommitted changes, in {}", names.join(", "));
-    Err(Failure::new(message, Some(ALLOW_DIRTY)))
+    let written: Vec<PathBuf> = repair.files.iter().map(|file| file.path.clone()).collect();
+    Ok(run.workspace.files_changed(&written)?)
 }
 
-fn changed_files(folder: &Path) -> io::Result<Vec<String>> {
-    let status =
-        ["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "."];
-    let output = Command::new("git").current_dir(folder).args(status).output()?;
-    if !output.status.success() {
-        return Err(io::Error::other(String::from_utf8_lossy(&output.stderr).trim()));
+/// Each fix stands at its line and column before any was applied.
+fn tell<'r>(run: &Run, repair: &Repair, verb: &str, fixes: impl Iterator<Item = (&'r AppliedFix, String)>) {
+    for (fix, more) in fixes {
+        let ((line, column), file) = (repair.position(&fix.place), run.locator_from_here().file(&fix.place.path));
+        let _ = writeln!(
+            io::stderr(),
+            "{} {file}:{line}:{column}: {}{more}",
+            style(verb).for_stderr().green().bold(),
+            fix.title
+        );
     }
-    let entries = String::from_utf8_lossy(&output.stdout);
-    Ok(entries.split('\0').filter_map(|entry| Some(entry.get("XY ".len()..)?.to_owned())).collect())
 }
 
-/// Lists what it did on standard error, so that standard output stays in the format that was asked for.
-pub(super) fn apply_preferred_fixes(run: &mut Run) -> Result<(), Failure> {
-    let (repair, _) = run.ask_quietly("fixing", Workspace::repair)?;
-    let places = Locator { sources: Sources::of(&run.workspace), base: paths::resolve(Path::new(".")) };
-    let failure = |path: &Path, error| Failure::new(format!("cannot fix `{}`: {error}", places.file(path)), None);
-
-    // A fix may span files, so none is replaced until all are ready.
-    let mut staged = Vec::new();
-    for edits in repair.edits.chunk_by(|one, other| one.span.path == other.span.path) {
-        let path = &edits[0].span.path;
-        let analysed = run.workspace.text(path).unwrap_or_default();
-        staged.push((path, stage(path, &analysed, edits).map_err(|error| failure(path, error))?));
-    }
-    let mut list = String::new();
-    for fix in &repair.applied {
-        let place = fix.span.as_ref().map(|span| format!("{}: ", places.of(span))).unwrap_or_default();
-        list += &format!("{} {place}{}\n", style("fixed").for_stderr().green().bold(), fix.text);
-    }
-    let mut files = Vec::new();
-    for (path, file) in staged {
-        file.persist(path).map_err(|error| failure(path, error.error))?;
-        files.push(path.clone());
-    }
-    if !files.is_empty() {
-        let _ = writeln!(io::stderr(), "{list}changed {}\n", count(files.len(), "file"));
-    }
-    drop(places);
-    Ok(run.workspace.files_changed(&files)?)
-}
-
-/// The edited text, in a temporary file beside `path`.
-fn stage(path: &Path, analysed: &str, edits: &[Edit]) -> io::Result<tempfile::NamedTempFile> {
-    let (mut text, permissions) = (fs::read_to_string(path)?, fs::metadata(path)?.permissions());
-    if text != analysed {
-        return Err(io::Error::other("it changed while it was being analysed"));
-    }
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    edits.iter().rev().for_each(|edit| text.replace_range(edit.span.range.clone(), &edit.text));
-    let mut file = tempfile::NamedTempFile::new_in(folder_of(path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().set_permissions(permissions)?;
-    file.as_file().sync_all()?;
-    Ok(file)
+fn unchecked(why: Notice) -> Notice {
+    let message = format!("the fixed code is unchecked: {}", why.message);
+    Notice { severity: Severity::Warning, message, mend: Some("run `cargo check` on it".into()), span: None }
 }

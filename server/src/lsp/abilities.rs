@@ -15,6 +15,7 @@ pub struct Abilities {
     pub progress: bool,
     /// Without them, each code action must be a bare command.
     pub code_action_literals: bool,
+    pub versioned_edits: bool,
     pub configuration: bool,
     pub watches_files: bool,
     pub refreshes_lenses: bool,
@@ -46,6 +47,7 @@ impl Abilities {
             related_information: has("/textDocument/publishDiagnostics/relatedInformation"),
             progress: has("/window/workDoneProgress"),
             code_action_literals: get("/textDocument/codeAction/codeActionLiteralSupport").is_object(),
+            versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
             configuration: has("/workspace/configuration"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),

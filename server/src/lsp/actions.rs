@@ -1,7 +1,8 @@
 //! Code actions. They also carry our commands, for clients that have no other way to run them.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
+use opaque_fixes::AppliedFix;
 use opaque_insight::{Cancelled, Edit, Fix, Hidden, Problem, Span};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
@@ -14,12 +15,19 @@ use crate::report::{capitalized, count};
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.opaque-lsp");
 
+#[derive(Default)]
+pub struct Offer {
+    pub actions: Vec<CodeAction>,
+    /// An editor applies fix-all on saving, unseen, so this says what that does.
+    pub log: Option<String>,
+}
+
 pub fn code_actions(
     analysis: &mut Analysis,
     document: &Document,
     range: Range,
     only: Option<&[CodeActionKind]>,
-) -> Result<Vec<CodeAction>, Cancelled> {
+) -> Result<Offer, Cancelled> {
     let is_wanted =
         |kind: &CodeActionKind| only.is_none_or(|kinds| kinds.iter().any(|wanted| is_of_kind(kind, wanted)));
     let selection = document.text.offsets(range, analysis.unit());
@@ -36,7 +44,8 @@ pub fn code_actions(
     }
     // It tries every fix in the file, so it is for clients that ask for it by name.
     let fix_all = if only.is_some() && is_wanted(&FIX_ALL) { fix_all(analysis, document)? } else { None };
-    let rewrites = analysis.workspace.rewrites(&document.path, selection.clone())?;
+    let (fix_all, log) = fix_all.unzip();
+    let rewrites = opaque_fixes::rewrites(&mut analysis.workspace, &document.path, selection.clone())?;
     let hover = analysis
         .workspace
         .hover(&document.path, selection.start)?
@@ -81,7 +90,7 @@ pub fn code_actions(
         actions.push(command_action("Verify with rustc", commands::VERIFY, vec![json!(document.uri)]));
     }
     actions.retain(|action| is_wanted(action.kind.as_ref().unwrap_or(&CodeActionKind::EMPTY)));
-    Ok(actions)
+    Ok(Offer { actions, log })
 }
 
 /// Editors ask at every move of the cursor, so each problem's fixes are tried once.
@@ -90,28 +99,44 @@ fn with_fixes(analysis: &mut Analysis, mut problem: Problem) -> Result<Problem, 
     if let Some(tried) = analysis.tried.iter().find(is_it) {
         return Ok(tried.clone());
     }
-    analysis.workspace.add_fixes(std::slice::from_mut(&mut problem))?;
+    opaque_fixes::add_fixes(&mut analysis.workspace, std::slice::from_mut(&mut problem))?;
     analysis.tried.push(problem.clone());
     Ok(problem)
 }
 
-fn fix_all(analysis: &mut Analysis, document: &Document) -> Result<Option<CodeAction>, Cancelled> {
+fn fix_all(analysis: &mut Analysis, document: &Document) -> Result<Option<(CodeAction, String)>, Cancelled> {
     if document.is_library {
         return Ok(None);
     }
-    let repair = analysis.workspace.repair_file(&document.path, &analysis.checks.blaming(&document.path))?;
-    let title = format!("fix {} with opaque types", count(repair.applied.len(), "problem"));
-    Ok(edit_action(&title, &repair.edits, FIX_ALL, &analysis.view(document)).filter(|_| !repair.edits.is_empty()))
+    let blaming = analysis.checks.blaming(&document.path);
+    let repair = opaque_fixes::repair_file(&mut analysis.workspace, &document.path, &blaming)?;
+    let (title, view) =
+        (format!("fix {} with opaque types", count(repair.fixes.len(), "problem")), analysis.view(document));
+    let line = |fix: &AppliedFix| format!("\n  line {}: {}", view.range(&fix.place).start.line + 1, fix.title);
+    let log = format!("{title} in {}:{}", document.path.display(), String::from_iter(repair.fixes.iter().map(line)));
+    Ok(edit_action(&title, &repair.edits(), FIX_ALL, &view).filter(|_| !repair.fixes.is_empty()).zip(Some(log)))
 }
 
 fn edit_action(title: &str, edits: &[Edit], kind: CodeActionKind, view: &View<'_>) -> Option<CodeAction> {
-    let mut changes: HashMap<Url, Vec<TextEdit>> = HashMap::new();
+    let mut changes: BTreeMap<Url, Vec<TextEdit>> = BTreeMap::new();
     for edit in edits {
         let Location { uri, range } = view.location(&edit.span)?;
         changes.entry(uri).or_default().push(TextEdit::new(range, edit.text.clone()));
     }
-    let title = capitalized(title);
-    Some(CodeAction { title, kind: Some(kind), edit: Some(WorkspaceEdit::new(changes)), ..Default::default() })
+    // With a version, the editor refuses the edit if the text has changed since.
+    let versioned = |(uri, edits): (Url, Vec<TextEdit>)| {
+        let version = view.open_documents.get(&uri).map(|open| open.version);
+        let edits = edits.into_iter().map(OneOf::Left).collect();
+        TextDocumentEdit { text_document: OptionalVersionedTextDocumentIdentifier { uri, version }, edits }
+    };
+    let edit = match view.abilities.versioned_edits {
+        true => {
+            let document_changes = Some(DocumentChanges::Edits(changes.into_iter().map(versioned).collect()));
+            WorkspaceEdit { document_changes, ..WorkspaceEdit::default() }
+        }
+        false => WorkspaceEdit::new(changes.into_iter().collect()),
+    };
+    Some(CodeAction { title: capitalized(title), kind: Some(kind), edit: Some(edit), ..Default::default() })
 }
 
 pub fn as_command(CodeAction { title, command, edit, .. }: CodeAction) -> Command {

@@ -134,7 +134,11 @@ impl LanguageServer for Handlers {
         let actions = self.session().ask(&text_document.uri, Urgency::Decoration, move |analysis, document| {
             actions::code_actions(analysis, document, range, context.only.as_deref())
         });
-        let actions = actions.await?.into_iter();
+        let actions::Offer { actions, log } = actions.await?;
+        if let Some(log) = log {
+            self.session().client.log_message(MessageType::INFO, log).await;
+        }
+        let actions = actions.into_iter();
         Ok(Some(match self.session().abilities.code_action_literals {
             true => actions.map(Into::into).collect(),
             false => actions.map(|action| actions::as_command(action).into()).collect(),

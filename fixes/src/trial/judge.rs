@@ -1,0 +1,138 @@
+//! What one more candidate makes of a draft.
+
+use opaque_insight::{Analysis, Cancelled, Problem, Severity, Span};
+
+use super::health::{Health, Surveyed, survey};
+use super::proposal::Proposal;
+use super::{Attempt, Trial, are_alike};
+use crate::patch::Patch;
+use crate::proof::{self, Doubt, Program};
+
+pub(super) enum Outcome {
+    Passes,
+    Fails(String),
+    /// This is still to fix.
+    Leaves(Box<Problem>),
+    /// Nothing is left but the problem itself, with fewer culprits. `doubt` is set if one is in an edited item.
+    Lessens {
+        rest: Box<Problem>,
+        doubt: Option<Doubt>,
+    },
+}
+
+impl Trial<'_, '_> {
+    /// `attempt` ends with `proposal`. It is given the items that it affects, and any doubt that its proof leaves.
+    pub(super) fn judge(&mut self, attempt: &mut Attempt, proposal: &Proposal) -> Result<Outcome, Cancelled> {
+        let (patch, Span { path, range }) = (&attempt.patch.clone(), self.problem.span.clone());
+        let moved = patch.forward(&path, range.start);
+        let mut outcome = Outcome::Passes;
+        // Most candidates fail in the problem's own item, which is quick to see.
+        for edited in [Vec::new(), patch.spans()] {
+            self.draft.show(patch);
+            let Some(items) = self.ask(|cx| survey(cx, cx.source.item_at(&path, moved)?, &edited))? else {
+                return Ok(Outcome::Fails("an item is gone".into()));
+            };
+            attempt.affected = items.iter().map(|item| patch.span_back(&item.whole)).collect();
+            outcome = self.compare(&items, patch, proposal.candidate.guess.is_some())?;
+            if matches!(outcome, Outcome::Fails(_) | Outcome::Leaves(_)) {
+                break;
+            }
+        }
+        if let Outcome::Fails(_) = outcome {
+            return Ok(outcome);
+        }
+        self.draft.show(patch);
+        let (proved, culprit) =
+            self.ask(|cx| Some((prove(cx, proposal), culprit_left(cx, proposal, &outcome))))?.unzip();
+        let proved = proved.unwrap_or_else(|| Err(format!("it was not proved, because {}", opaque_typeck::PANICKED)));
+        attempt.doubt = attempt.doubt.take().or(proved.err());
+        if let Outcome::Lessens { doubt, .. } = &mut outcome {
+            *doubt = culprit.flatten();
+        }
+        Ok(outcome)
+    }
+
+    /// The first of `items` is the problem's own.
+    fn compare(&mut self, items: &[Surveyed], patch: &Patch, is_guess: bool) -> Result<Outcome, Cancelled> {
+        let (problem, mut outcome) = (self.problem.clone(), Outcome::Passes);
+        let moved = patch.forward(&problem.span.path, problem.span.range.start);
+        let gravest_allowed = if is_guess { Severity::Warning } else { problem.severity };
+        for (index, Surveyed { name, health: after, .. }) in
+            items.iter().enumerate().filter(|it| !it.1.health.is_clean())
+        {
+            let before = self.health_before(name, patch)?;
+            if after.unchecked > before.unchecked {
+                return Ok(Outcome::Fails(after.skipped.clone().unwrap_or_else(|| "less is understood".into())));
+            }
+            // One line is fixed at once, as when both arguments of a call need pinning.
+            let on_its_line = if is_guess || index > 0 { 1 } else { self.on_its_line(&before).max(1) };
+            let is_left = |left: &&Problem| {
+                let must_go = if index == 0 && are_alike(left, &problem) { on_its_line } else { 0 };
+                left.severity >= gravest_allowed && after.like(left).count() + must_go > before.like(left).count()
+            };
+            let left = Vec::from_iter(after.problems.iter().map(|it| &it.0).filter(is_left));
+            let Some(&nearest) = left.iter().min_by_key(|it| it.span.range.start.abs_diff(moved)) else { continue };
+            let culprits = |health: &Health| health.like(&problem).map(|it| it.1).sum::<usize>();
+            let is_lessened = index == 0
+                && left.iter().all(|it| are_alike(it, &problem))
+                && after.like(&problem).count() <= before.like(&problem).count()
+                && culprits(after) < culprits(&before);
+            let rest = Box::new(nearest.clone());
+            outcome = match outcome {
+                Outcome::Leaves(_) => outcome,
+                _ if is_lessened => Outcome::Lessens { rest, doubt: None },
+                _ => Outcome::Leaves(rest),
+            };
+        }
+        Ok(outcome)
+    }
+
+    /// How many problems like the one under trial were on its line.
+    fn on_its_line(&mut self, before: &Health) -> usize {
+        let Span { path, range } = &self.problem.span;
+        let text = self.draft.original(path);
+        let text = self.draft.settled.applied(path, &text);
+        let is_on_it = |it: &&(Problem, usize)| {
+            let between = it.0.span.range.start.min(range.start)..it.0.span.range.start.max(range.start);
+            it.0.span.path == *path && text.get(between).is_some_and(|it| !it.contains('\n'))
+        };
+        before.like(&self.problem).filter(is_on_it).count()
+    }
+
+    fn health_before(&mut self, name: &Span, patch: &Patch) -> Result<Health, Cancelled> {
+        let place = (name.path.clone(), patch.back(&name.path, name.range.start));
+        if !self.before.contains_key(&place) {
+            self.draft.show(&Patch::default());
+            let health = self.ask(|cx| cx.source.item_at(&place.0, place.1).map(|item| Health::of(cx, item)))?;
+            self.before.insert(place.clone(), health.unwrap_or_default());
+        }
+        Ok(self.before[&place].clone())
+    }
+}
+
+/// The items that a proposal has edited, as they are now.
+fn edited_items(cx: &Analysis<'_>, proposal: &Proposal) -> Vec<Option<opaque_solver::DefId>> {
+    let step = Patch::default().then(&proposal.candidate.edits).unwrap_or_default();
+    let now = |Span { path, range }: &Span| cx.source.item_at(path, step.forward(path, range.start));
+    proposal.edited.iter().map(|(name, _)| now(name)).collect()
+}
+
+fn prove(cx: &Analysis<'_>, proposal: &Proposal) -> Result<(), Doubt> {
+    for (item, (_, before)) in edited_items(cx, proposal).into_iter().zip(&proposal.edited) {
+        let item = item.ok_or("an edited item is not found again")?;
+        if let Some(gap) = cx.engine(item).why_skipped(item) {
+            return Err(format!("`{}` is not checked in full, because {}", cx.member_name(item), gap.reason));
+        }
+        proof::prove(before, &Program::of(cx, item), &proposal.candidate.intent)?;
+    }
+    Ok(())
+}
+
+/// A function with a culprit that no fix removes must be rewritten by hand, so half a fix is of no sure use there.
+fn culprit_left(cx: &Analysis<'_>, proposal: &Proposal, outcome: &Outcome) -> Option<Doubt> {
+    let Outcome::Lessens { rest, .. } = outcome else { return None };
+    let edited = edited_items(cx, proposal);
+    let mut guilty = rest.guilty_spans().filter_map(|span| cx.source.item_at(&span.path, span.range.start));
+    let item = guilty.find(|&item| edited.contains(&Some(item)))?;
+    Some(format!("another culprit is left in `{}`", cx.member_name(item)))
+}

@@ -1,0 +1,77 @@
+//! The candidates for a problem, each with what its proof needs of the text before the edit.
+
+use std::rc::Rc;
+
+use opaque_insight::{Analysis, Edit, Problem, Span};
+use opaque_solver::DefId;
+use rustc_hash::FxHashMap;
+
+use super::are_alike;
+use crate::candidate::{Candidate, each};
+use crate::context::Context;
+use crate::kinds;
+use crate::proof::{Doubt, Program, inactive};
+
+/// The alternatives of each fix.
+pub(super) type Proposals = Vec<Vec<Proposal>>;
+
+pub(super) struct Proposal {
+    pub candidate: Candidate,
+    /// The items that it edits, each by its name's place.
+    pub edited: Vec<(Span, Rc<Program>)>,
+    inactive_code: Option<Doubt>,
+}
+
+impl Proposal {
+    /// Why it cannot be preferred, however its trial goes.
+    pub fn doubt(&self) -> Option<Doubt> {
+        self.candidate.guess.clone().or_else(|| self.inactive_code.clone())
+    }
+}
+
+/// The problem that is most like `wanted` where that stands, and its fixes.
+pub(super) fn proposals(analysis: &Analysis<'_>, wanted: &Problem) -> Option<(Problem, Proposals)> {
+    let (cx, Span { path, range }) = (&Context::new(analysis), &wanted.span);
+    let item = cx.source.item_at(path, range.start)?;
+    let (problem, fixes) = match cx.choice_of_rules(item).filter(|choice| are_alike(choice, wanted)) {
+        Some(choice) => (choice, each(kinds::mark_all_definers(cx, cx.program.item(item).krate))),
+        None => {
+            let alike = cx.findings(item).into_iter().filter(|finding| are_alike(&finding.problem, wanted));
+            let distance = |it: &Problem| (it.span.range.start.abs_diff(range.start), it.message != wanted.message);
+            let finding = alike.min_by_key(|finding| distance(&finding.problem))?;
+            let fixes = cx.guarded(|| match &finding.cause {
+                Some(cause) => kinds::for_problem(cx, cause, item),
+                None => {
+                    let large = cx.large_futures(item).into_iter().find(|it| it.0 == finding.problem);
+                    large.map(|(_, future)| kinds::shrinkings(cx, &future)).unwrap_or_default()
+                }
+            });
+            (finding.problem, fixes.unwrap_or_default())
+        }
+    };
+    let mut programs = FxHashMap::default();
+    let mut propose_all =
+        |all: Vec<Candidate>| all.into_iter().filter_map(|it| propose(cx, it, &mut programs)).collect();
+    Some((problem, fixes.into_iter().map(&mut propose_all).collect()))
+}
+
+fn propose(
+    cx: &Context<'_, '_>,
+    candidate: Candidate,
+    programs: &mut FxHashMap<DefId, Rc<Program>>,
+) -> Option<Proposal> {
+    let mut by_item: Vec<(DefId, Vec<&Edit>)> = Vec::new();
+    for edit in &candidate.edits {
+        let item = cx.source.item_at(&edit.span.path, edit.span.range.start)?;
+        match by_item.iter_mut().find(|known| known.0 == item) {
+            Some(known) => known.1.push(edit),
+            None => by_item.push((item, vec![edit])),
+        }
+    }
+    let inactive_code = by_item.iter().find_map(|(item, edits)| inactive::doubt(&cx.body(*item)?, edits));
+    let with_program = |&(item, _): &(DefId, _)| {
+        Some((cx.item_span(item)?, programs.entry(item).or_insert_with(|| Rc::new(Program::of(cx, item))).clone()))
+    };
+    let edited = by_item.iter().map(with_program).collect::<Option<_>>()?;
+    Some(Proposal { candidate, edited, inactive_code })
+}

@@ -1,0 +1,26 @@
+// The guard keeps its fix, though the `Rc` has none.
+use std::sync::Mutex;
+
+static COUNT: Mutex<u32> = Mutex::new(0);
+
+fn spawn(_: impl std::future::Future + Send + 'static) {}
+async fn flush(_: u32) {}
+
+async fn counted() {
+    let mut count = COUNT.lock().unwrap();
+    *count += 1;
+    flush(0).await;
+}
+
+async fn shared() {
+    let number = std::rc::Rc::new(1);
+    flush(0).await;
+    drop(number);
+}
+
+pub fn start() {
+    spawn(async {
+        counted().await;
+        shared().await;
+    });
+}

@@ -1,0 +1,20 @@
+// Another build has another `trace!`.
+use std::sync::Mutex;
+
+static COUNT: Mutex<u32> = Mutex::new(0);
+
+fn spawn(_: impl std::future::Future + Send + 'static) {}
+async fn flush(_: u32) {}
+macro_rules! trace { ($($all:tt)*) => {} }
+
+async fn job() {
+    let mut count = COUNT.lock().unwrap();
+    *count += 1;
+    let before = *count;
+    flush(0).await;
+    trace!("{before}");
+}
+
+pub fn start() {
+    spawn(job());
+}
