@@ -22,6 +22,8 @@ pub struct Cargo {
     pub(crate) trust: Option<Trust>,
     /// The error says why the manifest could not be read.
     pub members: Result<Vec<Package>, LoadNotice>,
+    /// Those that Cargo selects for `manifest` when no flag names any.
+    pub(crate) default_members: Vec<cargo_metadata::PackageId>,
 }
 
 impl Cargo {
@@ -35,13 +37,16 @@ impl Cargo {
         command.args(["--no-deps", "--format-version=1"]);
         let metadata = process::stdout(command, &context.cancel)?
             .and_then(|json| serde_json::from_str::<Metadata>(&json).map_err(|error| error.to_string()));
+        let defaults = metadata.iter().map(|it| &it.workspace_default_members).filter(|it| it.is_available());
+        let default_members = defaults.flat_map(|defaults| defaults.to_vec()).collect();
         let members = metadata.map(|metadata| metadata.packages).map_err(|why| {
             let (file, offset) = complaint::place(&why, launcher.folder()).unwrap_or((manifest.to_owned(), 0));
             let message = format!("Cargo could not read `{}`: {}", file.display(), complaint::on_one_line(&why));
             let notice = LoadNotice::error(message, "mend it until `cargo metadata --no-deps` passes, then save it");
             LoadNotice { place: Some((file, offset)), ..notice }
         });
-        Ok(Self { manifest: manifest.to_owned(), root: manifest::workspace_root(manifest), launcher, trust, members })
+        let root = manifest::workspace_root(manifest);
+        Ok(Self { manifest: manifest.to_owned(), root, launcher, trust, members, default_members })
     }
 
     pub(crate) fn runs_build_scripts(&self, options: &Options) -> bool {
@@ -53,7 +58,7 @@ impl Cargo {
         options.proc_macros && self.runs_build_scripts(options)
     }
 
-    pub(crate) fn notices(&self, options: &Options) -> Vec<LoadNotice> {
+    pub(crate) fn notices(&self, path: &Path, options: &Options) -> Vec<LoadNotice> {
         let untrusted = self.trust.is_none().then(|| {
             let message = format!(
                 "`{}` is outside the workspace folders or was not allowed, so its build scripts and proc macros are \
@@ -65,7 +70,8 @@ impl Cargo {
         let of_members = match &self.members {
             Ok(members) => {
                 let misplaced = members.iter().filter(|it| folder_of(it) != self.root).filter_map(settings::misplaced);
-                self.unknown_features(options).chain(misplaced).collect()
+                let of_selection = [self.faults_of_selection(path, options), self.unknown_features(path, options)];
+                of_selection.into_iter().flatten().chain(misplaced).collect()
             }
             Err(notice) => vec![notice.clone()],
         };

@@ -1,5 +1,7 @@
 //! The user's features, which are meant for the whole workspace, as flags for some of its members.
 
+use std::path::Path;
+
 use cargo_metadata::{DependencyKind, Package};
 
 use crate::package_id::spec_of;
@@ -9,7 +11,7 @@ impl Cargo {
     pub(crate) fn feature_flags(&self, selection: &Selection, options: &Options) -> Vec<String> {
         let selected: Vec<_> = self.members().iter().filter(|it| selection.packages.contains(&spec_of(it))).collect();
         let mut features = Vec::new();
-        for feature in &options.features {
+        for feature in options.features.iter().chain(&options.workspace_features) {
             // Cargo judges the features of packages that are no members.
             if selected.is_empty() || selected.iter().any(|member| takes(member, feature)) {
                 features.push(feature.clone());
@@ -35,17 +37,27 @@ impl Cargo {
         owners.map(|it| format!("{}/{feature}", it.rename.as_ref().unwrap_or(&it.name))).collect()
     }
 
-    /// A notice for each feature that none of the named packages has or, if none is named, no member.
-    pub(crate) fn unknown_features(&self, options: &Options) -> impl Iterator<Item = LoadNotice> {
-        let is_named = |member: &&Package| options.packages.iter().any(|name| member.name == name.as_str());
-        let candidates: Vec<_> =
-            self.members().iter().filter(|it| options.packages.is_empty() || is_named(it)).collect();
-        let is_unknown =
-            move |feature: &&String| !candidates.is_empty() && !candidates.iter().any(|it| takes(it, feature));
-        options.features.iter().filter(is_unknown).map(|feature| {
+    /// A notice for each feature that would change nothing.
+    pub(crate) fn unknown_features(&self, path: &Path, options: &Options) -> Vec<LoadNotice> {
+        let selected = self.selected_members(path, options).concat();
+        let is_named = !options.packages.is_empty() && !options.whole_workspace;
+        let reaches = |member: &Package, feature: &str| {
+            takes(member, feature) || !is_named && !self.through_dependencies(member, feature).is_empty()
+        };
+        // With no member selected, it is for Cargo to judge.
+        let is_known = |feature: &str| selected.is_empty() || selected.iter().any(|member| reaches(member, feature));
+        let is_of_a_member = |feature: &str| self.members().iter().any(|member| takes(member, feature));
+        let unknown = options.features.iter().filter(|feature| !is_known(feature));
+        let unknown = unknown.chain(options.workspace_features.iter().filter(|feature| !is_of_a_member(feature)));
+        let notice = |feature: &String| {
             let message = format!("none of the selected packages has the feature `{feature}`");
-            LoadNotice::error(message, "mend its name, or leave it out")
-        })
+            let mend = match is_of_a_member(feature) {
+                true => "select the member that has it, with `--package` or `--workspace`",
+                false => "mend its name, or leave it out",
+            };
+            LoadNotice::error(message, mend)
+        };
+        unknown.map(notice).collect()
     }
 }
 

@@ -21,6 +21,7 @@ mod member_targets;
 mod notice;
 mod options;
 mod package_id;
+mod package_spec;
 pub mod paths;
 mod platform;
 mod premises;

@@ -22,14 +22,18 @@ pub struct Options {
     /// The edition of files that no package includes. `None` is the newest.
     pub edition: Option<Edition>,
     pub features: Vec<String>,
+    /// Those of the project's settings. Unlike `features`, they may be of members that are not selected.
+    pub workspace_features: Vec<String>,
     pub all_features: bool,
     pub no_default_features: bool,
     /// The target triple. `None` is the host's, or what Cargo's configuration says.
     pub target: Option<String>,
-    /// Empty means all the packages at or below the opened path.
+    /// Empty means those that Cargo selects in the opened folder.
     pub packages: Vec<String>,
     /// All members, whatever path was opened.
     pub whole_workspace: bool,
+    /// After the default members, the others below the opened folder too, without changing the former's features.
+    pub other_members: bool,
     pub excluded_packages: Vec<String>,
     pub targets: Targets,
     pub named_bins: Vec<String>,
@@ -66,11 +70,13 @@ impl Default for Options {
             denies_large_futures: false,
             edition: None,
             features: Vec::new(),
+            workspace_features: Vec::new(),
             all_features: false,
             no_default_features: false,
             target: None,
             packages: Vec::new(),
             whole_workspace: false,
+            other_members: true,
             excluded_packages: Vec::new(),
             targets: Targets::default(),
             named_bins: Vec::new(),

@@ -29,6 +29,12 @@ impl PackageId {
         Self { name: name.to_owned(), version: "0.0.0".into(), source: "path+".into() }
     }
 
+    /// `url` may lack the kind of source, such as `path+`.
+    pub(crate) fn is_from(&self, url: &str) -> bool {
+        let url = percent_decode_str(url).decode_utf8_lossy();
+        self.source == url || self.source.split_once('+').is_some_and(|(_, own)| own == url)
+    }
+
     pub fn is_local(&self) -> bool {
         self.source.starts_with("path+")
     }

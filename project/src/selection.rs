@@ -7,7 +7,7 @@ use cargo_metadata::Package;
 use crate::cargo::folder_of;
 use crate::package_id::spec_of;
 use crate::units::{Kind, Target};
-use crate::{Cargo, Options, Targets, manifest};
+use crate::{Cargo, LoadNotice, Options, Targets, manifest, package_spec};
 
 /// Some targets of some members.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,38 +64,66 @@ impl Cargo {
             ([all("--examples", examples), named("--example", &options.named_examples)].concat(), false),
             (all("--benches", benches), true),
         ];
-        let packages = self.selected_packages(path, options);
-        let selection = |(mut target_flags, is_test): (Vec<String>, bool)| {
-            // `--lib` is an error where there is no library, and no flag means both.
-            if target_flags == ["--lib", "--bins"] {
-                target_flags.clear();
-            }
-            Selection { packages: packages.clone(), target_flags, is_test, ..Selection::default() }
+        let mut kinds = Vec::from_iter(kinds.into_iter().filter(|(flags, _)| !flags.is_empty()));
+        if kinds.is_empty() {
+            kinds.push((Vec::new(), false));
+        }
+        // `--lib` is an error where there is no library, and no flag means both.
+        kinds.iter_mut().filter(|(flags, _)| flags == &["--lib", "--bins"]).for_each(|(flags, _)| flags.clear());
+
+        let specs = |members: Vec<&Package>| Vec::from_iter(members.into_iter().map(spec_of));
+        let [mut first, others] = self.selected_members(path, options).map(specs);
+        // Cargo also finds a dependency by its name, or else says that there is none.
+        first.extend(self.naming_no_member(&options.packages).filter(|_| !options.whole_workspace).cloned());
+        let groups = [Some(first), Some(others).filter(|others| !others.is_empty())];
+        let of_kind = |(target_flags, is_test): (Vec<String>, bool)| {
+            let selection = Selection { target_flags, is_test, ..Selection::default() };
+            groups.iter().flatten().map(move |packages| Selection { packages: packages.clone(), ..selection.clone() })
         };
-        let selections: Vec<_> = kinds.into_iter().filter(|(flags, _)| !flags.is_empty()).map(selection).collect();
-        if selections.is_empty() { vec![selection((Vec::new(), false))] } else { selections }
+        kinds.into_iter().flat_map(of_kind).collect()
     }
 
-    /// The packages that the options name, or else those at or below `path`, or else the one around it.
-    fn selected_packages(&self, path: &Path, options: &Options) -> Vec<String> {
-        if !options.packages.is_empty() && !options.whole_workspace {
-            let spec = |name: &String| {
-                let matching = self.members().iter().filter(|member| is_named(member, name));
-                let members: Vec<_> = matching.map(spec_of).collect();
-                if members.is_empty() { vec![name.clone()] } else { members }
-            };
-            return options.packages.iter().flat_map(spec).collect();
+    /// Those that Cargo would select, and [the others](Options::other_members). For a path that is not where the
+    /// manifest is, the members below it, or else the one around it.
+    pub(crate) fn selected_members(&self, path: &Path, options: &Options) -> [Vec<&Package>; 2] {
+        let matching =
+            |is_wanted: &dyn Fn(&Package) -> bool| self.members().iter().filter(|it| is_wanted(it)).collect();
+        let is_in = |specs: &[String], member: &Package| specs.iter().any(|spec| package_spec::matches(spec, member));
+        if options.whole_workspace {
+            return [matching(&|member| !is_in(&options.excluded_packages, member)), Vec::new()];
+        }
+        if !options.packages.is_empty() {
+            return [matching(&|member| is_in(&options.packages, member)), Vec::new()];
         }
         let folder = if path.ends_with(manifest::NAME) { self.folder() } else { path };
-        let mut selected: Vec<_> = self.members().iter().filter(|it| folder_of(it).starts_with(folder)).collect();
-        if folder != self.folder() {
-            selected.extend(self.member_around(path).filter(|_| selected.is_empty()));
+        let mut below: Vec<_> = matching(&|member| folder_of(member).starts_with(folder));
+        if folder == self.folder() && !self.default_members.is_empty() {
+            below.retain(|member| options.other_members && !self.default_members.contains(&member.id));
+            return [matching(&|member| self.default_members.contains(&member.id)), below];
         }
-        if selected.is_empty() || options.whole_workspace {
-            selected = self.members().iter().collect();
+        if below.is_empty() {
+            below = self.member_around(path).map_or_else(|| matching(&|_| true), |member| vec![member]);
         }
-        selected.retain(|member| !options.excluded_packages.iter().any(|name| is_named(member, name)));
-        selected.into_iter().map(spec_of).collect()
+        [below, Vec::new()]
+    }
+
+    /// What Cargo would say of the flags that go with `--workspace`, which it is never given.
+    pub(crate) fn faults_of_selection(&self, path: &Path, options: &Options) -> Vec<LoadNotice> {
+        let missing = |flag: &str, spec: &String| format!("`{flag} {spec}` matches no member of the workspace");
+        let mend = "correct its name, or leave it out";
+        let excluded = self.naming_no_member(&options.excluded_packages);
+        let mut notices = Vec::from_iter(excluded.map(|spec| LoadNotice::warning(missing("--exclude", spec), mend)));
+        if options.whole_workspace && options.excluded_packages.is_empty() {
+            let named = self.naming_no_member(&options.packages);
+            notices.extend(named.map(|spec| LoadNotice::error(missing("--package", spec), mend)));
+        } else if options.whole_workspace && self.selected_members(path, options).concat().is_empty() {
+            notices.push(LoadNotice::error("`--exclude` leaves no package to check", "exclude fewer members"));
+        }
+        notices
+    }
+
+    fn naming_no_member<'s>(&self, specs: &'s [String]) -> impl Iterator<Item = &'s String> {
+        specs.iter().filter(|spec| !self.members().iter().any(|member| package_spec::matches(spec, member)))
     }
 
     /// The selections whose targets may include a file, the cheapest and likeliest first.
@@ -134,10 +162,4 @@ impl Cargo {
         selections.extend(under_test.map(|target| Selection { is_test: true, ..of_target(target) }));
         selections
     }
-}
-
-/// `name` may be a glob pattern, or have a version.
-fn is_named(member: &Package, name: &str) -> bool {
-    name == format!("{}@{}", member.name, member.version)
-        || glob::Pattern::new(name).is_ok_and(|pattern| pattern.matches(&member.name))
 }

@@ -40,7 +40,7 @@ impl Options {
                 true => self.max_future_size,
                 false => own.max_future_size,
             },
-            features: if self.features.is_empty() { own.features } else { self.features.clone() },
+            workspace_features: if self.features.is_empty() { own.features } else { Vec::new() },
             all_features: self.all_features || own.all_features,
             no_default_features: self.no_default_features || own.no_default_features,
             target: self.target.clone().or(own.target),

@@ -60,7 +60,7 @@ impl Setup {
             notices.extend(hidden.err().map(|error| unwritable(&error, options)));
         }
         let std = StdSources::obtain(tool_folder, toolchain.as_ref(), context)?;
-        notices.extend(std.notices.iter().cloned().chain(cargo.iter().flat_map(|cargo| cargo.notices(options))));
+        notices.extend(std.notices.iter().cloned().chain(cargo.iter().flat_map(|cargo| cargo.notices(path, options))));
         Ok(Self {
             tool_folder: tool_folder.to_owned(),
             folder,

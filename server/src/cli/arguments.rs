@@ -111,7 +111,7 @@ pub struct Common {
     /// Only this package; may be repeated
     #[arg(long, short, value_name = "NAME", help_heading = CARGO)]
     package: Vec<String>,
-    /// All members of the workspace
+    /// All members of the workspace [default: its default members, as for Cargo]
     #[arg(long, help_heading = CARGO)]
     workspace: bool,
     /// Leave out this member; may be repeated
@@ -203,6 +203,7 @@ impl Common {
             packages: self.package.clone(),
             targets: if self.all_targets { Targets::ALL } else { Targets { lib, bins, examples, tests, benches } },
             whole_workspace: self.workspace,
+            other_members: false,
             excluded_packages: self.exclude.clone(),
             named_bins: self.bin.clone(),
             named_examples: self.example.clone(),

@@ -1,5 +1,7 @@
 //! The program that we see is the one that the user's own `cargo check` builds.
 
+mod selection;
+
 use serde_json::json;
 
 use crate::support::{COUNTER, Finished, Folder, MANIFEST, assert_has, manifest_of};
