@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use opaque_project::Behaviour;
 use opaque_solver::{
-    Adt, Args, CrateId, DefId, Gap, Generics, Head, ImplHeader, ImplScope, Item, Lang, Member, Opaque, Predicate,
-    Program, RuleSet, Signature, Site, TraitFlags, Ty, Variance,
+    Adt, Args, Compiler, CrateId, DefId, Gap, Generics, Head, ImplHeader, ImplScope, Item, Lang, Member, Opaque,
+    Predicate, Program, RuleSet, Signature, Site, TraitFlags, Ty, Variance,
 };
 use opaque_typeck::SourceProgram;
 use opaque_typeck::body::{Body, ScopeId};
@@ -125,9 +124,8 @@ impl SourceProgram for Snapshot<'_> {
         year(self.krate(krate).data(self.db).edition)
     }
 
-    fn never_falls_back_to_never(&self, krate: CrateId) -> bool {
-        self.edition(krate) >= 2024
-            || self.project.toolchain().is_some_and(|it| it.has(Behaviour::NeverFallbackInAllEditions))
+    fn compiler(&self, krate: CrateId) -> Compiler {
+        self.project.compiler(self.krate(krate))
     }
 
     fn declared_opaques(&self, def: DefId) -> Arc<[DefId]> {

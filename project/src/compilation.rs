@@ -9,8 +9,7 @@ use crate::{Kind, Setup, Unit, manifest};
 
 impl Setup {
     pub fn cfg_of(&self, unit: &Unit, is_test: bool) -> Vec<String> {
-        let mut cfg = if unit.is_for_host { &self.platform.host_cfg } else { &self.platform.cfg }.clone();
-        cfg.retain(|line| unit.profile.debug_assertions || line != "debug_assertions");
+        let mut cfg = unit.cfg.clone();
         cfg.extend(unit.features.iter().map(|feature| format!("feature=\"{feature}\"")));
         cfg.extend(unit.script.iter().flat_map(|script| script.cfg.clone()));
         cfg.extend(is_test.then(|| "test".into()));

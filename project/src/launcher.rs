@@ -79,9 +79,9 @@ impl Launcher {
         // Only a named target tells a script's run for the target from its run for the host.
         command.args(platform.triple.iter().map(|triple| format!("--target={triple}")));
         // Naming it keeps the flags from build scripts and proc macros, which get them in the user's own build.
-        if !platform.host_rustflags.is_empty() {
+        if !platform.host_rustflags().is_empty() {
             command.args(["-Zhost-config", "-Ztarget-applies-to-host", &setting("target-applies-to-host", true)]);
-            command.arg(setting("host.rustflags", platform.host_rustflags.clone()));
+            command.arg(setting("host.rustflags", platform.host_rustflags().to_vec()));
         }
         command
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::Path;
 
-use cargo_platform::{Cfg, Platform as Condition};
 use toml::{Table, Value};
 
+use crate::query::Rustc;
 use crate::toolchain::{self, Toolchain};
-use crate::{Cancel, Cancelled, LoadNotice, Options, Solver};
+use crate::{Cancelled, Compiler, Context, LoadNotice, Options, rustflags};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Platform {
@@ -16,65 +16,65 @@ pub struct Platform {
     pub triple: Option<String>,
     /// The user named it, so Cargo keeps their flags from what runs on the host.
     pub is_named: bool,
-    /// A line of `rustc --print cfg` each.
+    /// From the environment and Cargo's configuration.
+    pub(crate) rustflags: Vec<String>,
+    /// A line of `rustc --print cfg` each. This and `compiler` are those under the flags, before any profile.
     pub cfg: Vec<String>,
-    /// The cfg and the flags of build scripts, proc macros and their dependencies.
-    pub host_cfg: Vec<String>,
-    pub host_rustflags: Vec<String>,
-    pub solver: Solver,
+    pub compiler: Compiler,
     /// What the `[env]` table of Cargo's configuration sets.
     pub env: BTreeMap<String, String>,
 }
 
 impl Platform {
     pub fn without_rustc() -> Self {
-        let (cfg, (host_rustflags, env)) = (toolchain::own_cfg(), Default::default());
-        Self { triple: None, is_named: false, host_cfg: cfg.clone(), cfg, host_rustflags, solver: Solver::Old, env }
+        let (rustflags, compiler, env) = Default::default();
+        Self { triple: None, is_named: false, rustflags, cfg: toolchain::own_cfg(), compiler, env }
     }
 
     /// `config` is Cargo's merged configuration, which is empty outside a package.
-    pub fn find(
+    pub(crate) fn find(
         folder: &Path,
         toolchain: &Toolchain,
         config: &Table,
-        options: &Options,
-        cancel: &Cancel,
-    ) -> Result<Result<Self, LoadNotice>, Cancelled> {
-        let named = named_target(config, options);
-        let is_named = named.is_some();
+        context: &Context,
+    ) -> Result<(Self, Option<LoadNotice>), Cancelled> {
+        let named = named_target(config, &context.options);
+        let mut platform = Self { is_named: named.is_some(), env: variables(config), ..Self::without_rustc() };
         let triple = named.filter(|name| name != "host-tuple").unwrap_or_else(|| toolchain.host.clone());
-        let cfg_under = |flags: &[String]| match triple == toolchain.host && flags.is_empty() {
-            true => Ok(Ok(toolchain.cfg.clone())),
-            false => toolchain.cfg_of(folder, &triple, flags, cancel),
-        };
-        let mut flags = Vec::new();
-        let mut cfg = cfg_under(&flags)?;
-        if let Ok(plain) = &cfg {
-            flags = rustflags(config, &triple, plain);
-            if !flags.is_empty() {
-                cfg = cfg_under(&flags)?;
-            }
+        let rustc = platform.rustc(folder, toolchain, &triple, context);
+        // The flags decide the cfg, and the cfg which tables give flags. Cargo settles that in two turns, and no more.
+        let mut flags = rustflags::configured(config, &triple, None);
+        let mut cfg = rustc.with_flags(&flags).cfg()?;
+        if let Ok(first) = &cfg {
+            flags = rustflags::configured(config, &triple, Some(first));
+            cfg = rustc.with_flags(&flags).cfg()?;
         }
-        let solver = toolchain::solver_in(&flags).map_or_else(|| toolchain.default_solver(folder, cancel), Ok)?;
-        Ok(match cfg {
-            Ok(cfg) => {
-                let (host_cfg, host_rustflags) =
-                    if is_named { (toolchain.cfg.clone(), Vec::new()) } else { (cfg.clone(), flags) };
-                Ok(Self {
-                    triple: Some(triple),
-                    is_named,
-                    cfg,
-                    host_cfg,
-                    host_rustflags,
-                    solver,
-                    env: variables(config),
-                })
+        platform.cfg = match cfg {
+            Ok(cfg) => cfg,
+            Err(why) => {
+                let message = format!("rustc refused the target `{triple}` or the flags for it: {why}");
+                let mend = "choose a target from `rustc --print target-list`, and check `RUSTFLAGS`";
+                return Ok((Self::without_rustc(), Some(LoadNotice::error(message, mend))));
             }
-            Err(why) => Err(LoadNotice::error(
-                format!("rustc refused the target `{triple}` or the flags for it: {why}"),
-                "choose a target from `rustc --print target-list`, and check `RUSTFLAGS`",
-            )),
-        })
+        };
+        let (compiler, notice) = rustc.with_flags(&flags).behaviour()?;
+        Ok((Self { triple: Some(triple), rustflags: flags, compiler, ..platform }, notice))
+    }
+
+    pub(crate) fn rustc<'a>(
+        &self,
+        folder: &'a Path,
+        toolchain: &'a Toolchain,
+        triple: &'a str,
+        context: &'a Context,
+    ) -> Rustc<'a> {
+        let is_bootstrapped = self.env.get("RUSTC_BOOTSTRAP").is_some_and(|value| value == "1");
+        Rustc::new(folder, toolchain, triple, context).bootstrapped_if(is_bootstrapped)
+    }
+
+    /// Those of build scripts, proc macros and their dependencies.
+    pub(crate) fn host_rustflags(&self) -> &[String] {
+        if self.is_named { &[] } else { &self.rustflags }
     }
 
     /// The flag that the user's own `cargo check` has, or has the effect of.
@@ -124,36 +124,4 @@ fn variables(config: &Table) -> BTreeMap<String, String> {
         Some((name.clone(), inherited.unwrap_or_else(|| value.to_owned())))
     };
     config.get("env").and_then(Value::as_table).into_iter().flatten().filter_map(variable).collect()
-}
-
-/// As in Cargo, only the first source that has any flags counts.
-fn rustflags(config: &Table, triple: &str, cfg: &[String]) -> Vec<String> {
-    let split = |text: String| text.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
-    if let Ok(encoded) = env::var("CARGO_ENCODED_RUSTFLAGS") {
-        return encoded.split('\x1f').filter(|flag| !flag.is_empty()).map(str::to_owned).collect();
-    }
-    if let Ok(flags) = env::var("RUSTFLAGS") {
-        return split(flags);
-    }
-    let name = triple.strip_suffix(".json").and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or(triple);
-    let cfg: Vec<Cfg> = cfg.iter().filter_map(|line| line.parse().ok()).collect();
-    let applies = |key: &str| key.parse::<Condition>().is_ok_and(|condition| condition.matches(name, &cfg));
-    let targets = config.get("target").and_then(Value::as_table).into_iter().flatten().filter(|(key, _)| applies(key));
-    let mut flags: Vec<_> = targets.flat_map(|(_, table)| words(table.get("rustflags"))).collect();
-    let variable = format!("CARGO_TARGET_{}_RUSTFLAGS", name.to_uppercase().replace(['-', '.'], "_"));
-    flags.extend(env::var(variable).map(split).unwrap_or_default());
-    if flags.is_empty() {
-        flags = words(config.get("build").and_then(|build| build.get("rustflags")));
-        flags.extend(env::var("CARGO_BUILD_RUSTFLAGS").map(split).unwrap_or_default());
-    }
-    flags
-}
-
-/// A setting that is a list of strings, or one string of words.
-fn words(setting: Option<&Value>) -> Vec<String> {
-    match setting {
-        Some(Value::String(text)) => text.split_whitespace().map(str::to_owned).collect(),
-        Some(Value::Array(words)) => words.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
-        _ => Vec::new(),
-    }
 }

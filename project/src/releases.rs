@@ -1,4 +1,5 @@
-//! What differs between the releases of Rust. No other code compares version numbers.
+//! What came with which release of Rust. No other code compares version numbers, and what rustc accepts is
+//! [probed](crate::probes).
 
 use std::ops::RangeInclusive;
 
@@ -19,8 +20,6 @@ pub enum Behaviour {
     CompileTimeDeps,
     /// The proc-macro server can read the spans of our rust-analyzer. Before, it must get them as mere numbers.
     MacroServerReadsSpans,
-    /// The type of an expression that never finishes falls back to `!` in every edition, not only from 2024 on.
-    NeverFallbackInAllEditions,
 }
 
 impl Behaviour {
@@ -32,7 +31,6 @@ impl Behaviour {
             Self::AsyncClosures => 85,
             Self::PreciseCapturesInTraits | Self::StdInEdition2024 => 87,
             Self::CompileTimeDeps | Self::MacroServerReadsSpans => 89,
-            Self::NeverFallbackInAllEditions => 100,
         }
     }
 }

@@ -41,20 +41,19 @@ impl Setup {
         progress(if manifest.is_some() { "reading Cargo metadata" } else { "finding the toolchain" });
         let read =
             |manifest| Cargo::read(manifest, Launcher::new(tool_folder, manifest, &scratch, options), trust, context);
-        let (toolchain, cargo) = thread::scope(|scope| {
-            let cargo = scope.spawn(|| manifest.as_deref().map(read).transpose());
-            (Toolchain::find(tool_folder, cancel), cargo.join().expect("running a command does not panic"))
-        });
-        let (mut cargo, mut notices) = (cargo?, Vec::new());
-        let toolchain = toolchain?.map_err(|notice| notices.push(notice)).ok();
-        let platform = match &toolchain {
-            Some(toolchain) => Platform::find(tool_folder, toolchain, &config.merged(), options, cancel)?,
-            None => Ok(Platform::without_rustc()),
+        let find_tools = || match Toolchain::find(tool_folder, cancel)? {
+            Ok(toolchain) => {
+                let (platform, notice) = Platform::find(tool_folder, &toolchain, &config.merged(), context)?;
+                Ok((Some(toolchain), platform, notice))
+            }
+            Err(notice) => Ok((None, Platform::without_rustc(), Some(notice))),
         };
-        let platform = platform.unwrap_or_else(|notice| {
-            notices.push(notice);
-            Platform::without_rustc()
+        let (tools, cargo): (Result<_, Cancelled>, _) = thread::scope(|scope| {
+            let cargo = scope.spawn(|| manifest.as_deref().map(read).transpose());
+            (find_tools(), cargo.join().expect("running a command does not panic"))
         });
+        let ((toolchain, platform, notice), mut cargo) = (tools?, cargo?);
+        let mut notices = Vec::from_iter(notice);
         if let (Some(cargo), Some(stable)) = (&mut cargo, toolchain.as_ref().filter(|it| !it.takes_unstable_flags())) {
             let hidden = cargo.launcher.hide_unstable_table(&config, stable, &scratch);
             notices.extend(hidden.err().map(|error| unwritable(&error, options)));
@@ -78,6 +77,7 @@ impl Setup {
     pub fn unit_graph(&self, selection: &Selection, context: &Context) -> Result<UnitGraph, Cancelled> {
         let Some(cargo) = &self.cargo else { return Ok(UnitGraph::default()) };
         let mut graph = cargo.unit_graph(selection, &self.platform, context)?;
+        self.apply_profiles(&mut graph, context)?;
         Build { setup: self, cargo, context }.complete(&mut graph, selection)?;
         Ok(graph)
     }

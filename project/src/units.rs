@@ -7,7 +7,8 @@ use cargo_metadata::{DependencyKind, Package};
 use serde::Deserialize;
 
 use crate::package_id::PackageId;
-use crate::{Edition, LoadNotice, manifest};
+use crate::profile::Profile;
+use crate::{Compiler, Edition, LoadNotice, manifest};
 
 /// As `cargo check --unit-graph` prints it, with what building adds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -27,7 +28,7 @@ pub struct Unit {
     #[serde(rename = "pkg_id")]
     pub package: PackageId,
     pub target: Target,
-    pub profile: Profile,
+    pub(crate) profile: Profile,
     mode: String,
     pub features: Vec<String>,
     pub dependencies: Vec<Dependency>,
@@ -37,6 +38,11 @@ pub struct Unit {
     /// It is a build script or a proc macro, or only those use it.
     #[serde(skip)]
     pub(crate) is_for_host: bool,
+    /// What rustc sets under its profile and flags.
+    #[serde(skip)]
+    pub(crate) cfg: Vec<String>,
+    #[serde(skip)]
+    pub compiler: Compiler,
     /// Its package has a build script, and which `cfg`s that sets is not known.
     #[serde(skip)]
     pub lacks_script_output: bool,
@@ -57,11 +63,6 @@ pub struct Target {
     kind: Vec<String>,
     pub src_path: PathBuf,
     edition: String,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-pub struct Profile {
-    pub debug_assertions: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -219,7 +220,7 @@ impl UnitGraph {
 
 impl Unit {
     fn lacking(target: Target, gap: &str) -> Self {
-        Self { target, profile: Profile { debug_assertions: true }, gap: Some(gap.to_owned()), ..Self::default() }
+        Self { target, gap: Some(gap.to_owned()), ..Self::default() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Types, inference and trait solving. No IO: the program is seen only through [`Program`].
 
+mod compiler;
 mod context;
 mod elaborate;
 mod env;
@@ -11,6 +12,7 @@ mod rules;
 mod solve;
 mod ty;
 
+pub use compiler::{BorrowChecker, Compiler};
 pub use context::{Cache, Context, HiddenTypes};
 pub use env::{Env, Reveal};
 pub use infer::*;

@@ -1,4 +1,6 @@
 //! Every difference between the two solvers and the two rule sets, each decided here under its name.
+//!
+//! A rule that decides what compiles has a program in `project/src/probes.rs`, which asks the user's rustc about it.
 
 use std::fmt;
 

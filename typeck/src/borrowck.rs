@@ -3,6 +3,8 @@
 //! The rules are those of non-lexical lifetimes. A loan lasts wherever a lifetime that it must outlive is still to be
 //! used, and a lifetime that the caller chooses may outlive only what it is known to. An error is ours if a *carrier*,
 //! a lifetime inside an opaque or a future, is on the chain of constraints that leads to it.
+//!
+//! If the project's rustc has Polonius, an error stands only if the loan lasts by its rules too.
 
 mod carriers;
 mod conflicts;
@@ -12,6 +14,7 @@ mod initialization;
 mod live_regions;
 mod loans;
 mod mutability;
+mod polonius;
 mod report;
 mod universal;
 
@@ -20,7 +23,7 @@ use opaque_solver::{DefId, ItemKind, Node, Site};
 use crate::mir;
 use crate::regions::{TypedBody, Universals};
 use crate::{Engine, Problem};
-use constraints::Constraints;
+use constraints::{Constraints, Edge};
 
 #[derive(Default)]
 pub(crate) struct BorrowCheck {
@@ -55,7 +58,8 @@ pub(crate) fn check(engine: &Engine<'_>, owner: DefId) -> BorrowCheck {
         let checker = Checker { engine, owner, graph, typed, constraints, universals };
         let requirements = checker.check_universals(&mut result);
         if let Some((_, parent, _)) = typed.made_by {
-            required[parent].extend(requirements);
+            let point = mir.bodies[parent].points().find(|&point| mir.bodies[parent][point].makes_closure(index));
+            required[parent].extend(requirements.into_iter().map(|edge| Edge { point, ..edge }));
         }
         let misuses = initialization::violations(graph, &destructors).into_iter().chain(mutability::violations(graph));
         result.left_to_rustc.extend(misuses.min().map(|point| graph[point].origin));

@@ -18,9 +18,15 @@ impl Problem {
 }
 
 impl Engine<'_> {
+    pub(crate) fn find_problems(&self, item: DefId) -> Vec<Problem> {
+        let mut problems = self.problems_by_our_rules(item);
+        problems.retain(|problem| self.doubt_about(item, problem).is_none());
+        problems
+    }
+
     /// As in rustc, a body with a type error has its lifetimes left alone, and what rests on a faulty hidden type is not
     /// looked at.
-    pub(crate) fn find_problems(&self, item: DefId) -> Vec<Problem> {
+    pub(crate) fn problems_by_our_rules(&self, item: DefId) -> Vec<Problem> {
         let mut problems: Vec<Problem> =
             self.incompatible_object(item).into_iter().chain(self.faulty_declaration(item)).collect();
         let is_misplaced =
@@ -101,6 +107,7 @@ impl Engine<'_> {
             return Some(Gap::new("it has a syntax error", Site::item(owner)));
         }
         let own = first.checked.gaps.iter().copied().find(|gap| !first.reported.contains(gap));
+        let own = own.or_else(|| self.withheld_problem(owner));
         if own.is_some() || !first.problems.is_empty() {
             return own;
         }

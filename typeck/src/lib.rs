@@ -23,6 +23,7 @@ mod remap;
 mod scope;
 mod source;
 mod tree;
+mod unmodelled;
 
 pub use answers::*;
 pub use borrowck::errors::*;

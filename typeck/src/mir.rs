@@ -213,6 +213,10 @@ impl Statement {
         self.next.iter().copied().chain(self.unwind)
     }
 
+    pub fn makes_closure(&self, index: usize) -> bool {
+        matches!(self.kind, StatementKind::Assign(_, Rvalue::Closure { body, .. }) if body == index)
+    }
+
     /// Whether this is unknown code on a branch, which may well be what leaves that branch.
     pub fn may_diverge(&self) -> bool {
         matches!(self.kind, StatementKind::Assign(_, Rvalue::Unknown { may_diverge: true, .. }))

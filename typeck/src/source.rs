@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use opaque_solver::{CrateId, DefId, Gap, Head, ImplScope, Node, Program, RuleSet, Ty};
+use opaque_solver::{Compiler, CrateId, DefId, Gap, Head, ImplScope, Node, Program, RuleSet, Ty};
 
 use crate::body::{Body, ScopeId};
 use crate::{Misuse, Representation};
@@ -28,8 +28,8 @@ pub trait SourceProgram: Program {
     /// As a year.
     fn edition(&self, krate: CrateId) -> u16;
 
-    /// Whether the type of an expression that never finishes falls back to `!`, and not to `()`.
-    fn never_falls_back_to_never(&self, krate: CrateId) -> bool;
+    /// The rustc that would compile a crate, with its flags.
+    fn compiler(&self, krate: CrateId) -> Compiler;
 
     /// The opaques written in an item's signature, nested ones too, in source order, an `async fn`'s future first.
     fn declared_opaques(&self, def: DefId) -> Arc<[DefId]>;

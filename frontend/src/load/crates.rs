@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use opaque_project::{Options, Platform};
+use opaque_project::{Compiler, Options, Platform};
 use ra_ap_base_db::target::{Arch, TargetData};
 use ra_ap_base_db::{
     Crate, CrateBuilderId, CrateDisplayName, CrateGraphBuilder, CrateName, CrateOrigin, CrateWorkspaceData,
@@ -32,6 +32,7 @@ pub(super) struct Description {
     /// Each as `rustc --print cfg` spells it.
     pub(super) cfg: Vec<String>,
     pub(super) env: BTreeMap<String, String>,
+    pub(super) compiler: Compiler,
     pub(super) dependencies: Vec<Dependency>,
     pub(super) is_proc_macro: bool,
     /// Other crates can depend on it for its items.

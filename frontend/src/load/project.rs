@@ -5,7 +5,9 @@ use std::process::{Command, Output};
 use std::sync::Arc;
 
 use opaque_project::paths::canonical;
-use opaque_project::{Cancel, Cancelled, Context, LoadError, LoadNotice, OnProgress, Options, manifest, process};
+use opaque_project::{
+    Cancel, Cancelled, Compiler, Context, LoadError, LoadNotice, OnProgress, Options, manifest, process,
+};
 use ra_ap_base_db::{Crate, FileId};
 
 use super::database::unwind_cancelled;
@@ -196,6 +198,10 @@ impl Project {
     /// Whether one of an interface's files is open in the editor, which shows name resolution all of it.
     pub(crate) fn overrides_any_of(&self, interface: &Interface) -> bool {
         self.overlays.iter().any(|overlay| interface.source(overlay.key()).is_some())
+    }
+
+    pub(crate) fn compiler(&self, krate: Crate) -> Compiler {
+        self.loaded.crates.description(krate).compiler
     }
 
     pub(crate) fn is_library(&self, krate: Crate) -> bool {

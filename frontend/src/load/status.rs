@@ -29,9 +29,10 @@ impl Project {
         self.loaded.setup.cargo.as_ref().map(|cargo| cargo.local_folders(graphs)).unwrap_or_default()
     }
 
-    /// The solver that the project's toolchain and flags select.
+    /// The solver that the project's toolchain and flags select. A profile's flags count once a target is loaded.
     pub fn solver(&self) -> Solver {
-        self.loaded.setup.platform.solver
+        let first = self.loaded.graphs.iter().find_map(|(_, graph)| Some(&graph.units[*graph.roots.first()?]));
+        first.map_or(self.loaded.setup.platform.compiler, |unit| unit.compiler).solver
     }
 
     /// `None` when there is no working rustc.

@@ -1,5 +1,7 @@
 //! The program that we see is the one that the user's own `cargo check` builds.
 
+mod compilers;
+mod profiles;
 mod selection;
 
 use serde_json::json;
@@ -191,14 +193,14 @@ fn verify_runs_no_script_that_is_turned_off() {
 
 #[test]
 fn a_final_method_is_a_method() {
-    let text = "pub trait Ripe { final fn colour(&self) -> char { 'r' } }\npub fn f(it: impl Ripe) -> impl Sized { it.colour() }";
+    let text = "pub trait Ripe { final\nfn colour(&self) -> char { 'r' } }\npub fn f(it: impl Ripe) -> impl Sized { it.colour() }";
     assert_eq!(Folder::with(&[("a.rs", text)]).reveal(&["a.rs"]), ["f = char"]);
 }
 
 /// No release that new is at hand, so the real rustc tells another version.
 #[cfg(unix)]
 #[test]
-fn the_release_decides_what_the_never_type_falls_back_to_and_whether_doctor_warns() {
+fn the_release_decides_whether_doctor_warns_and_not_what_compiles() {
     let folder = Folder::with(&[("a.rs", "pub fn f() -> impl Sized { loop {} }")]);
     folder.script("bin/rustc", "rustc \"$@\" | sed \"s/^release: .*/release: $RELEASE/\"");
     let as_release = |release: &str, verb: &str| {
@@ -206,8 +208,7 @@ fn the_release_decides_what_the_never_type_falls_back_to_and_whether_doctor_warn
         command.args([verb, "a.rs", "--edition=2021", "--embedded-std", "--format=json"]).env("RELEASE", release);
         Finished::running(command.env("RUSTC", folder.path("bin/rustc")))
     };
-    assert_eq!(as_release("1.99.0", "reveal").hidden_types(), ["f = ()"]);
-    assert_eq!(as_release("1.100.0", "reveal").hidden_types(), ["f = !"]);
+    assert_eq!(as_release("1.200.0", "reveal").hidden_types(), ["f = ()"]);
     let health = |release| as_release(release, "doctor").json()["checks"][0]["health"].clone();
     assert_eq!(["1.84.1", "1.85.0", "1.100.0", "1.200.0"].map(health), ["warning", "ok", "ok", "warning"]);
 }

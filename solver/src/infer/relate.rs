@@ -22,11 +22,26 @@ impl From<bool> for DefineOpaqueTypes {
 type Related = Result<(), NoSolution>;
 
 impl Variance {
-    fn then(self, inner: Variance) -> Variance {
+    /// Of what stands at a place of variance `inner`, in a type at a place of this variance.
+    pub fn then(self, inner: Variance) -> Variance {
         match (self, inner) {
             (Variance::Invariant | Variance::Bivariant, _) | (_, Variance::Covariant) => self,
             (_, Variance::Invariant | Variance::Bivariant) | (Variance::Covariant, _) => inner,
             (Variance::Contravariant, Variance::Contravariant) => Variance::Covariant,
+        }
+    }
+
+    /// Of an argument of a type that is no struct, enum or union.
+    pub fn of_builtin(kind: Kind, index: usize, count: usize) -> Variance {
+        match (kind, index) {
+            (
+                Kind::Ref(Mutability::Shared) | Kind::Ptr(Mutability::Shared) | Kind::Array | Kind::Slice | Kind::Tuple,
+                _,
+            )
+            | (Kind::Ref(_) | Kind::Dyn, 0) => Variance::Covariant,
+            (Kind::FnPtr(_), _) if index + 1 == count => Variance::Covariant,
+            (Kind::FnPtr(_), _) => Variance::Contravariant,
+            _ => Variance::Invariant,
         }
     }
 }
@@ -154,7 +169,7 @@ impl InferCtxt<'_> {
         };
         left.into_iter().zip(right).enumerate().try_for_each(|(index, (a, b))| {
             let declared = declared.as_ref().and_then(|all| all.get(index).copied());
-            let inner = declared.unwrap_or_else(|| builtin_variance(head, index, left.len()));
+            let inner = declared.unwrap_or_else(|| Variance::of_builtin(head, index, left.len()));
             self.relate(a, variance.then(inner), b, define)
         })
     }
@@ -175,18 +190,5 @@ impl InferCtxt<'_> {
                 self.add_outlives(b, a);
             }
         }
-    }
-}
-
-fn builtin_variance(kind: Kind, index: usize, count: usize) -> Variance {
-    match (kind, index) {
-        (
-            Kind::Ref(Mutability::Shared) | Kind::Ptr(Mutability::Shared) | Kind::Array | Kind::Slice | Kind::Tuple,
-            _,
-        )
-        | (Kind::Ref(_) | Kind::Dyn, 0) => Variance::Covariant,
-        (Kind::FnPtr(_), _) if index + 1 == count => Variance::Covariant,
-        (Kind::FnPtr(_), _) => Variance::Contravariant,
-        _ => Variance::Invariant,
     }
 }

@@ -7,6 +7,7 @@ use opaque_solver::{Flags, Node, Region, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::carriers::Carriers;
+use crate::mir::Point;
 use crate::regions::{Category, TypedBody, Universals};
 use crate::{Carrier, Engine};
 
@@ -16,6 +17,8 @@ pub(super) struct Edge {
     pub shorter: Ty,
     pub origin: Node,
     pub category: Category,
+    /// Where Polonius has it hold. `None` is everywhere.
+    pub point: Option<Point>,
     /// For what a closure needs of the graph that makes it, the carriers on the chain inside the closure.
     pub in_closure: Option<Vec<Carrier>>,
 }
@@ -40,10 +43,11 @@ impl Constraints {
     ) -> Self {
         let mut edges: FxHashMap<Ty, Vec<Edge>> = FxHashMap::default();
         for &((ty, shorter), cause) in typed.outlives.iter().filter(|it| it.0.1.has(Flags::KNOWN_REGION)) {
+            let (origin, category) = (cause.origin, cause.category);
+            let point = cause.point.filter(|_| !matches!(category, Category::TypeAnnotation | Category::OpaqueType));
             engine.components(ty, &mut |longer| {
                 if longer.is_region() && longer != shorter {
-                    let edge =
-                        Edge { longer, shorter, origin: cause.origin, category: cause.category, in_closure: None };
+                    let edge = Edge { longer, shorter, origin, category, point, in_closure: None };
                     edges.entry(longer).or_default().push(edge);
                 }
             });
@@ -54,6 +58,10 @@ impl Constraints {
 
     pub fn is_universal(&self, region: Ty) -> bool {
         self.universal.contains(&region)
+    }
+
+    pub fn all_edges(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.values().flatten()
     }
 
     fn edges_from(&self, region: Ty, start: Ty) -> impl Iterator<Item = &Edge> {

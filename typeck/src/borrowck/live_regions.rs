@@ -21,18 +21,26 @@ pub(super) struct Holder {
 pub(super) struct LiveRegions<'a> {
     checker: &'a Checker<'a>,
     pub destructors: Destructors<'a>,
-    /// The locals that have each lifetime, less those whose lifetimes all outlive the body anyway.
+    /// The locals that have each lifetime.
     locals: FxHashMap<Ty, Vec<Local>>,
     dropped: FxHashMap<Local, Rc<[Ty]>>,
     live: FxHashMap<Holder, Rc<Points>>,
 }
 
 impl<'a> LiveRegions<'a> {
+    /// Without the locals whose lifetimes all outlive the body anyway.
     pub fn new(checker: &'a Checker<'a>) -> Self {
+        Self::without(checker, &checker.constraints.outliving_the_body())
+    }
+
+    pub fn of_all_locals(checker: &'a Checker<'a>) -> Self {
+        Self::without(checker, &FxHashSet::default())
+    }
+
+    fn without(checker: &'a Checker<'a>, everlasting: &FxHashSet<Ty>) -> Self {
         let (destructors, (locals, dropped, live)) =
             (Destructors::new(checker.engine, checker.owner), Default::default());
         let mut this = LiveRegions { checker, destructors, locals, dropped, live };
-        let everlasting = checker.constraints.outliving_the_body();
         for (local, &ty) in checker.graph.all_locals().zip(&checker.typed.locals) {
             let mut regions = Vec::new();
             this.collect_used(ty, &mut regions);

@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use opaque_solver::Ty;
+use opaque_solver::{BorrowChecker, Ty};
 use rustc_hash::FxHashSet;
 
 use super::conflicts::{conflict, is_restricted};
 use super::live_regions::LiveRegions;
+use super::polonius::Polonius;
 use super::{BorrowCheck, Checker};
 use crate::Conflict;
 use crate::mir::{Access, BorrowKind, Local, Place, Point, Points, Role, Rvalue, StatementKind};
 
 /// How many lifetimes and points the loans of one graph may visit.
-const MAX_WORK: usize = 20_000_000;
+pub(super) const MAX_WORK: usize = 20_000_000;
 
 pub(super) struct Loan<'a> {
     pub point: Point,
@@ -41,9 +42,16 @@ impl<'a> Checker<'a> {
         let (mut live, mut work) = (LiveRegions::new(self), 0);
         // One error for each use of a place, and one for each borrow that outlives its place.
         let mut reported = FxHashSet::default();
+        let has_polonius = self.engine.compiler(self.owner).borrow_checker == BorrowChecker::Polonius;
+        let mut polonius = None;
         for loan in &loans {
             self.engine.program.unwind_if_cancelled();
-            for violation in self.violations(loan, &mut live, &mut work) {
+            let mut violations = self.violations(loan, None, &mut live, &mut work);
+            if has_polonius && !violations.is_empty() {
+                let extent = polonius.get_or_insert_with(|| Polonius::new(self)).extent(loan, &mut work);
+                violations = self.violations(loan, Some(&extent), &mut live, &mut work);
+            }
+            for violation in violations {
                 let ends_place = matches!(violation.conflict, Conflict::Dropped | Conflict::Destructor);
                 let at = if ends_place { loan.point } else { violation.written_at };
                 if reported.insert((loan.place.base, self.graph[at].origin, ends_place)) {
@@ -70,8 +78,14 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// In the order of the code.
-    fn violations(&self, loan: &Loan<'_>, live: &mut LiveRegions<'_>, work: &mut usize) -> Vec<Violation> {
+    /// In the order of the code. The loan ends where it leaves `extent`.
+    fn violations(
+        &self,
+        loan: &Loan<'_>,
+        extent: Option<&Points>,
+        live: &mut LiveRegions<'_>,
+        work: &mut usize,
+    ) -> Vec<Violation> {
         let (graph, regions) = (self.graph, self.constraints.below(loan.region));
         let is_everlasting = regions.iter().any(|&region| self.constraints.is_universal(region));
         let holders: FxHashSet<_> =
@@ -84,7 +98,7 @@ impl<'a> Checker<'a> {
             graph[loan.point].next.iter().map(|&it| (it, loan.kind == BorrowKind::TwoPhase)).collect();
         let (mut seen, mut last_holder) = (FxHashSet::default(), 0);
         while let Some((point, is_reserved)) = pending.pop() {
-            if !seen.insert((point, is_reserved)) {
+            if !seen.insert((point, is_reserved)) || extent.is_some_and(|extent| !extent.contains(&point)) {
                 continue;
             }
             // What kept the loan at the last point most likely does at this one.

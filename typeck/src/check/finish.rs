@@ -18,6 +18,9 @@ impl Checker<'_> {
         self.infer_captures();
         self.select();
         self.apply_definitions_to_other_uses();
+        if let Some(gap) = self.engine.unmodelled_rule(self.owner, self.instantiated.values().copied()) {
+            return FirstPass::unknown(gap);
+        }
         self.report_leftovers();
         let (storage, definitions) = self.write_back_definitions();
         self.write_back();
@@ -59,8 +62,8 @@ impl Checker<'_> {
 
     /// Gives literals, and expressions that never finish, their default types.
     fn fall_back(&mut self) {
-        let krate = self.program.item(self.owner).krate;
-        let never = if self.program.never_falls_back_to_never(krate) { Kind::Never.into() } else { Ty::unit() };
+        let is_never = self.edition >= 2024 || self.engine.compiler(self.owner).always_falls_back_to_never;
+        let never = if is_never { Kind::Never.into() } else { Ty::unit() };
         let mut defaults = Vec::new();
         let types = self.tree.exprs.iter().map(|expr| expr.ty).chain(self.pending.iter().map(|it| it.goal.as_tuple()));
         for ty in types {

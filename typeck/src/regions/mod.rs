@@ -51,6 +51,8 @@ pub(crate) struct TypedBody {
 pub(crate) struct Cause {
     pub body: usize,
     pub origin: Node,
+    /// `None` for what no one statement asks.
+    pub point: Option<Point>,
     pub category: Category,
 }
 
@@ -112,7 +114,7 @@ pub(crate) fn infer_lifetimes(engine: &Engine<'_>, owner: DefId, first: &FirstPa
         owner,
         owner_args: engine.program.generics(owner).identity(),
         bodies: mir.bodies.iter().map(|_| TypedBody::default()).collect(),
-        cause: Cause { body: 0, origin: Node::Item, category: Category::Boring },
+        cause: Cause { body: 0, origin: Node::Item, point: None, category: Category::Boring },
         storage_causes: Vec::new(),
         outlives_causes: Vec::new(),
         callee: None,
@@ -141,7 +143,8 @@ impl<'a> RegionChecker<'a> {
     fn check_body(&mut self, index: usize) {
         let graph = &self.mir.bodies[index];
         self.because(Category::Boring);
-        self.cause = Cause { body: index, origin: graph[mir::Local::RETURN].origin, category: Category::Boring };
+        let origin = graph[mir::Local::RETURN].origin;
+        self.cause = Cause { body: index, origin, point: None, category: Category::Boring };
         let Some(signature) = self.signature() else { return };
         let (inputs, output) = signature.split_output();
         let mut locals: Vec<Ty> = graph.locals.iter().map(|local| local.ty).collect();

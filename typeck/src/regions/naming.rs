@@ -105,7 +105,7 @@ impl RegionChecker<'_> {
             // A prepopulated entry with no lifetimes at all is used as it stands.
             let is_pattern = Ty::tuple([entry.opaque, entry.hidden]).has(Flags::ERASED) && index < first.storage.len();
             if let Some(stored) = stored.filter(|_| !is_pattern) {
-                self.cause = self.storage_causes[index];
+                self.cause = Cause { point: None, ..self.storage_causes[index] };
                 uses.push((entry.opaque, self.conform(entry.hidden, stored.hidden), self.cause));
             }
         }

@@ -14,7 +14,7 @@ impl RegionChecker<'_> {
         }
         self.engine.program.unwind_if_cancelled();
         self.because(Category::Boring);
-        (self.cause.origin, self.callee) = (statement.origin, None);
+        (self.cause.origin, self.cause.point, self.callee) = (statement.origin, Some(point), None);
         match &statement.kind {
             StatementKind::Assign(target, value) => self.assign(point, target, value),
             &StatementKind::Ascribe { ref place, written, is_exact } => {

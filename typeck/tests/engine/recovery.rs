@@ -97,7 +97,7 @@ impl SourceProgram for Cursed<'_> {
         alias_definers(def: DefId, rules: RuleSet) -> Arc<[DefId]>;
         missing_impls(krate: CrateId) -> Option<Gap>;
         misused_impl_traits(def: DefId) -> Vec<(opaque_solver::Node, opaque_typeck::Misuse)>;
-        never_falls_back_to_never(krate: CrateId) -> bool;
+        compiler(krate: CrateId) -> opaque_solver::Compiler;
         representation(def: DefId) -> Result<opaque_typeck::Representation, Gap>;
         data_layout(krate: CrateId) -> Option<String>;
         missing_own_impls(krate: CrateId) -> Option<Gap>;

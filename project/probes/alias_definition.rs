@@ -1,0 +1,6 @@
+pub type Alias = impl Sized;
+
+#[define_opaque(Alias)]
+pub fn define() -> Alias {
+    0u8
+}

@@ -1,0 +1,3 @@
+pub fn opaque() -> impl Sized {
+    opaque()
+}
