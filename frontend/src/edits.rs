@@ -66,13 +66,26 @@ impl Snapshot<'_> {
             return Change::Bodies(owners.concat());
         }
         let names = files.iter().zip(outlines).map(|(&file, before)| self.edited_functions(file, before));
-        let names: Option<Vec<_>> = names.collect();
+        let names = names.collect::<Option<Vec<_>>>().map(|names| names.concat());
         let outdated: Vec<_> = files.iter().flat_map(|&file| self.take_crates_that_see(file)).collect();
+        let names = names.filter(|names| !self.any_holds_impls(names, files, &outdated));
         let mut memos = self.tables.memos.borrow_mut();
+        memos.retain(|krate, _| outdated.iter().all(|(outdated, _)| outdated != krate));
         let Some(names) = names else { return Change::Items { untouched: memos.keys().copied().collect() } };
         let apart = self.tables.apart_from_functions.borrow();
         memos.extend(outdated.into_iter().map(|(krate, old)| (krate, Rc::new(old.without_functions(&apart)))));
-        Change::Functions(names.concat())
+        Change::Functions(names)
+    }
+
+    /// Whether a macro wrote, or now writes, items in one of these functions. The outline does not show those.
+    fn any_holds_impls(&self, functions: &[Symbol], files: &[FileId], outdated: &[(CrateId, Memos)]) -> bool {
+        outdated.iter().any(|(krate, old)| {
+            old.escaping_items.peek(&()).is_some_and(|before| {
+                let modules = files.iter().flat_map(|&file| self.modules_in_file(self.krate(*krate), file));
+                let now = load::bounded(self.db, || self.escaping_items_in(modules).owners);
+                now.is_none_or(|now| before.owners.iter().chain(&now).any(|owner| functions.contains(owner)))
+            })
+        })
     }
 
     fn edited_functions(&self, file: FileId, before: Option<Rc<Outline>>) -> Option<Vec<Symbol>> {

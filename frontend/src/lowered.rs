@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use opaque_solver::{Args, DefId, Generics, Head, Predicate};
+use opaque_solver::{Args, DefId, Generics, Head, Predicate, Symbol};
 use opaque_typeck::body::Body;
 use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::hir::ExprOrPatId;
@@ -71,6 +71,16 @@ pub(crate) struct NestedItems {
     pub items: Vec<DefId>,
     /// Of all that their signatures depend on within the body.
     pub outline: u64,
+}
+
+/// The items in the bodies that may have an impl or an alias which counts outside them.
+#[derive(Default)]
+pub(crate) struct EscapingItems {
+    pub items: Vec<DefId>,
+    /// The names of those bodies.
+    pub owners: Vec<Symbol>,
+    /// Each `const _: ()`.
+    pub constants: Vec<DefId>,
 }
 
 /// The names that a build script which has not run could give another meaning, each with the reason.

@@ -1,6 +1,6 @@
 //! What outlives a snapshot. Ids are never dropped; memos are dropped crate by crate.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::Hash;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -14,12 +14,16 @@ use ra_ap_base_db::{Crate, FileId};
 use ra_ap_hir_def::item_scope::ImportOrExternCrate;
 use ra_ap_hir_def::resolver::TypeNs;
 use ra_ap_hir_def::{ModuleId, TraitId};
+use ra_ap_hir_expand::MacroDefId;
 use ra_ap_hir_expand::name::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::AliasUsage;
 use crate::def::Def;
-use crate::lowered::{Associated, ImplsByHead, ImplsByTrait, LoweredBody, NestedItems, Params, Scope, UndecidedNames};
+use crate::load::{MacroUse, Scan};
+use crate::lowered::{
+    Associated, EscapingItems, ImplsByHead, ImplsByTrait, LoweredBody, NestedItems, Params, Scope, UndecidedNames,
+};
 use crate::outline::Outline;
 
 /// The ids given out for a project, and what has been lowered of it.
@@ -81,12 +85,16 @@ pub(crate) struct Memos {
     pub alias_definers: Memo<(DefId, RuleSet), Arc<[DefId]>>,
 
     pub linked_crates: Memo<(), Rc<[CrateId]>>,
-    pub escaping_items: Memo<(), Rc<[DefId]>>,
+    pub escaping_items: Memo<(), Rc<EscapingItems>>,
+    pub macro_scans: Memo<MacroDefId, Rc<Scan>>,
+    pub impl_writing_macros: Memo<(ModuleId, MacroUse), bool>,
     pub impls_by_trait: Memo<(), Rc<ImplsByTrait>>,
     /// The crate's own impls of a trait or, without one, its inherent impls.
     pub impls_by_head: Memo<Option<DefId>, Rc<ImplsByHead>>,
     pub visible_impls: Memo<ImplQuery, Arc<[DefId]>>,
     pub missing_impls: Memo<(), Option<Gap>>,
+    /// Set when a derive that the saved interface left out is asked for, and fails.
+    pub failed_derive: Cell<Option<Gap>>,
     pub undecided_names: Memo<(), Option<Rc<UndecidedNames>>>,
     pub names_of_several_types: Memo<(), Rc<FxHashSet<Name>>>,
     pub followed_imports: Memo<(ImportOrExternCrate, Name), Option<TypeNs>>,

@@ -1,7 +1,7 @@
 //! Reading a failed proof: which part is at fault, and whether an impl that we do not see could mend it.
 
 use opaque_solver::{
-    CandidateProof, DefId, Flags, InferCtxt, Kind, Predicate, PredicateKind, Proof, Source, Ty, Verdict,
+    CandidateProof, DefId, Flags, Gap, InferCtxt, Kind, Predicate, PredicateKind, Proof, Source, Ty, Verdict,
 };
 
 use crate::Engine;
@@ -14,8 +14,8 @@ pub(crate) struct Failure {
     chain: Vec<Predicate>,
     /// Whether the way leads through one impl of several, or one marked `do_not_recommend`. rustc stops there.
     pub is_behind_a_choice: bool,
-    /// Whether every impl that could make the goal hold is in sight.
-    pub is_sure: bool,
+    /// Why an impl that would make the goal hold may be out of sight.
+    pub missing_impls: Option<Gap>,
 }
 
 impl Failure {
@@ -48,7 +48,7 @@ impl Engine<'_> {
             chain.push(part.goal);
             proof = part;
         }
-        Failure { chain, is_behind_a_choice, is_sure: self.sees_all_impls_for(&root) }
+        Failure { chain, is_behind_a_choice, missing_impls: self.missing_impls_for(&root) }
     }
 
     /// The candidate that the author had in mind, and whether there were others.
@@ -86,16 +86,26 @@ impl Engine<'_> {
     }
 
     /// By the orphan rules, an impl stands in the crate of its trait or in that of one of its types.
-    fn sees_all_impls_for(&self, proof: &Proof) -> bool {
-        let is_complete = |def: DefId| self.program.missing_own_impls(self.program.item(def).krate).is_none();
+    fn missing_impls_for(&self, proof: &Proof) -> Option<Gap> {
         let mut parts = proof.candidates.iter().filter_map(failing_goal).peekable();
         // No further impl changes what an associated type is.
-        let is_settled = !matches!(proof.goal.kind, PredicateKind::Trait(_)) && parts.peek().is_none();
-        let sees_own = || {
-            self.trait_in(proof.goal).is_none_or(is_complete)
-                && proof.goal.args.into_iter().all(|arg| all_nominal_types(arg, &is_complete))
+        if !matches!(proof.goal.kind, PredicateKind::Trait(_)) && parts.peek().is_none() {
+            return None;
+        }
+        let of_trait = || self.program.missing_own_impls(self.program.item(self.trait_in(proof.goal)?).krate);
+        let own = self.missing_impls_of_types(proof.goal.as_tuple()).or_else(of_trait);
+        own.or_else(|| parts.find_map(|part| self.missing_impls_for(part)))
+    }
+
+    /// In the crates of the types that `ty` names.
+    pub(crate) fn missing_impls_of_types(&self, ty: Ty) -> Option<Gap> {
+        let own = match ty.kind() {
+            Kind::Adt(def) | Kind::Foreign(def) | Kind::DynTrait(def) => {
+                self.program.missing_own_impls(self.program.item(def).krate)
+            }
+            _ => None,
         };
-        is_settled || (sees_own() && parts.all(|part| self.sees_all_impls_for(part)))
+        own.or_else(|| ty.args().into_iter().find_map(|arg| self.missing_impls_of_types(arg)))
     }
 
     /// Whether every where-clause of an item is understood, so that what they do not offer is not offered.
@@ -103,12 +113,5 @@ impl Engine<'_> {
         let is_unknown =
             |clause: &Predicate| matches!(clause.kind, PredicateKind::Unknown(_)) || clause.args.has(Flags::UNKNOWN);
         !self.env(item).clauses().iter().any(is_unknown)
-    }
-}
-
-fn all_nominal_types(ty: Ty, test: &impl Fn(DefId) -> bool) -> bool {
-    match ty.kind() {
-        Kind::Adt(def) | Kind::Foreign(def) | Kind::DynTrait(def) if !test(def) => false,
-        _ => ty.args().into_iter().all(|arg| all_nominal_types(arg, test)),
     }
 }

@@ -102,6 +102,6 @@ impl Engine<'_> {
             return self.unmet_auto_trait(goal, item, site, Some(opaque));
         }
         let kind = ProblemKind::UnmetBound { goal: infcx.resolve_predicate(goal), leaf };
-        (failure.is_sure && !self.may_be_abridged(leaf)).then_some(Problem::new(site, opaque, kind))
+        (failure.missing_impls.is_none() && !self.may_be_abridged(leaf)).then_some(Problem::new(site, opaque, kind))
     }
 }

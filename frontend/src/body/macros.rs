@@ -20,7 +20,7 @@ use super::{BodyLowering, Origin, unknown};
 use crate::Snapshot;
 
 /// A built-in such as `env!` has its usual type even when it fails.
-pub(super) fn failed_calls(db: &dyn SourceDatabase, source_map: &BodySourceMap) -> FxHashSet<MacroCallId> {
+pub(crate) fn failed_calls(db: &dyn SourceDatabase, source_map: &BodySourceMap) -> FxHashSet<MacroCallId> {
     let has_fixed_type = |call: MacroCallId| {
         matches!(call.loc(db).def.kind, MacroDefKind::BuiltInEager(..)) && !call.is_include_macro(db)
     };

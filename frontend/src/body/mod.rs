@@ -7,6 +7,8 @@ mod macros;
 mod pat;
 mod paths;
 
+pub(crate) use macros::failed_calls;
+
 use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;

@@ -36,9 +36,14 @@ impl Project {
 }
 
 impl Snapshot<'_> {
-    /// Of a crate whose names were resolved from its whole files. `None` while one of them is open in the editor.
+    /// Of a crate whose names were resolved from its whole files. `None` while one of them is open in the editor, or
+    /// if a macro failed: it may not fail the next time.
     fn interface_of(&self, krate: Crate) -> Option<Interface> {
         let (id, mut interface, mut routes) = (self.crate_id(krate), Interface::default(), FxHashMap::default());
+        if let Some(gap) = (!self.is_std(id)).then(|| self.failed_macro(id)).flatten() {
+            tracing::debug!("no interface is saved, because {}", gap.reason.as_str());
+            return None;
+        }
         let included = include_macro_invoc(self.db, krate).iter().map(|&(_, file)| file);
         let files: Vec<EditionedFileId> = self.module_files(id).into_iter().chain(included).collect();
         // The definers of an alias are searched for among what name resolution saw.

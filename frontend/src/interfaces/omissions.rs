@@ -30,7 +30,7 @@ pub(super) struct Omission {
 pub(super) struct Omitter<'a> {
     snapshot: &'a Snapshot<'a>,
     /// The impls and `const _`s that it took as they are written.
-    nameless: FxHashSet<ErasedAstId>,
+    nameless: FxHashMap<ErasedAstId, Def>,
     unconfigured: FxHashSet<ErasedAstId>,
     /// Those that an attribute macro replaces, and those with a macro that does not resolve, which is a gap.
     untouchable: FxHashSet<ErasedAstId>,
@@ -45,7 +45,7 @@ impl<'a> Omitter<'a> {
             (Omitter { snapshot, nameless, unconfigured, untouchable, derives }, crate_def_map(db, krate));
         for scope in def_map.modules().map(|(_, module)| &module.scope) {
             let nameless = scope.impls().map(Def::Impl).chain(scope.unnamed_consts().map(Def::Const));
-            this.nameless.extend(nameless.map(|def| def.ast_id(db)));
+            this.nameless.extend(nameless.map(|def| (def.ast_id(db), def)));
             this.untouchable.extend(scope.attr_macro_invocs().map(|(item, _)| item.erase()));
             for (adt, attributes) in scope.derive_macro_invocs() {
                 let calls =
@@ -90,8 +90,8 @@ impl<'a> Omitter<'a> {
             return Some(Vec::new());
         }
         let ast::Item::MacroCall(written) = item.value else {
-            let is_alone = !item.value.syntax().descendants().any(|node| is_found_by_walking(&node));
-            let impls = self.taken_as_written(module, item).filter(|_| is_alone)?;
+            let has_opaque_alias = item.value.syntax().descendants().any(|node| is_opaque_in_alias(&node));
+            let impls = self.taken_as_written(module, item).filter(|_| !has_opaque_alias)?;
             return Some(impls.into_iter().map(|def| (def, Vec::new())).collect());
         };
         let written = Some(item.with_value(written)).filter(|_| !self.untouchable.contains(&id))?;
@@ -107,9 +107,21 @@ impl<'a> Omitter<'a> {
 
     fn taken_as_written(&self, module: ModuleId, item: InFile<&ast::Item>) -> Option<Vec<Def>> {
         let id = self.snapshot.ast_id_of(item).erase();
-        let is_taken = self.nameless.contains(&id) && !self.untouchable.contains(&id);
-        let impls = is_taken.then(|| self.snapshot.impls_in_item(module, item))??;
-        (!impls.iter().any(|&def| self.has_lang_item(def))).then_some(impls)
+        let &def = self.nameless.get(&id).filter(|_| !self.untouchable.contains(&id))?;
+        let impls = self.snapshot.impls_in_item(module, item)?;
+        let must_stay = impls.iter().any(|&def| self.has_lang_item(def)) || self.has_impls_in_bodies(def, &impls);
+        (!must_stay).then_some(impls)
+    }
+
+    /// No index leads to those.
+    fn has_impls_in_bodies(&self, def: Def, inside: &[Def]) -> bool {
+        let snapshot = self.snapshot;
+        let inside = Vec::from_iter(inside.iter().map(|&item| snapshot.id(item)));
+        !snapshot.is_std(snapshot.crate_of(snapshot.id(def)))
+            && snapshot
+                .bodies_that_may_hold_impls(def, &inside)
+                .iter()
+                .any(|&it| !snapshot.nested_items(it).items.is_empty())
     }
 
     /// rust-analyzer looks for those among the inherent impls that name resolution saw.
@@ -165,12 +177,6 @@ fn with_comma(node: &SyntaxNode, entry: TextRange) -> TextRange {
     next.filter(|token| token.kind() == T![,]).map_or(entry, |comma| entry.cover(comma.text_range()))
 }
 
-/// An impl in the body of a member or function, or an opaque type in an alias. No index leads to those.
-fn is_found_by_walking(node: &SyntaxNode) -> bool {
-    let is_in = |kinds: &[SyntaxKind]| node.ancestors().any(|around| kinds.contains(&around.kind()));
-    match node.kind() {
-        SyntaxKind::IMPL => is_in(&[SyntaxKind::FN, SyntaxKind::ASSOC_ITEM_LIST]),
-        SyntaxKind::IMPL_TRAIT_TYPE => is_in(&[SyntaxKind::TYPE_ALIAS]),
-        _ => false,
-    }
+fn is_opaque_in_alias(node: &SyntaxNode) -> bool {
+    node.kind() == SyntaxKind::IMPL_TRAIT_TYPE && node.ancestors().any(|it| it.kind() == SyntaxKind::TYPE_ALIAS)
 }

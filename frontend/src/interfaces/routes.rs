@@ -87,7 +87,14 @@ impl Snapshot<'_> {
                 let adt = self.ast_id_of(item.with_value(&ast::Adt::cast(item.value.syntax().clone())?));
                 let call = self.derive_call(module, adt, attributes, *index)?;
                 let of_item = |inner| self.impls_in_item(module, InFile::new(call.into(), &inner));
-                Some(self.expanded_items(call)?.filter_map(of_item).flatten().collect())
+                let items = Vec::from_iter(self.expanded_items(call).into_iter().flatten());
+                let impls: Option<Vec<_>> = items.into_iter().map(of_item).collect();
+                // It gave impls and nothing else when the interface was saved.
+                let impls = impls.map(|impls| impls.concat()).filter(|impls| !impls.is_empty());
+                if impls.is_none() {
+                    self.crate_memos(self.crate_id(krate)).failed_derive.set(Some(self.failure_of(call)));
+                }
+                impls
             }
         }
     }

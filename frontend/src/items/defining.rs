@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use opaque_solver::{CrateId, DefId, Flags, Kind, OpaqueOrigin, Program, RuleSet, Ty};
 use opaque_typeck::SourceProgram;
-use ra_ap_base_db::FileId;
+use ra_ap_base_db::{EditionedFileId, FileId, SourceDatabase};
 use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::nameres::crate_def_map;
 use ra_ap_hir_def::resolver::HasResolver;
@@ -27,7 +27,7 @@ impl Snapshot<'_> {
             let modules = crate_def_map(self.db, self.krate(krate)).modules();
             let in_bodies = self.escaping_items(krate);
             let items = modules.flat_map(|(module, _)| self.declarations(module));
-            let items = items.chain(in_bodies.iter().map(|&item| self.def(item)));
+            let items = items.chain(in_bodies.items.iter().map(|&item| self.def(item)));
             AliasUsage {
                 first_alias_opaque: self.alias_opaques(items).first().copied(),
                 has_define_opaque: !self.files_with_attribute(krate).is_empty(),
@@ -36,8 +36,14 @@ impl Snapshot<'_> {
     }
 
     pub(crate) fn files_with_attribute(&self, krate: CrateId) -> Vec<FileId> {
-        let files = self.module_files(krate).into_iter();
-        let files = files.filter(|&file| !self.tokens_spelled(file, ATTRIBUTE).is_empty());
+        let has_attribute = |file: &EditionedFileId| {
+            let mut matches = self.db.file_text(file.file_id(self.db)).text(self.db).match_indices(ATTRIBUTE);
+            matches.any(|(start, _)| {
+                let token = file.parse(self.db).syntax_node().token_at_offset((start as u32).into()).right_biased();
+                token.is_some_and(|token| token.text() == ATTRIBUTE)
+            })
+        };
+        let files = self.module_files(krate).into_iter().filter(has_attribute);
         files.map(|file| file.file_id(self.db)).collect()
     }
 

@@ -4,12 +4,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use opaque_solver::{CrateId, DefId, Gap, Head, ImplScope, Kind, Program, Site};
+use opaque_solver::{CrateId, DefId, Head, ImplScope, Kind, Program};
 use ra_ap_base_db::{CrateOrigin, LangCrateOrigin};
 use ra_ap_hir_def::ImplId;
 use ra_ap_hir_def::attrs::AttrFlags;
 use ra_ap_hir_def::nameres::crate_def_map;
-use ra_ap_hir_def::nameres::diagnostics::DefDiagnosticKind;
 use rustc_hash::FxHashSet;
 
 use crate::Snapshot;
@@ -18,7 +17,7 @@ use crate::load;
 use crate::lowered::{ImplsByHead, ImplsByTrait};
 
 impl Snapshot<'_> {
-    /// Impls written in bodies are in the crate's index. Only those that a macro put there need a scope of their own.
+    /// The crate's index lacks the impls for a body's own types, so a body that has impls needs a scope of its own.
     pub(crate) fn find_impl_scope(&self, def: DefId) -> ImplScope {
         let owner = self.outermost_body(def);
         let has_impls = self.nested_items(owner).items.iter().any(|&item| self.is_impl(item));
@@ -163,7 +162,7 @@ impl Snapshot<'_> {
             for &(impl_id, trait_id) in load::impl_traits(self.db, self.krate(krate)) {
                 index.entry(trait_id.map(|id| self.id(id))).or_default().push(Def::Impl(impl_id));
             }
-            for def in derived.chain(in_bodies.iter().map(|&item| self.def(item))) {
+            for def in derived.chain(in_bodies.items.iter().map(|&item| self.def(item))) {
                 self.unwind_if_cancelled();
                 if let Some(trait_def) = self.implemented_trait(def) {
                     index.entry(trait_def).or_default().push(def);
@@ -174,47 +173,12 @@ impl Snapshot<'_> {
     }
 
     /// `Some(None)` for an inherent impl. `None` for any other item, or if the trait does not resolve.
-    fn implemented_trait(&self, def: Def) -> Option<Option<DefId>> {
+    pub(super) fn implemented_trait(&self, def: Def) -> Option<Option<DefId>> {
         match def {
             Def::Impl(impl_id) => Some(load::trait_of_impl(self.db, impl_id)?.map(|id| self.id(id))),
             Def::Derive(derive) => self.derived_trait(derive).map(Some),
             _ => None,
         }
-    }
-
-    pub(crate) fn why_impls_are_missing(&self, krate: CrateId) -> Option<Gap> {
-        let unloaded = self.project.missing_impls(self.krate(krate)).map(|reason| Gap::new(reason, None));
-        unloaded.or_else(|| self.linked_crates(krate).iter().find_map(|&it| self.why_own_impls_are_missing(it)))
-    }
-
-    pub(crate) fn why_own_impls_are_missing(&self, krate: CrateId) -> Option<Gap> {
-        let unloaded = self.project.loading_gap(self.krate(krate)).map(|reason| Gap::new(reason, None));
-        if self.is_std(krate) { None } else { unloaded.or_else(|| self.unexpanded_items(krate)) }
-    }
-
-    fn unexpanded_items(&self, krate: CrateId) -> Option<Gap> {
-        self.crate_memos(krate).missing_impls.get((), || {
-            let def_map = crate_def_map(self.db, self.krate(krate));
-            let unresolved = def_map.diagnostics().iter().find_map(|diagnostic| match &diagnostic.kind {
-                DefDiagnosticKind::UnresolvedMacroCall { path, .. } | DefDiagnosticKind::MacroError { path, .. } => {
-                    Some(format!("the macro `{}` did not expand", path.display_verbatim(self.db)))
-                }
-                DefDiagnosticKind::UnresolvedModule { .. } => Some("a module's file is missing".to_owned()),
-                _ => None,
-            });
-            if let Some(reason) = unresolved {
-                return Some(Gap::new(&format!("{reason} in `{}`", self.crate_name(krate)), None));
-            }
-            // A published crate is known to compile, and checking its expansions would mean keeping them all.
-            let modules = def_map.modules().filter(|_| self.is_local(krate)).map(|(_, module)| &module.scope);
-            modules.into_iter().find_map(|scope| {
-                if scope.all_macro_calls().any(|call| call.parse_macro_expansion(self.db).err.is_some()) {
-                    return Some(Gap::new(&format!("a macro failed in `{}`", self.crate_name(krate)), None));
-                }
-                let broken = scope.trait_impls().find(|&it| self.implemented_trait(Def::Impl(it)).is_none())?;
-                Some(Gap::new("the trait of an impl is not resolved", Site::item(self.id(broken))))
-            })
-        })
     }
 }
 

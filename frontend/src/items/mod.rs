@@ -3,9 +3,11 @@
 mod adt;
 mod attributes;
 mod defining;
+mod escaping;
 mod generics;
 mod impls;
 mod library;
+mod missing;
 mod misuse;
 mod opaques;
 mod predicates;

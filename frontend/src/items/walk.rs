@@ -1,6 +1,4 @@
 //! Lists the items of a crate, a file or a body.
-//!
-//! Only lowering a body shows the items in it, so the walks that need few of them first search the text.
 
 use std::hash::{Hash, Hasher};
 use std::iter;
@@ -8,13 +6,13 @@ use std::path::Path;
 use std::rc::Rc;
 
 use opaque_solver::{CrateId, DefId, Program};
-use ra_ap_base_db::{Crate, EditionedFileId, FileId, SourceDatabase};
+use ra_ap_base_db::{Crate, EditionedFileId, FileId};
 use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::expr_store::Body;
 use ra_ap_hir_def::nameres::{ModuleData, crate_def_map};
 use ra_ap_hir_expand::ErasedAstId;
-use ra_ap_syntax::{AstNode, NodeOrToken, SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize, WalkEvent, ast};
-use rustc_hash::{FxHashSet, FxHasher};
+use ra_ap_syntax::{AstNode, NodeOrToken, SyntaxKind, SyntaxNode, TextSize, WalkEvent, ast};
+use rustc_hash::FxHasher;
 
 use crate::Snapshot;
 use crate::def::Def;
@@ -49,7 +47,7 @@ impl Snapshot<'_> {
         named.chain(scope.unnamed_consts().map(Def::Const)).chain(scope.impls().map(Def::Impl)).collect()
     }
 
-    fn with_members(&self, def: Def) -> impl Iterator<Item = Def> {
+    pub(super) fn with_members(&self, def: Def) -> impl Iterator<Item = Def> {
         iter::once(def).chain(self.declared_members(def).iter().map(|&(_, member)| member.into()))
     }
 
@@ -113,7 +111,7 @@ impl Snapshot<'_> {
     }
 
     /// The items that a body itself declares, without those in their bodies in turn.
-    fn items_in_blocks(&self, owner: DefId) -> Vec<DefId> {
+    pub(super) fn items_in_blocks(&self, owner: DefId) -> Vec<DefId> {
         self.unwind_if_cancelled();
         let mut items = Vec::new();
         for (module, data) in self.block_modules(owner) {
@@ -158,59 +156,6 @@ impl Snapshot<'_> {
         let declared = self.id(self.def(item).generic_owner(self.db));
         iter::successors(Some(declared), |&inner| self.enclosing_body(inner)).last().unwrap_or(declared)
     }
-
-    /// The items in those bodies of a crate that matter to the rest of it: that hold an impl or a `type X = impl ..`.
-    pub(crate) fn escaping_items(&self, krate: CrateId) -> Rc<[DefId]> {
-        self.crate_memos(krate).escaping_items.get((), || {
-            let (mut constants, mut owners) = (Vec::new(), Vec::new());
-            let def_map = crate_def_map(self.db, self.krate(krate));
-            for (module, data) in def_map.modules().filter(|_| !self.is_std(krate)) {
-                constants.extend(self.declarations(module).into_iter().filter(|&def| self.may_hold_impls(def)));
-                let Some(file) = data.origin.file_id() else { continue };
-                for keyword in self.tokens_spelled(file, "impl").into_iter().filter(escapes_its_body) {
-                    let offset = keyword.text_range().start();
-                    owners.extend(self.outer_items_around(self.krate(krate), file.file_id(self.db), offset));
-                }
-            }
-            let mut items: Vec<_> = owners.into_iter().flat_map(|it| self.nested_items(it).items.clone()).collect();
-            items.extend(constants.into_iter().flat_map(|constant| self.items_in_constant(constant)));
-            let mut seen = FxHashSet::default();
-            items.into_iter().filter(|&item| seen.insert(item)).collect()
-        })
-    }
-
-    /// Those in its own blocks and, in turn, in the constants among them that may hold impls.
-    pub(crate) fn items_in_constant(&self, constant: Def) -> Vec<DefId> {
-        let inside = self.items_in_blocks(self.id(constant));
-        let constants = inside.iter().map(|&item| self.def(item)).filter(|&def| self.may_hold_impls(def));
-        let deeper = Vec::from_iter(constants.flat_map(|inner| self.items_in_constant(inner)));
-        [inside, deeper].concat()
-    }
-
-    /// Macros put their impls in `const _: () = { .. }`, which older ones give a name.
-    pub(crate) fn may_hold_impls(&self, def: Def) -> bool {
-        let Def::Const(constant) = def else { return false };
-        let syntax = constant.loc(self.db).id.to_node(self.db);
-        matches!(syntax.ty(), Some(ast::Type::TupleType(unit)) if unit.fields().next().is_none())
-    }
-
-    /// The tokens with this text that do not begin a line, as an item outside any body does.
-    pub(crate) fn tokens_spelled(&self, file: EditionedFileId, word: &str) -> Vec<SyntaxToken> {
-        let text = self.db.file_text(file.file_id(self.db)).text(self.db);
-        let mut starts = text.match_indices(word).filter(|&(start, _)| !text[..start].ends_with('\n')).peekable();
-        let Some(root) = starts.peek().map(|_| file.parse(self.db).syntax_node()) else { return Vec::new() };
-        let token_at = |(start, _): (usize, &str)| {
-            let range = TextRange::at(TextSize::new(start as u32), TextSize::of(word));
-            root.covering_element(range).into_token().filter(|token| token.text() == word)
-        };
-        starts.filter_map(token_at).collect()
-    }
-}
-
-fn escapes_its_body(keyword: &SyntaxToken) -> bool {
-    let mut around = keyword.parent_ancestors().map(|node| node.kind());
-    let item = around.find(|&kind| ast::Item::can_cast(kind));
-    matches!(item, Some(SyntaxKind::IMPL | SyntaxKind::TYPE_ALIAS)) && around.any(|it| it == SyntaxKind::BLOCK_EXPR)
 }
 
 fn is_runtime_body(node: &SyntaxNode) -> bool {

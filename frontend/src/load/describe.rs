@@ -144,7 +144,9 @@ impl Describer<'_> {
 
     /// `proc_macro` and `test` are left out unless the crate's root asks for them: all that is listed gets resolved.
     fn std_dependencies(&self, root_text: &str, is_proc_macro: bool) -> Vec<Dependency> {
-        let is_wanted = |name: &str| root_text.contains(&format!("extern crate {name}"));
+        let code = root_text.contains("extern").then(|| tokens(root_text).filter(Token::is_code));
+        let words = Vec::from_iter(code.into_iter().flatten().map(|token| &root_text[token.range]));
+        let is_wanted = |name: &str| words.windows(3).any(|it| it == ["extern", "crate", name]);
         let wanted = [
             ("core", true, true),
             ("alloc", true, false),

@@ -1,6 +1,6 @@
 //! One database and the crates in it. They are added when a question first needs them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
@@ -24,6 +24,7 @@ pub(super) struct Loaded {
     pub(super) crates: Crates,
     std: FxHashMap<&'static str, CrateBuilderId>,
     pub(super) macro_server: Arc<Server>,
+    examined_macros: FxHashSet<PathBuf>,
     pub(super) graphs: Vec<(Selection, Arc<UnitGraph>)>,
     /// The graphs that Cargo is still working on.
     awaited_graphs: FxHashMap<Selection, Job<UnitGraph>>,
@@ -56,6 +57,7 @@ impl Loaded {
             crates: Crates::new(&setup.platform, &context.options),
             std: FxHashMap::default(),
             macro_server: Server::new(server, reads_spans, context.cancel.clone()),
+            examined_macros: FxHashSet::default(),
             graphs: Vec::new(),
             awaited_graphs: FxHashMap::default(),
             roots: FxHashMap::default(),
@@ -79,6 +81,7 @@ impl Loaded {
             crates: self.crates.clone(),
             std: self.std.clone(),
             macro_server: self.macro_server.clone(),
+            examined_macros: FxHashSet::default(),
             graphs: self.graphs.clone(),
             awaited_graphs: FxHashMap::default(),
             roots: FxHashMap::default(),
@@ -138,16 +141,36 @@ impl Loaded {
         let mut graph = UnitGraph::default();
         let setup = self.setup.clone();
         if let Some(cargo) = &setup.cargo {
-            self.awaited_graphs.entry(selection.clone()).or_insert_with_key(|selection| {
-                let (setup, selection) = (setup.clone(), selection.clone());
-                Job::start(context, move |context| setup.unit_graph(&selection, context))
-            });
-            graph = self.while_resolving_std(context, |this| this.awaited_graphs[&selection].wait(context))?;
-            self.awaited_graphs.remove(&selection);
+            graph = self.built_graph(&selection, context)?;
+            while self.discard_damaged_macros(&graph)? {
+                graph = self.built_graph(&selection, context)?;
+            }
             self.premises.add_graph(cargo, &graph, &context.options);
         }
         self.graphs.push((selection, Arc::new(graph)));
         Ok(self.graphs.len() - 1)
+    }
+
+    fn built_graph(&mut self, selection: &Selection, context: &Context) -> Result<UnitGraph, Cancelled> {
+        self.awaited_graphs.entry(selection.clone()).or_insert_with_key(|selection| {
+            let (setup, selection) = (self.setup.clone(), selection.clone());
+            Job::start(context, move |context| setup.unit_graph(&selection, context))
+        });
+        let graph = self.while_resolving_std(context, |this| this.awaited_graphs[selection].wait(context))?;
+        self.awaited_graphs.remove(selection);
+        Ok(graph)
+    }
+
+    /// Whether there was any. Each library is examined once, so one that is no better when built again stays.
+    fn discard_damaged_macros(&mut self, graph: &UnitGraph) -> Result<bool, Cancelled> {
+        let mut has_discarded = false;
+        for (dylib, _) in graph.units.iter().filter_map(|unit| unit.dylib.as_ref()) {
+            if !self.examined_macros.contains(dylib) {
+                has_discarded |= self.macro_server.discard_if_damaged(dylib)?;
+                self.examined_macros.insert(dylib.clone());
+            }
+        }
+        Ok(has_discarded)
     }
 
     pub(super) fn std_crate(&self) -> Crate {

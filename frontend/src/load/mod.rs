@@ -1,5 +1,6 @@
 //! Puts a project's crates into a database, and keeps it in step with the disk and the editor.
 
+mod body_scan;
 mod crates;
 mod database;
 mod describe;
@@ -28,6 +29,7 @@ mod text;
 mod unclosed;
 mod workspace_targets;
 
+pub(crate) use body_scan::{MacroUse, Scan, UseKind, scan_of};
 pub(crate) use database::{Database, bounded};
 pub use focus::Focus;
 pub(crate) use impl_index::{impl_traits, trait_of_impl};

@@ -1,14 +1,15 @@
 //! Expands proc macros in the toolchain's proc-macro server, which is started again when it dies or hangs.
 
 use std::any::Any;
-use std::fmt;
 use std::io::{self, BufReader, Cursor, Read, Write};
 use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, Stdio};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
+use std::{fmt, fs};
 
 use opaque_project::process::{self, POLL, ProcessTree};
 use opaque_project::{Cancel, Cancelled, Checkup, LoadNotice, MISSING_SERVER_MEND, Options};
@@ -43,6 +44,7 @@ pub(super) struct Server {
     /// The macros that hung or brought the server down. They are not run again.
     broken: Mutex<Vec<(PathBuf, String)>>,
     notices: Mutex<Vec<LoadNotice>>,
+    has_panicked: AtomicBool,
 }
 
 // A panic leaves either no connection or a sound one.
@@ -56,12 +58,25 @@ struct Connection {
 impl Server {
     /// Starts nothing yet.
     pub(super) fn new(program: Option<PathBuf>, reads_spans: bool, cancel: Cancel) -> Arc<Self> {
-        let (connection, broken, notices) = Default::default();
-        Arc::new(Self { program, reads_spans, cancel, connection, broken, notices })
+        let (connection, broken, notices, has_panicked) = Default::default();
+        Arc::new(Self { program, reads_spans, cancel, connection, broken, notices, has_panicked })
     }
 
     pub(super) fn notices(&self) -> Vec<LoadNotice> {
         self.notices.lock().clone()
+    }
+
+    /// Whether a macro has. It may not the next time.
+    pub(super) fn has_panicked(&self) -> bool {
+        self.has_panicked.load(Ordering::Relaxed)
+    }
+
+    /// Deletes a library that does not load, or that brought a server down before, so that Cargo builds it again.
+    /// Cargo itself only looks whether the file is there.
+    pub(super) fn discard_if_damaged(&self, dylib: &Path) -> Result<bool, Cancelled> {
+        let has_crashed = fs::remove_file(crash_mark(dylib)).is_ok();
+        let is_damaged = has_crashed || self.with_library(dylib, |_| Ok(()))?.is_err() && self.connect().is_ok();
+        Ok(is_damaged && fs::remove_file(dylib).is_ok())
     }
 
     pub(super) fn load(self: &Arc<Self>, dylib: &Path) -> Result<Result<Vec<ProcMacro>, String>, Cancelled> {
@@ -175,8 +190,15 @@ impl ProcMacroExpander for Expander {
         });
         match expanded {
             Err(Cancelled) => unwind_cancelled(),
-            Ok(Ok(expansion)) => expansion.map_err(ProcMacroExpansionError::Panic),
+            Ok(Ok(expansion)) => expansion.map_err(|message| {
+                self.server.has_panicked.store(true, Ordering::Relaxed);
+                ProcMacroExpansionError::Panic(format!("it panicked: {message}"))
+            }),
             Ok(Err(error)) => {
+                if error.kind() != io::ErrorKind::TimedOut {
+                    // Without the mark, the library only stays as it is.
+                    _ = fs::write(crash_mark(&self.dylib), "");
+                }
                 self.server.broken.lock().push(identity);
                 let mend = "mend the macro and reload, or turn proc macros off";
                 self.server.report(LoadNotice::warning(format!("{failure}: {error}"), mend));
@@ -250,6 +272,10 @@ impl ProcessExit for Process {
         let status = self.0.child.try_wait().ok()??;
         Some(ServerError { message: format!("the proc-macro server ended with {status}"), io: None })
     }
+}
+
+fn crash_mark(dylib: &Path) -> PathBuf {
+    dylib.with_extension("crashed")
 }
 
 fn io_error(error: ServerError) -> io::Error {

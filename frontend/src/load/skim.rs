@@ -1,5 +1,6 @@
 //! Blanks the parts of a library's source that no answer depends on, so that they are never parsed or expanded:
-//! comments, documentation, test modules, tables of data, and the bodies of functions that have no opaque type and are not `const`.
+//! comments, documentation, test modules, tables of data, and the bodies of functions that are not `const` and can
+//! have neither an opaque type nor an impl.
 //!
 //! Nothing moves, so offsets hold for the file on disk. What a macro may match on is left as it is.
 
@@ -8,6 +9,7 @@ use std::ops::Range;
 
 use rustc_lexer::TokenKind::{self, *};
 
+use super::body_scan::Scan;
 use super::origin::Origin;
 use super::text::{Token, tokens};
 
@@ -17,13 +19,16 @@ const SKIPPED_BODY: &[u8] = b"__skipped";
 const TABLE_TOKENS: usize = 64;
 
 pub(super) fn skim(text: &str, origin: Origin) -> String {
-    let tokens: Vec<_> = tokens(text).filter(|token| token.kind != Whitespace).collect();
+    let mut output = text.as_bytes().to_vec();
+    let mut tokens: Vec<_> = tokens(text).filter(|token| token.kind != Whitespace).collect();
+    tokens.extract_if(.., |token| token.is_comment() && !token.is_doc()).for_each(|it| output[it.range].fill(b' '));
     let mut skimmer = Skimmer {
         text,
         closers: closers(&tokens),
         tokens,
-        output: text.as_bytes().to_vec(),
+        output,
         proc_macros_read_docs: origin != Origin::Std,
+        bodies_may_have_impls: origin != Origin::Std,
         any_body_may_define: false,
         is_next_macro_exported: false,
     };
@@ -39,6 +44,7 @@ struct Skimmer<'t> {
     closers: Vec<usize>,
     output: Vec<u8>,
     proc_macros_read_docs: bool,
+    bodies_may_have_impls: bool,
     any_body_may_define: bool,
     is_next_macro_exported: bool,
 }
@@ -65,7 +71,7 @@ impl Skimmer<'_> {
         while at < group.end {
             let close = self.closers[at];
             at = 1 + match self.kind(at) {
-                _ if self.tokens[at].is_comment() => self.skim_comment(at, brackets),
+                _ if self.tokens[at].is_doc() => self.skim_docs(at, brackets),
                 Pound => self.skim_attribute(at, brackets),
                 Ident if self.word(at) == "fn" => self.skim_function(at, group.end, brackets),
                 Ident if matches!(self.word(at), "const" | "static") => self.skim_table(at, group.end, brackets),
@@ -97,8 +103,8 @@ impl Skimmer<'_> {
     }
 
     /// A macro may require documentation, so the first line of it stays wherever one could see it.
-    fn skim_comment(&mut self, at: usize, brackets: Brackets) -> usize {
-        let begins_docs = self.tokens[at].is_doc() && (at == 0 || self.kind(at - 1) != self.kind(at));
+    fn skim_docs(&mut self, at: usize, brackets: Brackets) -> usize {
+        let begins_docs = at == 0 || self.kind(at - 1) != self.kind(at);
         if !(begins_docs && (brackets.in_macro_call || self.proc_macros_read_docs)) {
             self.blank(at, at);
         }
@@ -146,7 +152,7 @@ impl Skimmer<'_> {
         let close = self.closers[open];
         let inside = self.tokens[open].range.end..self.tokens[close].range.start;
         let may_hold_repeated_variable = brackets.is_repetition && self.kind(keyword + 1) != Dollar;
-        if may_hold_repeated_variable || inside.len() < SKIPPED_BODY.len() {
+        if may_hold_repeated_variable || inside.len() < SKIPPED_BODY.len() || self.may_have_impl(open..close) {
             return keyword;
         }
         self.skip(inside);
@@ -168,11 +174,20 @@ impl Skimmer<'_> {
         let is_data = |at: usize| !matches!(self.word(at), "impl" | "fn" | "$" | "=" | ">");
         // A number may be the length of an array.
         let is_number = equals == keyword + 4 && self.word(keyword) == "const";
-        if is_number || semicolon - equals < TABLE_TOKENS || !(equals + 1..semicolon).all(is_data) {
+        if is_number
+            || semicolon - equals < TABLE_TOKENS
+            || !(equals + 1..semicolon).all(is_data)
+            || self.may_have_impl(equals + 1..semicolon)
+        {
             return keyword;
         }
         self.skip(value);
         semicolon
+    }
+
+    fn may_have_impl(&self, code: Range<usize>) -> bool {
+        let words = code.filter(|&at| !self.tokens[at].is_doc()).map(|at| self.word(at));
+        self.bodies_may_have_impls && !Scan::of(&Vec::from_iter(words)).is_empty()
     }
 
     fn skip(&mut self, code: Range<usize>) {
@@ -276,6 +291,19 @@ mod tests {
         for kept in ["fn a() -> impl Sized { 1 + 2 + 3 + 4 }", "async fn a() { 1 + 2 + 3 + 4; }"] {
             assert_eq!(skimmed(kept), kept);
         }
+    }
+
+    #[test]
+    fn a_body_stays_if_it_may_have_an_impl_that_counts_outside() {
+        for kept in ["fn a() { impl Shape for Square {} }", "fn a() { shape!(Square); }"] {
+            assert_eq!(skimmed(kept), kept);
+        }
+        assert_eq!(skimmed("fn a() { struct B; impl Drop for B {} assert!(c) }"), "fn a() {__skipped }");
+    }
+
+    #[test]
+    fn a_comment_between_keywords_changes_nothing() {
+        assert_eq!(skimmed("async /* b */ fn a() { 1 + 2 + 3 + 4; }"), "async fn a() { 1 + 2 + 3 + 4; }");
     }
 
     #[test]

@@ -46,10 +46,13 @@ impl Project {
         self.loaded.premises.inputs().chain(sources).collect()
     }
 
-    /// `None` if answers must not be saved: a text differs from its file, or loading failed.
+    /// `None` if answers must not be saved: a text differs from its file, or loading or a macro failed.
     pub fn inputs(&self) -> Option<Inputs> {
         let is_saved = |path: &Path, text: &str| Stamp::of_bytes(text.as_bytes()).holds(path);
-        let is_settled = !self.is_outdated && self.touched.is_empty() && self.notices().is_empty();
+        let is_settled = !self.is_outdated
+            && self.touched.is_empty()
+            && self.notices().is_empty()
+            && !self.loaded.macro_server.has_panicked();
         (is_settled && self.overlays.iter().all(|overlay| is_saved(overlay.key(), overlay.value()))).then(|| {
             let premises = &self.loaded.premises;
             let stamps = premises.stamps().chain(self.db().files.stamps(self.db())).collect();

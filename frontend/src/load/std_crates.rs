@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use ra_ap_base_db::LangCrateOrigin;
 
+use super::text::{Token, tokens};
+
 pub(super) struct StdCrate {
     pub(super) name: &'static str,
     pub(super) root: PathBuf,
@@ -66,9 +68,10 @@ pub(super) fn holds_intrinsics(path: &Path) -> bool {
 
 /// Whether a text may have a path into `core::arch`, other than to its macros.
 pub(super) fn names_intrinsics(text: &str) -> bool {
-    let is_word = |at: usize| !text[..at].ends_with(|it: char| it.is_alphanumeric() || it == '_');
-    let mut rests = text.match_indices("arch::").filter(|&(at, _)| is_word(at)).map(|(at, it)| &text[at + it.len()..]);
-    rests.any(|rest| !["asm", "global_asm", "naked_asm", "is_"].iter().any(|name| rest.starts_with(name)))
+    let code = text.contains("arch").then(|| tokens(text).filter(Token::is_code));
+    let words = Vec::from_iter(code.into_iter().flatten().map(|token| &text[token.range]));
+    let is_macro = |word: &str| ["asm", "global_asm", "naked_asm", "is_"].iter().any(|name| word.starts_with(name));
+    words.windows(4).any(|path| path[..3] == ["arch", ":", ":"] && !is_macro(path[3]))
 }
 
 /// What to append to a file of std. rust-analyzer finds std's macros only through the prelude, which has had them

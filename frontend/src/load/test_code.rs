@@ -10,9 +10,7 @@ use super::text::{Token, tokens};
 /// Whether `offset` is in test code or, without one, whether any test code has an opaque type.
 pub(super) fn is_asked_about(text: &str, offset: Option<usize>) -> bool {
     // This runs for each question, and most need no lexing.
-    let may_mark = |&at: &usize| text[..at].trim_end().ends_with(['[', '(', ':']);
-    let first_mark = text.match_indices("test").map(|(at, _)| at).find(may_mark);
-    let first_item = first_mark.and_then(|mark| text[..mark].rfind('#'));
+    let first_item = text.find('#').filter(|&start| text[start..].contains("test"));
     if first_item.is_none_or(|start| offset.is_some_and(|offset| offset < start)) {
         return false;
     }

@@ -32,14 +32,17 @@ pub(super) fn cleaned(given: &str) -> Cow<'_, str> {
 /// Blanks the keyword of a `final fn`, which rust-analyzer's parser does not know and no type depends on. It is
 /// reserved in every release, so this changes no other program.
 pub(super) fn without_final(mut text: Cow<'_, str>) -> Cow<'_, str> {
-    const KEYWORD: &str = "final ";
-    let is_qualifier = |&at: &usize| {
-        let next = text[at + KEYWORD.len()..].split_whitespace().next().unwrap_or_default();
-        let is_whole_word = !text[..at].ends_with(|it: char| it.is_alphanumeric() || "_#$'".contains(it));
-        is_whole_word && matches!(next, "fn" | "const" | "async" | "unsafe" | "extern")
+    const KEYWORD: &str = "final";
+    let word = |token: &Token| &text[token.range.clone()];
+    let is_qualifier = |pair: &&[Token]| {
+        word(&pair[0]) == KEYWORD && matches!(word(&pair[1]), "fn" | "const" | "async" | "unsafe" | "extern")
     };
-    for at in Vec::from_iter(text.match_indices(KEYWORD).map(|(at, _)| at).filter(is_qualifier)) {
-        text.to_mut().replace_range(at..at + KEYWORD.len(), &" ".repeat(KEYWORD.len()));
+    // Most files need no lexing: `finally` is common, and the word alone is not.
+    let is_whole_word = |(at, _): (usize, &str)| !text[at + KEYWORD.len()..].starts_with(char::is_alphanumeric);
+    let code = text.match_indices(KEYWORD).any(is_whole_word).then(|| tokens(&text).filter(Token::is_code));
+    let code = Vec::from_iter(code.into_iter().flatten());
+    for keyword in Vec::from_iter(code.windows(2).filter(is_qualifier).map(|pair| pair[0].range.clone())) {
+        text.to_mut().replace_range(keyword, &" ".repeat(KEYWORD.len()));
     }
     text
 }

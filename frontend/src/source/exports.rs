@@ -142,7 +142,7 @@ impl Snapshot<'_> {
         let outer = modules.flat_map(|(_, module)| module.scope.impls());
         let outer = outer.map(|id| self.id(id)).chain(self.all_left_out_impls(self.krate(krate)));
         let inner = self.escaping_items(krate);
-        outer.chain(inner.iter().copied().filter(|&item| matches!(self.def(item), Def::Impl(_)))).collect()
+        outer.chain(inner.items.iter().copied().filter(|&item| matches!(self.def(item), Def::Impl(_)))).collect()
     }
 
     /// The traits of this name in a crate and in those that it depends on.

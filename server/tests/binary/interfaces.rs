@@ -1,5 +1,8 @@
 //! The saved interfaces of libraries change no answer, and are never trusted when they may be stale.
 
+mod failed_macros;
+mod impls_in_bodies;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;

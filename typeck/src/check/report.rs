@@ -69,11 +69,6 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether a failed search for a method or an operator proves that there is none.
-    fn sees_everything(&self) -> bool {
-        self.program.missing_impls(self.program.item(self.owner).krate).is_none() && self.knows_its_surroundings()
-    }
-
     fn knows_its_surroundings(&self) -> bool {
         !self.body.has_unexpanded_macros && self.engine.knows_where_clauses(self.owner)
     }
@@ -123,13 +118,17 @@ impl Checker<'_> {
         // An abridged std may lack the method, or the impl of an operator for one of its own types.
         let is_method = matches!(operation, Operation::Method(_));
         let may_be_abridged = self.engine.is_of_abridged_std(ty) || (is_method && self.engine.is_std_abridged());
-        let is_sure = self.sees_everything() && self.knows_bounds(culprit) && !may_be_abridged;
+        let missing_impls = self.program.missing_impls(self.program.item(self.owner).krate);
+        let missing_impls = missing_impls.map(|anywhere| self.engine.missing_impls_of_types(ty).unwrap_or(anywhere));
+        let is_sure =
+            missing_impls.is_none() && self.knows_its_surroundings() && self.knows_bounds(culprit) && !may_be_abridged;
         let reason = match operation {
             Operation::Method(name) => format!("no method or associated item `{name}` was found"),
             Operation::AmbiguousMethod(name) => format!("several methods named `{name}` apply"),
             Operation::Field(name) => format!("no field `{name}` was found"),
             _ => "the operand's type does not support this operation".to_owned(),
         };
+        let reason = missing_impls.map_or(reason.clone(), |gap| format!("{reason}, and {}", gap.reason.as_str()));
         self.report(self.site(at), culprit, ty, is_sure.then_some(ProblemKind::Unsupported { operation, ty }), &reason)
     }
 
@@ -149,7 +148,8 @@ impl Checker<'_> {
             }
             _ if self.engine.may_be_abridged(leaf) => None,
             _ if let Some(fault) = self.closure_fault(leaf) => Some(ProblemKind::UnfitClosure { goal: leaf, fault }),
-            _ if !(failure.is_sure && self.knows_bounds(culprit) && self.knows_its_surroundings()) => None,
+            _ if failure.missing_impls.is_some() => None,
+            _ if !(self.knows_bounds(culprit) && self.knows_its_surroundings()) => None,
             _ if goal.kind == PredicateKind::AliasRelate && obligation.cause.is_none() => {
                 Some(ProblemKind::HiddenTypeUnfit { leaf })
             }
@@ -164,7 +164,11 @@ impl Checker<'_> {
             return self.assumed.push(super::AssumedGoal { goal, site, asked_at, bound_of: culprit.opaque() });
         }
         let culprit = culprit.or_else(|| self.opaque_made_at(obligation.site));
-        self.report(site, culprit, goal.as_tuple(), kind, "a trait bound needed here does not hold");
+        let reason = match failure.missing_impls.filter(|_| kind.is_none()) {
+            Some(gap) => format!("no impl for a bound here was found, and {}", gap.reason.as_str()),
+            None => "a trait bound needed here does not hold".to_owned(),
+        };
+        self.report(site, culprit, goal.as_tuple(), kind, &reason);
     }
 
     /// The opaque of the function that is named here. It is a type only if that function's where-clauses hold.
