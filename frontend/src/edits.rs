@@ -82,7 +82,7 @@ impl Snapshot<'_> {
         outdated.iter().any(|(krate, old)| {
             old.escaping_items.peek(&()).is_some_and(|before| {
                 let modules = files.iter().flat_map(|&file| self.modules_in_file(self.krate(*krate), file));
-                let now = load::bounded(self.db, || self.escaping_items_in(modules).owners);
+                let now = load::bounded(self.db, || self.items_in_bodies_with_impls(&Vec::from_iter(modules)).owners);
                 now.is_none_or(|now| before.owners.iter().chain(&now).any(|owner| functions.contains(owner)))
             })
         })

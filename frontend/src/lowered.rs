@@ -74,13 +74,10 @@ pub(crate) struct NestedItems {
 }
 
 /// The items in the bodies that may have an impl or an alias which counts outside them.
-#[derive(Default)]
 pub(crate) struct EscapingItems {
     pub items: Vec<DefId>,
-    /// The names of those bodies.
+    /// The names of those bodies, but for each `const _: ()`.
     pub owners: Vec<Symbol>,
-    /// Each `const _: ()`.
-    pub constants: Vec<DefId>,
 }
 
 /// The names that a build script which has not run could give another meaning, each with the reason.

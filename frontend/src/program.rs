@@ -188,6 +188,10 @@ impl SourceProgram for Snapshot<'_> {
         self.why_own_impls_are_missing(krate)
     }
 
+    fn missing_impls_for(&self, item: DefId) -> Option<Gap> {
+        self.why_impls_are_missing_for(item)
+    }
+
     fn is_abridged(&self, krate: CrateId) -> bool {
         self.project.has_embedded_std() && self.is_std(krate)
     }

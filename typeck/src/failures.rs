@@ -92,7 +92,7 @@ impl Engine<'_> {
         if !matches!(proof.goal.kind, PredicateKind::Trait(_)) && parts.peek().is_none() {
             return None;
         }
-        let of_trait = || self.program.missing_own_impls(self.program.item(self.trait_in(proof.goal)?).krate);
+        let of_trait = || self.program.missing_impls_for(self.trait_in(proof.goal)?);
         let own = self.missing_impls_of_types(proof.goal.as_tuple()).or_else(of_trait);
         own.or_else(|| parts.find_map(|part| self.missing_impls_for(part)))
     }
@@ -100,9 +100,7 @@ impl Engine<'_> {
     /// In the crates of the types that `ty` names.
     pub(crate) fn missing_impls_of_types(&self, ty: Ty) -> Option<Gap> {
         let own = match ty.kind() {
-            Kind::Adt(def) | Kind::Foreign(def) | Kind::DynTrait(def) => {
-                self.program.missing_own_impls(self.program.item(def).krate)
-            }
+            Kind::Adt(def) | Kind::Foreign(def) | Kind::DynTrait(def) => self.program.missing_impls_for(def),
             _ => None,
         };
         own.or_else(|| ty.args().into_iter().find_map(|arg| self.missing_impls_of_types(arg)))

@@ -71,6 +71,9 @@ pub trait SourceProgram: Program {
     /// As `missing_impls`, for those that the crate itself would write.
     fn missing_own_impls(&self, krate: CrateId) -> Option<Gap>;
 
+    /// As `missing_own_impls` for the crate of a type or trait, with the reason that is closest to that item.
+    fn missing_impls_for(&self, item: DefId) -> Option<Gap>;
+
     fn representation(&self, adt: DefId) -> Result<Representation, Gap>;
 
     /// LLVM's description of the target that a crate is built for.

@@ -90,7 +90,7 @@ fn in_place(krate: &Crate) -> Result<PathBuf> {
 
 fn load(folder: &Path, flags: &[&str], product: &Product) -> Result<Outcome> {
     let output = Command::new(&product.path)
-        .args(["check", "--format=json"])
+        .args(["check", "--workspace", "--format=json"])
         .arg(folder)
         .args(flags)
         .arg("--quiet")

@@ -71,6 +71,7 @@ impl Snapshot<'_> {
             });
             interface.sources.push(Source { digest: load::digest_of(&path)?, path, abridged });
         }
+        interface.has_impls_in_bodies = !self.escaping_items(id).owners.is_empty();
         self.list_impls(id, &routes, &mut interface);
         Some(interface)
     }

@@ -109,19 +109,14 @@ impl<'a> Omitter<'a> {
         let id = self.snapshot.ast_id_of(item).erase();
         let &def = self.nameless.get(&id).filter(|_| !self.untouchable.contains(&id))?;
         let impls = self.snapshot.impls_in_item(module, item)?;
-        let must_stay = impls.iter().any(|&def| self.has_lang_item(def)) || self.has_impls_in_bodies(def, &impls);
+        let must_stay = impls.iter().any(|&def| self.has_lang_item(def)) || self.has_impls_in_bodies(def);
         (!must_stay).then_some(impls)
     }
 
     /// No index leads to those.
-    fn has_impls_in_bodies(&self, def: Def, inside: &[Def]) -> bool {
-        let snapshot = self.snapshot;
-        let inside = Vec::from_iter(inside.iter().map(|&item| snapshot.id(item)));
-        !snapshot.is_std(snapshot.crate_of(snapshot.id(def)))
-            && snapshot
-                .bodies_that_may_hold_impls(def, &inside)
-                .iter()
-                .any(|&it| !snapshot.nested_items(it).items.is_empty())
+    fn has_impls_in_bodies(&self, def: Def) -> bool {
+        let db = self.snapshot.db;
+        !load::is_std(db, def.module(db).krate(db)) && !self.snapshot.bodies_with_impls(def).is_empty()
     }
 
     /// rust-analyzer looks for those among the inherent impls that name resolution saw.

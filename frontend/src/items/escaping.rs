@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use opaque_solver::{CrateId, DefId, Program};
+use ra_ap_base_db::SourceDatabase;
 use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::nameres::{MacroSubNs, crate_def_map};
 use ra_ap_hir_def::resolver::HasResolver;
 use ra_ap_hir_expand::mod_path::{ModPath, PathKind};
 use ra_ap_hir_expand::name::Name;
 use ra_ap_hir_expand::{MacroDefId, MacroDefKind};
-use ra_ap_syntax::ast;
+use ra_ap_syntax::{SyntaxKind, ast};
 use rustc_hash::FxHashSet;
 
 use crate::Snapshot;
@@ -21,50 +22,58 @@ impl Snapshot<'_> {
     pub(crate) fn escaping_items(&self, krate: CrateId) -> Rc<EscapingItems> {
         self.crate_memos(krate).escaping_items.get((), || {
             let modules = crate_def_map(self.db, self.krate(krate)).modules().filter(|_| !self.is_std(krate));
-            Rc::new(self.escaping_items_in(modules.map(|(module, _)| module)))
+            let modules = Vec::from_iter(modules.map(|(module, _)| module));
+            let interface = self.db.interface(self.krate(krate)).filter(|it| !self.project.overrides_any_of(it));
+            let has_impls_in_bodies = interface.is_none_or(|interface| interface.has_impls_in_bodies);
+            let mut escaping = self.items_in_bodies_with_impls(if has_impls_in_bodies { &modules } else { &[] });
+            escaping.items.extend(self.unit_constants(krate).into_iter().flat_map(|it| self.items_in_constant(it)));
+            let mut seen = FxHashSet::default();
+            escaping.items.retain(|&item| seen.insert(item));
+            Rc::new(escaping)
         })
     }
 
-    pub(crate) fn escaping_items_in(&self, modules: impl IntoIterator<Item = ModuleId>) -> EscapingItems {
-        let mut escaping = EscapingItems::default();
-        for def in modules.into_iter().flat_map(|module| self.declarations(module)) {
-            let in_constant = if self.may_hold_impls(def) { self.items_in_constant(def) } else { Vec::new() };
-            escaping.constants.extend(self.may_hold_impls(def).then(|| self.id(def)));
-            for owner in self.bodies_that_may_hold_impls(def, &in_constant) {
-                let nested = self.nested_items(owner);
-                if !nested.items.is_empty() {
-                    escaping.owners.push(self.item(owner).name);
-                    escaping.items.extend(&nested.items);
-                }
-            }
-            escaping.items.extend(in_constant);
+    pub(crate) fn items_in_bodies_with_impls(&self, modules: &[ModuleId]) -> EscapingItems {
+        let declared = modules.iter().flat_map(|&module| self.declarations(module));
+        let owners = Vec::from_iter(declared.flat_map(|def| self.bodies_with_impls(def)));
+        EscapingItems {
+            items: owners.iter().flat_map(|&owner| self.nested_items(owner).items.clone()).collect(),
+            owners: owners.iter().map(|&owner| self.item(owner).name).collect(),
         }
-        let mut seen = FxHashSet::default();
-        escaping.items.retain(|&item| seen.insert(item));
-        escaping
     }
 
-    /// Those of an item outside bodies, and of its members. For a `const _`, those of the items `in_constant`.
-    pub(crate) fn bodies_that_may_hold_impls(&self, def: Def, in_constant: &[DefId]) -> Vec<DefId> {
+    pub(crate) fn unit_constants(&self, krate: CrateId) -> Vec<Def> {
+        let modules = crate_def_map(self.db, self.krate(krate)).modules().filter(|_| !self.is_std(krate));
+        modules.flat_map(|(module, _)| self.declarations(module)).filter(|&def| self.may_hold_impls(def)).collect()
+    }
+
+    /// Those of an item outside bodies, and of its members. For a `const _`, those of the items in it. It may give too many.
+    pub(crate) fn bodies_with_impls(&self, def: Def) -> Vec<DefId> {
         let module = def.module(self.db);
         if !load::scan_of(self.db, def.ast_id(self.db)).is_some_and(|scan| self.may_write_impl(scan, module)) {
             return Vec::new();
         }
         let candidates = match self.may_hold_impls(def) {
-            true => Vec::from_iter(in_constant.iter().map(|&item| self.def(item))),
+            true => Vec::from_iter(self.items_in_constant(def).into_iter().map(|item| self.def(item))),
             false => self.with_members(def).collect(),
         };
         let may_hold = |&owner: &Def| {
             let scan = || Scan::of_syntax(&self.syntax_of(owner.ast_id(self.db)).value);
             owner.as_body_owner().is_some() && !self.may_hold_impls(owner) && self.may_write_impl(&scan(), module)
         };
-        candidates.into_iter().filter(may_hold).map(|owner| self.id(owner)).collect()
+        let owners = candidates.into_iter().filter(may_hold).map(|owner| self.id(owner));
+        owners.filter(|&owner| !self.nested_items(owner).items.is_empty()).collect()
     }
 
     /// An impl in the length of an array or in a discriminant. It is in no body, so nothing leads to it.
     pub(crate) fn has_impl_in_a_type(&self, def: Def) -> bool {
+        let is_spelled = || {
+            let written = self.written_range(def.ast_id(self.db));
+            self.db.file_text(written.file_id.file_id(self.db)).text(self.db)[written.range].contains("impl")
+        };
         matches!(def, Def::Adt(_) | Def::Alias(_))
-            && load::scan_of(self.db, def.ast_id(self.db)).is_some_and(|scan| scan.has_impl)
+            && is_spelled()
+            && self.syntax_of(def.ast_id(self.db)).value.descendants().any(|node| node.kind() == SyntaxKind::IMPL)
     }
 
     /// A procedural macro may write anything, so it counts where it stands as an item or on one.

@@ -20,6 +20,8 @@ pub(crate) struct Interface {
     pub modules: Vec<Vec<String>>,
     /// All of the crate's impls, by the name of their trait. Inherent ones stand under the empty name.
     pub impls: FxHashMap<String, Vec<ListedImpl>>,
+    /// If not, its bodies need no search for impls.
+    pub has_impls_in_bodies: bool,
 }
 
 #[derive(Serialize, Deserialize)]

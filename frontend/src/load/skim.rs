@@ -17,6 +17,8 @@ use super::text::{Token, tokens};
 const SKIPPED_BODY: &[u8] = b"__skipped";
 /// A value with this many tokens is a table.
 const TABLE_TOKENS: usize = 64;
+/// A macro may match on a body in its input that is shorter than this, and blanking it would save little.
+const MATCHED_BODY_TOKENS: usize = 16;
 
 pub(super) fn skim(text: &str, origin: Origin) -> String {
     let mut output = text.as_bytes().to_vec();
@@ -152,7 +154,9 @@ impl Skimmer<'_> {
         let close = self.closers[open];
         let inside = self.tokens[open].range.end..self.tokens[close].range.start;
         let may_hold_repeated_variable = brackets.is_repetition && self.kind(keyword + 1) != Dollar;
-        if may_hold_repeated_variable || inside.len() < SKIPPED_BODY.len() || self.may_have_impl(open..close) {
+        let is_short =
+            inside.len() < SKIPPED_BODY.len() || brackets.in_macro_call && close - open < MATCHED_BODY_TOKENS;
+        if may_hold_repeated_variable || is_short || self.may_have_impl(open..close) {
             return keyword;
         }
         self.skip(inside);
@@ -299,6 +303,12 @@ mod tests {
             assert_eq!(skimmed(kept), kept);
         }
         assert_eq!(skimmed("fn a() { struct B; impl Drop for B {} assert!(c) }"), "fn a() {__skipped }");
+    }
+
+    #[test]
+    fn a_short_body_in_the_input_of_a_macro_stays() {
+        let text = "accessors! { impl A { fn b(self) -> B { &self.some_field } } }";
+        assert_eq!(skimmed(text), text);
     }
 
     #[test]

@@ -101,6 +101,7 @@ impl SourceProgram for Cursed<'_> {
         representation(def: DefId) -> Result<opaque_typeck::Representation, Gap>;
         data_layout(krate: CrateId) -> Option<String>;
         missing_own_impls(krate: CrateId) -> Option<Gap>;
+        missing_impls_for(item: DefId) -> Option<Gap>;
         is_abridged(krate: CrateId) -> bool;
         unlisted_parameter(opaque: DefId) -> Option<Ty>;
         implements_a_trait(impl_def: DefId) -> bool;

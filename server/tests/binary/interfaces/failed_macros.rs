@@ -1,7 +1,10 @@
 //! What a library's macro did not write is unknown, and a failure is not kept.
 
-use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::{fs, thread};
+
+use opaque_insight::{Cancel, Options, Scope, Trusted, Workspace};
 
 use super::{LARDER, package, saved_library};
 use crate::support::{Finished, Folder, assert_has};
@@ -20,7 +23,7 @@ pub fn derive(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
 
 const USER: &str = "\
 pub fn bound() -> impl larder::Keep { larder::Crock }
-pub fn method() -> impl Sized { larder::Keep::keep(larder::Crock) }";
+pub fn call() -> impl Sized { larder::Keep::keep(larder::Crock) }";
 
 fn moody_package() -> Folder {
     let folder = package();
@@ -37,8 +40,7 @@ fn check(folder: &Folder, mood: &str, flags: &[&str]) -> Finished {
 #[track_caller]
 fn assert_skips(finished: Finished, reason: &str) {
     assert!(finished.status == 1 && !finished.stdout.contains("E0277"), "{finished:?}");
-    assert_has(&finished.stdout, "the macro `Sealed` did not expand in `larder`");
-    assert_has(&finished.stdout, reason);
+    ["Sealed", "did not expand", "in `larder`", reason].iter().for_each(|part| assert_has(&finished.stdout, part));
 }
 
 #[track_caller]
@@ -58,7 +60,10 @@ fn macro_library(folder: &Folder) -> PathBuf {
 
 #[test]
 fn a_derive_that_is_turned_off_gives_no_error() {
-    assert_skips(check(&moody_package(), "well", &["--no-proc-macros"]), "the proc macros of `seal` are turned off");
+    assert_skips(
+        check(&moody_package(), "well", &["--no-proc-macros"]),
+        "on `Crock` in `larder` (the proc macros of `seal` are turned off)",
+    );
 }
 
 #[test]
@@ -104,4 +109,23 @@ fn a_damaged_macro_library_is_built_again() {
     assert_skips(check(&folder, "abort", &[]), "brought its server down");
     assert_passes(&folder);
     assert_ne!(written(), before);
+}
+
+/// An editor saves answers under their fingerprint, on a schedule of its own. So this asks for the fingerprint itself.
+#[test]
+fn no_answer_may_be_saved_after_a_macro_panicked() {
+    let folder = moody_package();
+    let has_fingerprint = |mood| {
+        folder.write("vendor/seal/mood", mood);
+        let (trusted, cache_dir) = (Trusted::Everything, Some(folder.cache()));
+        let options = Options { trusted, cache_dir, embedded_std: true, ..Options::default() };
+        let mut workspace = Workspace::open(&folder.path(""), options, Cancel::default(), Arc::new(|_| {})).unwrap();
+        workspace.check(Scope::Target).unwrap();
+        workspace.fingerprint().is_some()
+    };
+    thread::scope(|scope| {
+        let owner = thread::Builder::new().stack_size(Workspace::STACK_SIZE);
+        let found = owner.spawn_scoped(scope, || ["well", "panic"].map(has_fingerprint)).unwrap().join();
+        assert_eq!(found.unwrap(), [true, false]);
+    });
 }
