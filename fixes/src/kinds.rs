@@ -23,7 +23,7 @@ use std::path::Path;
 use opaque_insight::leak_paths;
 use opaque_solver::{DefId, Lang, Node, PredicateKind, Site, Ty};
 use opaque_typeck::body::{ExprId, PatId};
-use opaque_typeck::{Conflict, Culprit, LeakStep, Problem, ProblemKind, Via};
+use opaque_typeck::{Conflict, Culprit, EscapeKind, LeakStep, Problem, ProblemKind, Via};
 
 pub(crate) use self::define::mark_all_definers;
 pub(crate) use self::shrinking::shrinkings;
@@ -82,7 +82,8 @@ pub(crate) fn for_problem(cx: &Context<'_, '_>, problem: &Problem, item: DefId) 
         ProblemKind::Escape(ref escape) => {
             let longer = || require::outlives(cx, item, escape.lifetime?, escape.must_outlive?);
             let widened = || captures::capture_also(cx, opaque?, escape.lifetime?);
-            vec![narrowings(), async_callbacks(), Vec::from_iter(widened().or_else(longer))]
+            let moves = if escape.kind == EscapeKind::OutOfFnMut { moving::moves(&body, site) } else { Vec::new() };
+            vec![narrowings(), async_callbacks(), moves, Vec::from_iter(widened().or_else(longer))]
         }
         ProblemKind::NotGeneralEnough { .. } => vec![async_callbacks()],
         ProblemKind::AutoTraitCycle { goal, .. } if opaque.is_some() && goal.self_ty().def() == opaque => {

@@ -41,10 +41,12 @@ pub(crate) fn doubt(body: &Body<'_, '_>, edits: &[&Edit]) -> Option<Doubt> {
         mentions.iter().filter(|it| edited.contains(&it.1.start)).map(|it| it.0.as_str()).collect();
     affected.sort_unstable();
     affected.dedup();
+    let paths = body.exprs().filter(|&id| matches!(body.body[id], Expr::Path(_)));
+    let items: Vec<Range<usize>> = paths.filter_map(|id| Some(body.written(id)?.range)).collect();
     let is_left_out = |name: &&str| {
         let checked = checked_mentions(body, name);
         let is_checked = |at: &Range<usize>| checked.iter().any(|it| it.start < at.end && at.start < it.end);
-        mentions.iter().any(|(named, at)| named == name && !is_checked(at))
+        mentions.iter().any(|(named, at)| named == name && !is_checked(at) && !items.contains(at))
     };
     let name = affected.into_iter().filter(|name| is_variable(name)).find(is_left_out)?;
     Some(format!("code that this build leaves out names `{name}`"))

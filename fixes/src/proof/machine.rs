@@ -39,7 +39,7 @@ pub(super) enum Effect<'p> {
     Read,
     Branch(usize),
     Return,
-    /// The end of an unwinding, or a call that never returns.
+    /// The end of an unwinding, a call that never returns, or a loop in which nothing happens.
     End,
 }
 
@@ -74,7 +74,7 @@ impl<'p> Machine<'p> {
 
     /// Runs up to the next event, and tells what it is. `None` once `fuel` is spent.
     pub fn peek(&mut self, symbols: &mut Symbols, fuel: &mut usize) -> Option<Event<'p>> {
-        loop {
+        for _ in 0..=self.graph().statements.len() {
             *fuel = fuel.checked_sub(1)?;
             let (effect, operands) = match self.next[..] {
                 [] => (Effect::End, Vec::new()),
@@ -89,6 +89,7 @@ impl<'p> Machine<'p> {
             };
             return Some(Event { effect, operands });
         }
+        Some(Event { effect: Effect::End, operands: Vec::new() })
     }
 
     /// Lets the event that was peeked at happen. `result` is that of a call, or the closure that is made.
@@ -130,7 +131,14 @@ impl<'p> Machine<'p> {
     }
 
     pub fn branch(&self, nth: usize) -> Self {
-        Machine { next: vec![self.next[nth]], condition: Value::Gone, ..self.clone() }
+        let mut taken = Machine { next: vec![self.next[nth]], condition: Value::Gone, ..self.clone() };
+        // What nothing will look at again would only keep like paths from being merged.
+        taken.locals.retain(|&local, value| {
+            self.program.is_live(self.index, local, self.next[nth])
+                || self.graph()[local].role == Role::Environment
+                || !value.owned().is_empty()
+        });
+        taken
     }
 
     /// The run on which the call that was peeked at panics, or the future is dropped at the await.
@@ -175,6 +183,9 @@ impl<'p> Machine<'p> {
         for (local, value) in &self.locals {
             fingerprint.words.push(local.0);
             fingerprint.add(value);
+        }
+        if self.next.len() > 1 {
+            fingerprint.add(&self.condition);
         }
     }
 

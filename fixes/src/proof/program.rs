@@ -5,7 +5,9 @@ use std::sync::Arc;
 use opaque_insight::{Analysis, BodyView};
 use opaque_solver::{DefId, Flags, ItemKind, Kind, Lang, OpaqueOrigin, Ty};
 use opaque_typeck::body::Expr;
-use opaque_typeck::mir::{Body, Callee, Destructors, Mir, Operand, Place, Point, Projection, Rvalue, StatementKind};
+use opaque_typeck::mir::{
+    Body, Callee, Destructors, Local, Mir, Operand, Place, Point, Points, Projection, Rvalue, StatementKind,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::{self, Step};
@@ -22,6 +24,8 @@ pub(crate) struct Program {
     paths: FxHashMap<DefId, String>,
     /// For each graph, the statements that compute a value.
     operations: Vec<FxHashMap<Point, Operation>>,
+    /// For each graph, where the value of each local may yet be used.
+    live: Vec<FxHashMap<Local, Points>>,
 }
 
 pub(super) struct Operation {
@@ -77,6 +81,10 @@ impl Program {
         &self.paths[&def]
     }
 
+    pub(super) fn is_live(&self, graph: usize, local: Local, point: Point) -> bool {
+        self.live[graph][&local].contains(&point)
+    }
+
     pub(super) fn operation(&self, graph: usize, point: Point) -> Option<&Operation> {
         self.operations[graph].get(&point)
     }
@@ -100,6 +108,8 @@ impl Reader<'_, '_, '_> {
             }
         }
         self.program.operations.push(operations);
+        let live = |local| (local, graph.live(local, graph.uses(local), |_| true));
+        self.program.live.push(graph.all_locals().map(live).collect());
     }
 
     fn destructor(&mut self, ty: Ty) -> Destructor {

@@ -1,5 +1,5 @@
 //@ edition: 2021
-// `async move` would move a capture out of a closure that is called again.
+// `async move` alone would move a capture out of a closure that is called again.
 async fn fetch(_: &str) {}
 
 pub fn jobs(site: String) -> usize {
