@@ -7,7 +7,8 @@ use ra_ap_hir_expand::{
     ErasedAstId, FileRange, HirFileId, InFile, MacroCallId, MacroCallKind, MacroDefKind, resolve_span,
 };
 use ra_ap_span::{FIXUP_ERASED_FILE_AST_ID_MARKER, Span};
-use ra_ap_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize};
+use ra_ap_syntax::algo::previous_non_trivia_token;
+use ra_ap_syntax::{Direction, SyntaxKind, SyntaxNode, SyntaxToken, T, TextRange, TextSize};
 
 use crate::{Location, Snapshot};
 
@@ -88,6 +89,27 @@ impl Snapshot<'_> {
     }
 
     fn spelled_at(&self, call: MacroCallId, token: &SyntaxToken, in_definitions: bool) -> Option<FileRange> {
+        self.spelled_at_span(call, token, in_definitions).or_else(|| self.closing_bracket(call, token, in_definitions))
+    }
+
+    /// A procedural macro that prints a group again gives one span to both brackets. It is the written group if it also
+    /// ends as that does.
+    fn closing_bracket(&self, call: MacroCallId, token: &SyntaxToken, in_definitions: bool) -> Option<FileRange> {
+        let pairs = [(T!['('], T![')']), (T!['['], T![']']), (T!['{'], T!['}'])];
+        let (opening, closing) = pairs.into_iter().find(|pair| pair.1 == token.kind())?;
+        let sibling = |of: &SyntaxToken, direction, kind| {
+            of.siblings_with_tokens(direction).find(|it| it.kind() == kind)?.into_token()
+        };
+        let start = self.spelled_at_span(call, &sibling(token, Direction::Prev, opening)?, in_definitions)?;
+        let start_token =
+            start.file_id.parse(self.db).syntax_node().token_at_offset(start.range.start()).right_biased();
+        let written = sibling(&start_token?, Direction::Next, closing)?;
+        let last = self.spelled_at(call, &previous_non_trivia_token(token.clone())?, in_definitions)?;
+        let ends_alike = last == FileRange { range: previous_non_trivia_token(written.clone())?.text_range(), ..start };
+        ends_alike.then(|| FileRange { range: written.text_range(), ..start })
+    }
+
+    fn spelled_at_span(&self, call: MacroCallId, token: &SyntaxToken, in_definitions: bool) -> Option<FileRange> {
         let span = call.expansion_span_map(self.db).span_at(token.text_range().start());
         let is_made_up = span.anchor.ast_id == FIXUP_ERASED_FILE_AST_ID_MARKER || self.call_site_of(span).is_some();
         if is_made_up || !(in_definitions || span.ctx.is_root()) {
