@@ -3,9 +3,10 @@
 use std::ops::Deref;
 
 use opaque_frontend::Location;
-use opaque_insight::{Analysis, BodyView};
+use opaque_insight::Analysis;
+use opaque_insight::body_view::BodyView;
 use opaque_solver::{DefId, Lang, Node, Ty};
-use opaque_typeck::body::{Expr, ExprId, Path};
+use opaque_typeck::body::{Expr, ExprId};
 use opaque_typeck::mir::Destructors;
 use ra_ap_syntax::{AstNode, SyntaxNode, ast};
 
@@ -31,7 +32,7 @@ impl<'a, 'db> Context<'a, 'db> {
     }
 
     pub fn body(&self, owner: DefId) -> Option<Body<'_, 'db>> {
-        Some(Body { cx: self, view: self.analysis.body_view(owner)? })
+        Some(Body { cx: self, view: BodyView::of(self.analysis, owner)? })
     }
 
     pub fn candidate(&self, title: impl Into<String>, edits: Edits<'_>) -> Option<Candidate> {
@@ -94,8 +95,7 @@ impl Body<'_, '_> {
     /// The statement `drop(local);`, if this use of a local is in one.
     pub fn drop_of(&self, id: ExprId) -> Option<ast::ExprStmt> {
         let call = self.parent(id)?;
-        let Expr::Call { callee, .. } = self.body[call] else { return None };
-        let Expr::Path(Path::Item { def, .. }) = self.body[callee] else { return None };
+        let def = self.callee(call)?;
         ast::ExprStmt::cast(self.expr(call).filter(|_| library::is_drop(self.cx, def))?.syntax().parent()?)
     }
 

@@ -20,7 +20,8 @@ mod temporary;
 
 use std::path::Path;
 
-use opaque_insight::leak_paths;
+use opaque_insight::leaks::leak_paths;
+use opaque_insight::problems::guilt;
 use opaque_solver::{DefId, Lang, Node, PredicateKind, Site, Ty};
 use opaque_typeck::body::{ExprId, PatId};
 use opaque_typeck::{Conflict, Culprit, EscapeKind, LeakStep, Problem, ProblemKind, Via};
@@ -35,7 +36,7 @@ pub(crate) fn for_problem(cx: &Context<'_, '_>, problem: &Problem, item: DefId) 
     let (opaque, site) = (problem.culprit.opaque(), problem.site);
     let Some(body) = cx.body(item) else { return Vec::new() };
     let in_block = if let Culprit::Async(block) = problem.culprit { block } else { site };
-    let narrowings = || captures::narrowings(cx, &cx.borrowing_opaques(problem, item));
+    let narrowings = || captures::narrowings(cx, &guilt::borrowing_opaques(cx, problem, item));
     let async_callbacks = || async_callback::async_callbacks(&body, site);
     match problem.kind {
         ProblemKind::UnknownType { .. } | ProblemKind::AmbiguousGoal { .. } => {

@@ -18,7 +18,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use opaque_frontend::Focus;
-use opaque_insight::{Cancelled, Fix, Problem, Workspace};
+use opaque_insight::{Cancelled, Fix, Problem, Workspace, navigate};
 
 use self::context::Context;
 use self::draft::Draft;
@@ -35,7 +35,7 @@ pub fn add_fixes(workspace: &mut Workspace, problems: &mut [Problem]) -> Result<
 pub fn rewrites(workspace: &mut Workspace, path: &Path, range: Range<usize>) -> Result<Vec<Fix>, Cancelled> {
     workspace.ask(Focus::File(path), |cx| {
         let context = Context::new(cx);
-        let opaques = cx.written_opaques(path, range);
+        let opaques = navigate::written_opaques(cx, path, range);
         let candidates = opaques.filter_map(|(opaque, _)| cx.guarded(|| kinds::rewrites(&context, opaque, path)));
         candidates.flatten().map(|it| Fix { title: it.title, edits: it.edits, is_preferred: false }).collect()
     })

@@ -1,6 +1,8 @@
 //! What fixes and their proofs know of libraries.
 
 use opaque_insight::Analysis;
+use opaque_insight::items::is_std_type;
+use opaque_insight::print::member_name;
 use opaque_solver::{DefId, Kind, Ty};
 use opaque_typeck::mir::Destructors;
 
@@ -79,7 +81,7 @@ pub(crate) fn destructor(cx: &Analysis<'_>, destructors: &mut Destructors<'_>, t
 }
 
 pub(crate) fn is_plain_pointer(cx: &Analysis<'_>, ty: Ty) -> bool {
-    cx.is_std_type(ty, POINTERS) || listed(cx, ty) == Some(Destructor::Unlocks)
+    is_std_type(cx, ty, POINTERS) || listed(cx, ty) == Some(Destructor::Unlocks)
 }
 
 /// Whether a clone of it is one more pointer to the same value.
@@ -88,22 +90,17 @@ pub(crate) fn is_shared_pointer(cx: &Analysis<'_>, ty: Ty) -> bool {
 }
 
 pub(crate) fn is_pin(cx: &Analysis<'_>, ty: Ty) -> bool {
-    cx.is_std_type(ty, &["Pin"])
+    is_std_type(cx, ty, &["Pin"])
 }
 
 pub(crate) fn is_wrapper(cx: &Analysis<'_>, function: DefId) -> bool {
-    let name = cx.member_name(function);
+    let name = member_name(cx, function);
     crate_of(cx, function) == STD && WRAPPERS.contains(&name.split_once("::").unwrap_or(("", &name)))
-}
-
-/// As [`is_wrapper`], for `Type::name` before it is resolved.
-pub(crate) fn is_wrapper_of(cx: &Analysis<'_>, ty: Ty, name: &str) -> bool {
-    WRAPPERS.iter().any(|&(owner, function)| function == name && cx.is_std_type(ty, &[owner]))
 }
 
 /// `mem::drop`
 pub(crate) fn is_drop(cx: &Analysis<'_>, function: DefId) -> bool {
-    cx.member_name(function) == "drop" && crate_of(cx, function) == STD
+    member_name(cx, function) == "drop" && crate_of(cx, function) == STD
 }
 
 fn listed(cx: &Analysis<'_>, ty: Ty) -> Option<Destructor> {

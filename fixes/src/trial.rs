@@ -11,7 +11,8 @@ mod proposal;
 use std::path::{Path, PathBuf};
 
 use opaque_frontend::Focus;
-use opaque_insight::{Cancelled, Fix, Problem, Span, join};
+use opaque_insight::prose::join;
+use opaque_insight::{Cancelled, Fix, Problem, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::health::Health;

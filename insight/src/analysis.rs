@@ -1,4 +1,4 @@
-//! The program as it stands during one question: its engines, and the way from terms back to source.
+//! The read-only view of the program that every feature works on, for the length of one question.
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -6,30 +6,49 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use opaque_frontend::{Location, Snapshot};
+use opaque_frontend::{Location, Project, Snapshot};
 use opaque_project::Behaviour;
-use opaque_solver::{CrateId, DefId, Gap, RuleSet, Site};
-use opaque_typeck::{Engine, SourceProgram};
+use opaque_solver::{CrateId, DefId, ItemKind, Lang, OpaqueOrigin, RuleSet, Site, Ty};
+use opaque_typeck::{Engine, Memory, SourceProgram};
 use rustc_hash::FxHashMap;
 
 use crate::lines::Lines;
-use crate::session::Session;
-use crate::{Link, Options, Remark, Rules, Solver, Span};
+use crate::{Options, Rules, Solver, Span};
 
 pub struct Analysis<'a> {
     pub program: &'a dyn SourceProgram,
     pub source: &'a Snapshot<'a>,
-    pub(crate) session: &'a Session,
+    pub(crate) project: &'a Project,
+    pub options: &'a Options,
+    /// What was opened, or the folder of the file that was.
+    pub(crate) folder: &'a Path,
     /// The active solver.
     pub solver: Solver,
+    memory: &'a Memory,
     rule_sets: RefCell<FxHashMap<CrateId, RuleSet>>,
     lines: RefCell<FxHashMap<PathBuf, Rc<Lines>>>,
 }
 
 impl<'a> Analysis<'a> {
-    pub(crate) fn new(session: &'a Session, source: &'a Snapshot<'a>) -> Self {
+    pub(crate) fn new(
+        source: &'a Snapshot<'a>,
+        project: &'a Project,
+        options: &'a Options,
+        folder: &'a Path,
+        memory: &'a Memory,
+    ) -> Self {
+        let (program, solver) = (source.program(), active_solver(options, project));
         let (rule_sets, lines) = Default::default();
-        Analysis { program: source.program(), source, session, solver: session.solver(), rule_sets, lines }
+        Analysis { program, source, project, options, folder, solver, memory, rule_sets, lines }
+    }
+
+    /// The same workspace, through another snapshot of it.
+    pub(crate) fn with_source<'s>(&'s self, source: &'s Snapshot<'s>) -> Analysis<'s> {
+        Analysis::new(source, self.project, self.options, self.folder, self.memory)
+    }
+
+    pub(crate) fn solvers(&self) -> Vec<Solver> {
+        solvers_to_run(self.options, self.project)
     }
 
     /// The active solver, under the rules of the crate that holds `item`.
@@ -38,7 +57,7 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn engine_of(&self, solver: Solver, item: DefId) -> Engine<'a> {
-        Engine::new(self.program, &self.session.memory, self.rules(solver, item))
+        Engine::new(self.program, self.memory, self.rules(solver, item))
     }
 
     pub fn rules(&self, solver: Solver, item: DefId) -> opaque_solver::Rules {
@@ -47,7 +66,7 @@ impl<'a> Analysis<'a> {
 
     pub(crate) fn rule_set(&self, item: DefId) -> RuleSet {
         let krate = self.program.item(item).krate;
-        *self.rule_sets.borrow_mut().entry(krate).or_insert_with(|| match self.session.options.rules {
+        *self.rule_sets.borrow_mut().entry(krate).or_insert_with(|| match self.options.rules {
             Rules::Current => RuleSet::Current,
             Rules::Of2023 => RuleSet::Notes2023,
             Rules::Auto if self.source.crate_info(krate).is_std => RuleSet::Current,
@@ -66,17 +85,19 @@ impl<'a> Analysis<'a> {
         answer.ok()
     }
 
-    pub fn options(&self) -> &Options {
-        &self.session.options
+    pub(crate) fn log_workloads(&self) {
+        for (rules, work) in self.memory.workloads().filter(|(_, work)| work.goals > 0) {
+            tracing::debug!("{rules:?}: {} goals so far, {} keyed by a defining scope", work.goals, work.scoped_goals);
+        }
     }
 
     /// Whether the project's rustc has it, or is not known.
     pub fn has_rust(&self, behaviour: Behaviour) -> bool {
-        self.session.project.toolchain().is_none_or(|toolchain| toolchain.has(behaviour))
+        self.project.toolchain().is_none_or(|toolchain| toolchain.has(behaviour))
     }
 
     pub fn text(&self, path: &Path) -> Option<Arc<str>> {
-        self.session.project.text(path)
+        self.project.text(path)
     }
 
     pub fn text_at(&self, place: &Location) -> Option<String> {
@@ -89,23 +110,6 @@ impl<'a> Analysis<'a> {
 
     pub fn edition(&self, def: DefId) -> u16 {
         self.program.edition(self.program.item(def).krate)
-    }
-
-    /// The opaques in the signatures of a file's items.
-    pub(crate) fn opaques_of_file(&self, path: &Path) -> Vec<DefId> {
-        let declared = |item| self.guarded(|| self.program.declared_opaques(item).to_vec()).unwrap_or_default();
-        self.source.items_of_file(path).into_iter().flat_map(declared).collect()
-    }
-
-    /// The crate, the modules and the name.
-    pub(crate) fn path(&self, def: DefId) -> Vec<String> {
-        self.source.module_path(def).iter().map(ToString::to_string).chain([self.name(def)]).collect()
-    }
-
-    /// As [`Self::path`], with the type or trait of a member.
-    pub fn item_path(&self, def: DefId) -> String {
-        let modules = self.source.module_path(def);
-        Vec::from_iter(modules.iter().map(ToString::to_string).chain([self.member_name(def)])).join("::")
     }
 
     pub fn span(&self, site: Site) -> Option<Span> {
@@ -121,44 +125,49 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// `None` for the embedded standard library, which is in no file that an editor could open.
-    pub(crate) fn openable_span(&self, def: DefId) -> Option<Span> {
-        self.item_span(def).filter(|span| self.is_local(def) || span.path.is_file())
-    }
-
-    /// The function or alias that an opaque is written in, leading to the opaque.
-    pub(crate) fn owner_link(&self, opaque: DefId) -> Option<Link> {
-        Some(Link { name: self.member_name(self.owner(opaque)), span: self.item_span(opaque)? })
-    }
-
-    pub(crate) fn reason(&self, gap: Gap) -> Remark {
-        Remark::new(gap.reason.as_str(), gap.site.and_then(|site| self.source.focus(site)).map(Span::from))
-    }
-
     pub fn lines(&self, path: &Path) -> Rc<Lines> {
-        let index = || Rc::new(Lines::new(self.session.project.text(path).unwrap_or_default()));
+        let index = || Rc::new(Lines::new(self.project.text(path).unwrap_or_default()));
         self.lines.borrow_mut().entry(path.to_owned()).or_insert_with(index).clone()
     }
 
-    pub(crate) fn line_of(&self, span: &Span) -> usize {
-        self.lines(&span.path).position(span.range.start).0
+    pub fn name(&self, def: DefId) -> String {
+        self.program.item(def).name.to_string()
     }
 
-    /// Of a closure or async block: `src/a.rs:8:25`, or without the folder `a.rs:8:25`.
-    pub(crate) fn position(&self, site: Site, with_folder: bool) -> String {
-        let Some(Location { path, range, .. }) = self.source.closure_head(site) else {
-            return self.member_name(site.owner);
-        };
-        let (line, column) = self.lines(&path).position(range.start);
-        let components: Vec<_> = path.iter().map(|component| component.to_string_lossy()).collect();
-        let shown = match path.strip_prefix(&self.session.folder) {
-            _ if !with_folder => 1,
-            Ok(relative) => relative.iter().count(),
-            // A dependency's file is shown from its package's folder on.
-            Err(_) => components.iter().rev().position(|name| name == "src").map_or(1, |inside| inside + 2),
-        };
-        format!("{}:{line}:{column}", components[components.len().saturating_sub(shown)..].join("/"))
+    pub fn is_opaque(&self, def: DefId) -> bool {
+        self.program.item(def).kind == ItemKind::Opaque
     }
+
+    /// The opaque at the head of `ty`. That of a trait's method stands there as a projection.
+    pub fn as_opaque(&self, ty: Ty) -> Option<DefId> {
+        ty.def().filter(|&def| ty.is_alias() && self.is_opaque(def))
+    }
+
+    /// The function or alias that an opaque is written in. Any other item is its own owner.
+    pub fn owner(&self, opaque: DefId) -> DefId {
+        self.program.item(opaque).parent.filter(|_| self.is_opaque(opaque)).unwrap_or(opaque)
+    }
+
+    pub fn origin(&self, opaque: DefId) -> OpaqueOrigin {
+        self.program.opaque(opaque).origin
+    }
+
+    pub fn identity(&self, opaque: DefId) -> Ty {
+        self.program.opaque(opaque).identity
+    }
+
+    pub fn is_lang(&self, def: DefId, items: &[Lang]) -> bool {
+        items.iter().any(|&item| self.program.lang_item(item) == Some(def))
+    }
+}
+
+pub(crate) fn active_solver(options: &Options, project: &Project) -> Solver {
+    options.solver.unwrap_or(project.solver())
+}
+
+/// Old first.
+pub(crate) fn solvers_to_run(options: &Options, project: &Project) -> Vec<Solver> {
+    if options.compare_solvers { vec![Solver::Old, Solver::Next] } else { vec![active_solver(options, project)] }
 }
 
 impl From<Location> for Span {

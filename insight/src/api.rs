@@ -1,19 +1,17 @@
 //! The opaques that other crates can reach, and what changed for their callers since a snapshot.
 
 mod changes;
-mod compare;
+pub(crate) mod compare;
 mod facts;
 mod reach;
 mod snapshot;
 mod subjects;
 
-use std::collections::BTreeMap;
-
 use opaque_solver::CrateId;
 
 pub use self::snapshot::SnapshotError;
 use crate::analysis::Analysis;
-use crate::{ApiReport, PublicOpaque, Remark};
+use crate::{ApiReport, PublicOpaque, Remark, spans};
 
 /// One of several equal stretches of each library's opaques.
 #[derive(Clone, Copy)]
@@ -40,29 +38,20 @@ pub(crate) fn joined(shares: Vec<Vec<Stretch>>) -> ApiReport {
     report
 }
 
-impl Analysis<'_> {
-    pub(crate) fn api(&self, share: Share) -> Vec<Stretch> {
-        self.libraries().into_iter().map(|(library, krate)| self.stretch(library, krate, share)).collect()
-    }
+pub(crate) fn stretches(cx: &Analysis<'_>, share: Share) -> Vec<Stretch> {
+    reach::libraries(cx).into_iter().map(|(library, krate)| stretch(cx, library, krate, share)).collect()
+}
 
-    fn stretch(&self, library: String, krate: CrateId, Share { nth, of }: Share) -> Stretch {
-        let listed = Vec::from_iter(self.subjects(krate).into_iter().filter(|subject| subject.is_listed()));
-        let (mut opaques, mut gaps) = (Vec::new(), Vec::new());
-        for subject in &listed[listed.len() * nth / of..listed.len() * (nth + 1) / of] {
-            let facts = self.facts(subject, None);
-            let unknown = |why: Remark| Remark { text: format!("in `{}`, {}", subject.path(), why.text), ..why };
-            gaps.extend(facts.gaps.into_iter().flatten().next().map(unknown));
-            opaques.push(facts.public);
-        }
-        let missing = self.source.missing_items(krate).filter(|_| nth + 1 == of).map(|gap| self.reason(gap));
-        gaps.extend(missing.map(|why| Remark { text: format!("`{library}` may have more: {}", why.text), ..why }));
-        Stretch { library, opaques, gaps }
+fn stretch(cx: &Analysis<'_>, library: String, krate: CrateId, Share { nth, of }: Share) -> Stretch {
+    let listed = Vec::from_iter(subjects::of_crate(cx, krate).into_iter().filter(|subject| subject.is_listed()));
+    let (mut opaques, mut gaps) = (Vec::new(), Vec::new());
+    for subject in &listed[listed.len() * nth / of..listed.len() * (nth + 1) / of] {
+        let facts = facts::of(cx, subject, None);
+        let unknown = |why: Remark| Remark { text: format!("in `{}`, {}", subject.path(), why.text), ..why };
+        gaps.extend(facts.gaps.into_iter().flatten().next().map(unknown));
+        opaques.push(facts.public);
     }
-
-    fn libraries(&self) -> Vec<(String, CrateId)> {
-        let libraries = self.source.selected_crates().into_iter().filter(|&krate| self.source.is_library(krate));
-        // A library that is compiled twice, for the host and for tests, say, has one API.
-        let by_name: BTreeMap<_, _> = libraries.map(|krate| (self.source.crate_info(krate).name, krate)).collect();
-        by_name.into_iter().collect()
-    }
+    let missing = cx.source.missing_items(krate).filter(|_| nth + 1 == of).map(|gap| spans::of_gap(cx, gap));
+    gaps.extend(missing.map(|why| Remark { text: format!("`{library}` may have more: {}", why.text), ..why }));
+    Stretch { library, opaques, gaps }
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use opaque_frontend::Location;
-use opaque_solver::{DefId, Flags, Lang, Node, Predicate, Site, Ty, Verdict};
+use opaque_solver::{DefId, Kind, Lang, Node, Site, Ty};
 use opaque_typeck::CheckedBody;
 use opaque_typeck::body::{Body, Expr, ExprId, LocalId, Pat, PatId, Path, Statement};
 
 use crate::Span;
 use crate::analysis::Analysis;
+use crate::items::holds;
 
 pub struct BodyView<'a, 'db> {
     pub cx: &'a Analysis<'db>,
@@ -18,24 +19,16 @@ pub struct BodyView<'a, 'db> {
     parents: Vec<Option<ExprId>>,
 }
 
-impl<'db> Analysis<'db> {
-    pub fn body_view(&self, owner: DefId) -> Option<BodyView<'_, 'db>> {
-        let body = self.program.body(owner)?;
+impl<'a, 'db> BodyView<'a, 'db> {
+    pub fn of(cx: &'a Analysis<'db>, owner: DefId) -> Option<Self> {
+        let body = cx.program.body(owner)?;
         let mut parents = vec![None; body.exprs.len()];
         for (parent, expr) in (0..).map(ExprId).zip(&body.exprs) {
             children(expr).into_iter().for_each(|child| parents[child.0 as usize] = Some(parent));
         }
-        Some(BodyView { cx: self, owner, checked: self.engine(owner).checked_body(owner), body, parents })
+        Some(BodyView { cx, owner, checked: cx.engine(owner).checked_body(owner), body, parents })
     }
 
-    /// Whether a type that is known in full surely implements a trait.
-    pub fn holds(&self, ty: Ty, trait_def: DefId, within: DefId) -> bool {
-        let prove = || self.engine(within).prove_with_leaks(Predicate::implements(trait_def, [ty]), within);
-        !ty.has(Flags::UNKNOWN | Flags::VAR) && prove().verdict == Verdict::Holds
-    }
-}
-
-impl BodyView<'_, '_> {
     /// Each before those inside it.
     pub fn exprs(&self) -> impl Iterator<Item = ExprId> + use<> {
         (0..self.body.exprs.len() as u32).map(ExprId)
@@ -91,6 +84,19 @@ impl BodyView<'_, '_> {
 
     pub fn is_call(&self, id: ExprId) -> bool {
         matches!(self.body[id], Expr::Call { .. } | Expr::MethodCall { .. })
+    }
+
+    /// The function, method or constructor that a call was resolved to. `None` for a closure or a pointer.
+    pub fn callee(&self, call: ExprId) -> Option<DefId> {
+        match self.body[call] {
+            Expr::Call { callee, .. } => self.function_at(callee),
+            _ => self.checked.methods.get(&call).copied(),
+        }
+    }
+
+    /// The function or constructor that is the value of `id`.
+    pub(crate) fn function_at(&self, id: ExprId) -> Option<DefId> {
+        if let Kind::FnDef(def) = self.ty(id)?.kind() { Some(def) } else { None }
     }
 
     /// `Some` for `Some(..)`.
@@ -151,7 +157,7 @@ impl BodyView<'_, '_> {
     }
 
     pub fn implements(&self, ty: Ty, lang: Lang) -> bool {
-        self.cx.program.lang_item(lang).is_some_and(|def| self.cx.holds(ty, def, self.owner))
+        self.cx.program.lang_item(lang).is_some_and(|def| holds(self.cx, ty, def, self.owner))
     }
 
     pub fn local_ty(&self, local: LocalId) -> Option<Ty> {
@@ -223,11 +229,11 @@ impl BodyView<'_, '_> {
             .collect()
     }
 
-    /// The operand, if `id` is what a `?` was desugared to.
+    /// The operand, if `id` is what a `?` of the user's was desugared to.
     pub fn tried(&self, id: ExprId) -> Option<ExprId> {
         let Expr::Match { scrutinee, .. } = self.body[id] else { return None };
         let Expr::Call { args, .. } = &self.body[scrutinee] else { return None };
-        self.cx.text_at(&self.written(id)?)?.ends_with('?').then_some(*args.first()?)
+        args.first().copied().filter(|_| self.body.try_matches.contains(&id) && self.written(id).is_some())
     }
 }
 

@@ -6,34 +6,45 @@ use opaque_solver::{DefId, Gap, ItemKind, Site};
 use opaque_typeck::PANICKED;
 
 use crate::analysis::Analysis;
-use crate::{Coverage, Remark};
+use crate::print::member_name;
+use crate::size::budget;
+use crate::{Coverage, Remark, Solver, spans};
 
-impl Analysis<'_> {
-    pub(crate) fn coverage(&self, file: &Path) -> Coverage {
-        let mut coverage = Coverage::default();
-        let items = self.source.items_of_file(file).into_iter();
-        for item in items.filter(|&item| self.guarded(|| self.has_body(item)).unwrap_or(true)) {
-            let panicked = || Some(Gap::new(PANICKED, Site::item(item)));
-            match self
-                .guarded(|| self.engine(item).why_skipped(item).or_else(|| self.why_not_measured(item)))
-                .unwrap_or_else(panicked)
-            {
-                Some(gap) => coverage.skipped.push(self.skipped(item, gap)),
-                None => coverage.checked += 1,
-            }
+pub(crate) fn of_file(cx: &Analysis<'_>, file: &Path) -> Coverage {
+    let mut coverage = Coverage::default();
+    let items = cx.source.items_of_file(file).into_iter();
+    for item in items.filter(|&item| cx.guarded(|| has_body(cx, item)).unwrap_or(true)) {
+        let panicked = || Some(Gap::new(PANICKED, Site::item(item)));
+        match cx
+            .guarded(|| cx.engine(item).why_skipped(item).or_else(|| budget::why_not_measured(cx, item)))
+            .unwrap_or_else(panicked)
+        {
+            Some(gap) => coverage.skipped.push(skipped(cx, item, gap)),
+            None => coverage.checked += 1,
         }
-        coverage
     }
+    coverage
+}
 
-    fn has_body(&self, item: DefId) -> bool {
-        matches!(self.program.item(item).kind, ItemKind::Fn | ItemKind::Const | ItemKind::Static)
-            && self.program.body(item).is_some()
-    }
+fn has_body(cx: &Analysis<'_>, item: DefId) -> bool {
+    matches!(cx.program.item(item).kind, ItemKind::Fn | ItemKind::Const | ItemKind::Static)
+        && cx.program.body(item).is_some()
+}
 
-    fn skipped(&self, item: DefId, gap: Gap) -> Remark {
-        let Remark { text, span } = self.reason(gap);
-        let span = span.filter(|it| it.path.is_file() || gap.site.is_some_and(|site| self.is_local(site.owner)));
-        let text = format!("`{}` is not checked in full, because {text}", self.member_name(item));
-        Remark::new(text, span.or_else(|| self.item_span(item)))
-    }
+fn skipped(cx: &Analysis<'_>, item: DefId, gap: Gap) -> Remark {
+    let Remark { text, span } = spans::of_gap(cx, gap);
+    let span = span.filter(|it| it.path.is_file() || gap.site.is_some_and(|site| cx.is_local(site.owner)));
+    let text = format!("`{}` is not checked in full, because {text}", member_name(cx, item));
+    Remark::new(text, span.or_else(|| cx.item_span(item)))
+}
+
+/// Whether a solver that finds no problem in an item can be said to accept it.
+pub(crate) fn is_checked_in_full(cx: &Analysis<'_>, solver: Solver, item: DefId) -> bool {
+    is_understood(cx, solver, item) && cx.engine_of(solver, item).why_skipped(item).is_none()
+}
+
+/// Whether all the types in a body are known. That takes only the first pass.
+pub(crate) fn is_understood(cx: &Analysis<'_>, solver: Solver, item: DefId) -> bool {
+    let has_no_gap = || cx.engine_of(solver, item).checked_body(item).gaps.is_empty();
+    cx.program.body(item).is_none_or(|body| !body.has_syntax_errors && has_no_gap())
 }

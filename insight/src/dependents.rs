@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Span;
 use crate::analysis::Analysis;
 use crate::terms::parts;
+use crate::words::words;
 
 /// An item, and the place in it that is edited or that names what is.
 pub struct Dependent {
@@ -26,114 +27,102 @@ enum Changed {
 
 type Names = FxHashMap<String, Changed>;
 
-impl Analysis<'_> {
-    /// The edited items and their dependents in the selected crates, nearest first.
-    pub fn dependents(&self, edited: &[Span]) -> Vec<Dependent> {
-        let files = self.selected_files();
-        let ends = |span: &Span| [span.range.start, span.range.end].map(|offset| (span.path.clone(), offset, None));
-        let mut places: Vec<(PathBuf, usize, Option<Changed>)> = edited.iter().flat_map(ends).collect();
-        let (mut dependents, mut seen, mut followed) = (Vec::new(), FxHashSet::default(), Names::default());
-        while !places.is_empty() {
-            let mut next = Names::default();
-            for (path, offset, named) in places {
-                self.program.unwind_if_cancelled();
-                let Some(item) = self.source.item_at(&path, offset) else {
-                    next.extend(self.renamed_at(&path, offset).zip(named));
-                    continue;
-                };
-                let changed = self.guarded(|| self.passes_on(item, offset, named, &followed)).flatten();
-                next.extend(
-                    changed.into_iter().flat_map(|it| self.names_of(item).into_iter().map(move |name| (name, it))),
-                );
-                let members = self.program.members(item);
-                let items = [item].into_iter().chain(members.iter().map(|member| member.def));
-                dependents
-                    .extend(items.filter(|&it| seen.insert(it)).map(|item| Dependent { item, path: path.clone() }));
-            }
-            next.retain(|name, changed| followed.get(name).is_none_or(|earlier| earlier < changed));
-            followed.extend(next.clone());
-            places = files.iter().flat_map(|file| self.mentions(file, &next)).collect();
+/// The edited items and their dependents in the selected crates, nearest first.
+pub fn of(cx: &Analysis<'_>, edited: &[Span]) -> Vec<Dependent> {
+    let files = selected_files(cx);
+    let ends = |span: &Span| [span.range.start, span.range.end].map(|offset| (span.path.clone(), offset, None));
+    let mut places: Vec<(PathBuf, usize, Option<Changed>)> = edited.iter().flat_map(ends).collect();
+    let (mut dependents, mut seen, mut followed) = (Vec::new(), FxHashSet::default(), Names::default());
+    while !places.is_empty() {
+        let mut next = Names::default();
+        for (path, offset, named) in places {
+            cx.program.unwind_if_cancelled();
+            let Some(item) = cx.source.item_at(&path, offset) else {
+                next.extend(renamed_at(cx, &path, offset).zip(named));
+                continue;
+            };
+            let changed = cx.guarded(|| passes_on(cx, item, offset, named, &followed)).flatten();
+            next.extend(changed.into_iter().flat_map(|it| names_of(cx, item).into_iter().map(move |name| (name, it))));
+            let members = cx.program.members(item);
+            let items = [item].into_iter().chain(members.iter().map(|member| member.def));
+            dependents.extend(items.filter(|&it| seen.insert(it)).map(|item| Dependent { item, path: path.clone() }));
         }
-        dependents
+        next.retain(|name, changed| followed.get(name).is_none_or(|earlier| earlier < changed));
+        followed.extend(next.clone());
+        places = files.iter().flat_map(|file| mentions(cx, file, &next)).collect();
     }
-
-    pub(crate) fn dependent_files(&self, edited: &[Span]) -> Vec<PathBuf> {
-        let mut seen = FxHashSet::default();
-        self.dependents(edited).into_iter().map(|it| it.path).filter(|path| seen.insert(path.clone())).collect()
-    }
-
-    /// The items of the selected crates that have the name of `def` in their text.
-    pub fn items_naming(&self, def: DefId) -> Vec<DefId> {
-        let names = Names::from_iter([(self.name(def), Changed::Signature)]);
-        let places = self.selected_files().into_iter().flat_map(|file| self.mentions(&file, &names));
-        let mut seen = FxHashSet::default();
-        places
-            .filter_map(|(path, offset, _)| self.source.item_at(&path, offset))
-            .filter(|&it| seen.insert(it))
-            .collect()
-    }
-
-    pub(crate) fn selected_files(&self) -> Vec<PathBuf> {
-        let mut files: Vec<_> =
-            self.source.selected_crates().into_iter().flat_map(|it| self.source.files_of_crate(it)).collect();
-        files.sort();
-        files.dedup();
-        files
-    }
-
-    fn mentions(&self, file: &Path, names: &Names) -> Vec<(PathBuf, usize, Option<Changed>)> {
-        // Searching for a few names is much quicker than splitting the text.
-        const FEW: usize = 8;
-        let may_have_one =
-            |text: &std::sync::Arc<str>| names.len() > FEW || names.keys().any(|name| text.contains(name));
-        let text = self.session.project.text(file).filter(may_have_one).unwrap_or_default();
-        words(&text, |_| true).filter_map(|(at, word)| Some((file.to_owned(), at, Some(*names.get(word)?)))).collect()
-    }
-
-    /// The new name in `use name as new`.
-    fn renamed_at(&self, path: &Path, offset: usize) -> Option<String> {
-        let text = self.session.project.text(path)?;
-        let line = text.get(offset..)?.lines().next()?;
-        let mut following = words(line, |_| true).map(|(_, word)| word).filter(|word| !word.is_empty()).skip(1);
-        (following.next()? == "as").then_some(following.next()?.to_owned())
-    }
-
-    /// `named` tells of the name at `offset`, and is `None` where the edit itself is.
-    fn passes_on(&self, item: DefId, offset: usize, named: Option<Changed>, followed: &Names) -> Option<Changed> {
-        let header = self.source.header(item);
-        if header.as_ref().and_then(|it| it.block.as_ref()).is_none_or(|block| !block.contains(&offset)) {
-            // Most of these are other functions of the same name.
-            let is_own_name = named.is_some() && self.item_span(item).is_some_and(|it| it.range.start == offset);
-            return (!is_own_name).then_some(Changed::Signature);
-        }
-        let has_hidden_type = !self.engine(item).definable(item).is_empty();
-        let holds_a_changed_opaque = || {
-            let types: Vec<_> = self.engine(item).checked_body(item).types.values().copied().collect();
-            let is_changed = |def| self.is_opaque(def) && followed.contains_key(&self.name(self.owner(def)));
-            let returns_one = |def| self.program.declared_opaques(def).iter().any(|&it| is_changed(it));
-            let mut all = types.iter().copied().chain(parts(&types, Flags::ALIAS));
-            all.any(
-                |ty| if let Kind::FnDef(def) = ty.kind() { returns_one(def) } else { ty.def().is_some_and(is_changed) },
-            )
-        };
-        (has_hidden_type && (named != Some(Changed::HiddenTypes) || holds_a_changed_opaque()))
-            .then_some(Changed::HiddenTypes)
-    }
-
-    /// The names by which other code reaches what an item declares or defines.
-    fn names_of(&self, item: DefId) -> Vec<String> {
-        let defined = self.engine(item).definable(item).into_iter().map(|opaque| self.owner(opaque));
-        let own = match self.program.item(item).kind {
-            ItemKind::Impl => self.program.impl_header(item).args[0].def(),
-            _ => Some(item),
-        };
-        own.into_iter().chain(defined).map(|def| self.name(def)).filter(|name| !name.is_empty()).collect()
-    }
+    dependents
 }
 
-/// Each identifier of the wanted lines and its offset, less those in a line of comment.
-pub fn words(text: &str, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = (usize, &str)> {
-    let code = text.lines().filter(move |line| !line.trim_start().starts_with("//") && is_wanted(line));
-    code.flat_map(|line| line.split(|c: char| c != '_' && !c.is_alphanumeric()))
-        .map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+pub(crate) fn files(cx: &Analysis<'_>, edited: &[Span]) -> Vec<PathBuf> {
+    let mut seen = FxHashSet::default();
+    of(cx, edited).into_iter().map(|it| it.path).filter(|path| seen.insert(path.clone())).collect()
+}
+
+/// The items of the selected crates that have the name of `def` in their text.
+pub fn items_naming(cx: &Analysis<'_>, def: DefId) -> Vec<DefId> {
+    let names = Names::from_iter([(cx.name(def), Changed::Signature)]);
+    let places = selected_files(cx).into_iter().flat_map(|file| mentions(cx, &file, &names));
+    let mut seen = FxHashSet::default();
+    places.filter_map(|(path, offset, _)| cx.source.item_at(&path, offset)).filter(|&it| seen.insert(it)).collect()
+}
+
+fn selected_files(cx: &Analysis<'_>) -> Vec<PathBuf> {
+    let mut files: Vec<_> =
+        cx.source.selected_crates().into_iter().flat_map(|it| cx.source.files_of_crate(it)).collect();
+    files.sort();
+    files.dedup();
+    files
+}
+
+fn mentions(cx: &Analysis<'_>, file: &Path, names: &Names) -> Vec<(PathBuf, usize, Option<Changed>)> {
+    // Searching for a few names is much quicker than splitting the text.
+    const FEW: usize = 8;
+    let may_have_one = |text: &std::sync::Arc<str>| names.len() > FEW || names.keys().any(|name| text.contains(name));
+    let text = cx.text(file).filter(may_have_one).unwrap_or_default();
+    words(&text, |_| true).filter_map(|(at, word)| Some((file.to_owned(), at, Some(*names.get(word)?)))).collect()
+}
+
+/// The new name in `use name as new`.
+fn renamed_at(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<String> {
+    let text = cx.text(path)?;
+    let line = text.get(offset..)?.lines().next()?;
+    let mut following = words(line, |_| true).map(|(_, word)| word).filter(|word| !word.is_empty()).skip(1);
+    (following.next()? == "as").then_some(following.next()?.to_owned())
+}
+
+/// `named` tells of the name at `offset`, and is `None` where the edit itself is.
+fn passes_on(
+    cx: &Analysis<'_>,
+    item: DefId,
+    offset: usize,
+    named: Option<Changed>,
+    followed: &Names,
+) -> Option<Changed> {
+    let header = cx.source.header(item);
+    if header.as_ref().and_then(|it| it.block.as_ref()).is_none_or(|block| !block.contains(&offset)) {
+        // Most of these are other functions of the same name.
+        let is_own_name = named.is_some() && cx.item_span(item).is_some_and(|it| it.range.start == offset);
+        return (!is_own_name).then_some(Changed::Signature);
+    }
+    let has_hidden_type = !cx.engine(item).definable(item).is_empty();
+    let holds_a_changed_opaque = || {
+        let types: Vec<_> = cx.engine(item).checked_body(item).types.values().copied().collect();
+        let is_changed = |def| cx.is_opaque(def) && followed.contains_key(&cx.name(cx.owner(def)));
+        let returns_one = |def| cx.program.declared_opaques(def).iter().any(|&it| is_changed(it));
+        let mut all = types.iter().copied().chain(parts(&types, Flags::ALIAS));
+        all.any(|ty| if let Kind::FnDef(def) = ty.kind() { returns_one(def) } else { ty.def().is_some_and(is_changed) })
+    };
+    (has_hidden_type && (named != Some(Changed::HiddenTypes) || holds_a_changed_opaque()))
+        .then_some(Changed::HiddenTypes)
+}
+
+/// The names by which other code reaches what an item declares or defines.
+fn names_of(cx: &Analysis<'_>, item: DefId) -> Vec<String> {
+    let defined = cx.engine(item).definable(item).into_iter().map(|opaque| cx.owner(opaque));
+    let own = match cx.program.item(item).kind {
+        ItemKind::Impl => cx.program.impl_header(item).args[0].def(),
+        _ => Some(item),
+    };
+    own.into_iter().chain(defined).map(|def| cx.name(def)).filter(|name| !name.is_empty()).collect()
 }

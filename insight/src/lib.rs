@@ -1,41 +1,46 @@
 //! What a user asks about opaque types, answered as plain data.
 //!
-//! [`Workspace`] is the entry point, and [`Analysis`] the read-only view of it that fixes are made from. Nothing here knows LSP, Markdown or terminals.
+//! [`Workspace`] is the entry point. Each feature is a module of functions over [`Analysis`], a read-only view of it.
+//! The public modules are those that fixes are made from. Nothing here knows LSP, Markdown or terminals.
 //!
 //! Two conventions hold for all the data:
 //! - A place is a [`Span`]: an absolute path and a byte range in the text as it was given, BOM and CRLF included.
 //! - Prose is plain text in rustc's manner: lower case, no final full stop, code between backticks.
 
-mod advice;
 mod analysis;
 mod api;
-mod body_view;
+pub mod body_view;
+pub mod captures;
 mod coverage;
 mod cursor;
-mod dependents;
+pub mod definers;
+pub mod dependents;
 mod describe;
+mod difference;
 mod explain;
 mod fingerprint;
-mod guilt;
+pub mod hidden;
+mod hover;
+pub mod items;
+pub mod leaks;
 mod lines;
 mod model;
-mod navigate;
-mod print;
-mod problems;
-mod recursion;
+pub mod navigate;
+pub mod print;
+pub mod problems;
+pub mod prose;
+pub mod recursion;
 mod session;
+pub mod size;
+pub mod spans;
 pub mod terms;
 mod verify;
+mod words;
 mod workspace;
 
 pub use analysis::Analysis;
 pub use api::SnapshotError;
-pub use body_view::{BodyView, children};
-pub use describe::Reliance;
-pub use describe::captures::{Params, join};
-pub use describe::narrowing::{Keep, Plan};
 pub use fingerprint::Fingerprint;
-pub use guilt::leak_paths;
 pub use lines::Lines;
 pub use model::*;
 pub use opaque_frontend::doctor;
@@ -45,5 +50,5 @@ pub use opaque_project::{
     Cancel, Cancelled, Checkup, Edition, Health, Input, OnProgress, Options, Revision, Rules, Solver, Targets, Trusted,
     run_if_rustc_wrapper, this_build,
 };
-pub use problems::budget::LargeFuture;
-pub use workspace::{Notice, OpenError, Scope, Status, Workspace};
+pub use session::files::Scope;
+pub use workspace::{Notice, OpenError, Status, Workspace};

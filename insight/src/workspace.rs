@@ -9,14 +9,16 @@ use opaque_frontend::{Focus, LoadError, LoadNotice, Project};
 use opaque_project::{Context, Revision};
 use serde::{Deserialize, Serialize};
 
-use crate::api::{self, Share};
+use crate::analysis::{Analysis, active_solver};
+use crate::api::{self, Share, compare};
 use crate::problems::merged;
+use crate::session::files::Scope;
 use crate::session::{Session, parts};
-use crate::verify::{compile, verify};
+use crate::verify::rustc::Failure;
 use crate::{
-    Analysis, Api, ApiComparison, ApiReport, Cancel, Cancelled, CheckedFile, Compilation, Coverage, DefiningUse,
-    Explanation, Fingerprint, Hover, InlayHint, Input, Lens, OnProgress, Opaque, Options, Problem, Severity, Solver,
-    Span, Verification,
+    Api, ApiComparison, ApiReport, Cancel, Cancelled, CheckedFile, Compilation, Coverage, DefiningUse, Explanation,
+    Fingerprint, Hover, InlayHint, Input, Lens, OnProgress, Opaque, Options, Problem, Severity, Solver, Span,
+    Verification, dependents, hover, navigate, verify,
 };
 
 /// A loaded Cargo workspace, or a set of files that no package includes.
@@ -37,7 +39,7 @@ pub struct Workspace {
 
 impl Workspace {
     /// The stack that the owning thread needs, in bytes.
-    pub const STACK_SIZE: usize = 256 << 20;
+    pub const STACK_SIZE: usize = parts::STACK_SIZE;
 
     /// The folder of the Cargo workspace that `path` lies in, if any. Reads manifests, and loads nothing.
     pub fn root_of(path: &Path) -> Option<PathBuf> {
@@ -104,7 +106,7 @@ impl Workspace {
     pub fn status(&self) -> Status {
         let project = &self.session.project;
         let notices = project.notices().into_iter().chain(self.bad_settings.clone()).map(Notice::from).collect();
-        Status { solver: self.session.solver(), notices, folders: project.folders() }
+        Status { solver: active_solver(&self.session.options, project), notices, folders: project.folders() }
     }
 
     /// The local files and folders that were read or looked for so far. Changes to them matter, whatever their names.
@@ -182,7 +184,7 @@ impl Workspace {
     /// The files of [`Scope::Target`] whose problems these edits are likely to have changed, nearest first. It goes by
     /// names, so it misses a caller that a macro spells.
     pub fn dependent_files(&mut self, edited: &[Span]) -> Result<Vec<PathBuf>, Cancelled> {
-        self.session.ask(Focus::Targets, |cx| cx.dependent_files(edited))
+        self.session.ask(Focus::Targets, |cx| dependents::files(cx, edited))
     }
 
     /// Puts a question of the caller's own. If that panics, the answer is the default.
@@ -197,32 +199,32 @@ impl Workspace {
     /// The opaque written at `offset` (`impl Trait`, an alias's name, `async`), or the opaques in the type of the
     /// call, variable, field or parameter there.
     pub fn hover(&mut self, path: &Path, offset: usize) -> Result<Option<Hover>, Cancelled> {
-        self.session.ask(Focus::Offset(path, offset), |cx| cx.hover(path, offset))
+        self.session.ask(Focus::Offset(path, offset), |cx| hover::at(cx, path, offset))
     }
 
     /// One lens for each opaque, and one for each item that defines an alias.
     pub fn lenses(&mut self, path: &Path) -> Result<Vec<Lens>, Cancelled> {
-        self.session.ask(Focus::File(path), |cx| cx.lenses(path))
+        self.session.ask(Focus::File(path), |cx| navigate::lenses(cx, path))
     }
 
     /// One lens for each `async fn` whose future has a known size.
     pub fn size_lenses(&mut self, path: &Path) -> Result<Vec<Lens>, Cancelled> {
-        self.session.ask(Focus::File(path), |cx| cx.size_lenses(path))
+        self.session.ask(Focus::File(path), |cx| navigate::size_lenses(cx, path))
     }
 
     /// The defining uses of the opaques that [`Self::hover`] finds at `offset`.
     pub fn defining_uses(&mut self, path: &Path, offset: usize) -> Result<Vec<DefiningUse>, Cancelled> {
-        self.session.ask(Focus::Offset(path, offset), |cx| cx.defining_uses_at(path, offset))
+        self.session.ask(Focus::Offset(path, offset), |cx| navigate::defining_uses_at(cx, path, offset))
     }
 
     /// Where the hidden types of the opaques that [`Self::hover`] finds at `offset` are defined, outermost first.
     pub fn hidden_type_definitions(&mut self, path: &Path, offset: usize) -> Result<Vec<Span>, Cancelled> {
-        self.session.ask(Focus::Offset(path, offset), |cx| cx.hidden_type_definitions(path, offset))
+        self.session.ask(Focus::Offset(path, offset), |cx| navigate::hidden_type_definitions(cx, path, offset))
     }
 
     /// The known hidden types of the opaques written in `range`.
     pub fn inlay_hints(&mut self, path: &Path, range: Range<usize>) -> Result<Vec<InlayHint>, Cancelled> {
-        self.session.ask(Focus::File(path), |cx| cx.inlay_hints(path, range))
+        self.session.ask(Focus::File(path), |cx| navigate::inlay_hints(cx, path, range))
     }
 
     /// How the solvers treated the problem at `offset`, or one with a guilty line there, or the opaque there, or else
@@ -240,8 +242,10 @@ impl Workspace {
     /// What other crates can rely on, in the selected libraries. `None` after a panic.
     pub fn api(&mut self) -> Result<Option<ApiReport>, Cancelled> {
         let shares = Vec::from_iter((0..parts::threads()).map(|nth| Share { nth, of: parts::threads() }));
-        let reports =
-            self.session.ask_in_parts(Focus::Targets, &shares, |cx, &share| cx.api(share)).unless_cancelled()?;
+        let reports = self
+            .session
+            .ask_in_parts(Focus::Targets, &shares, |cx, &share| api::stretches(cx, share))
+            .unless_cancelled()?;
         Ok(reports.into_iter().collect::<Option<Vec<_>>>().map(api::joined))
     }
 
@@ -255,26 +259,27 @@ impl Workspace {
 
     /// What has changed for the callers of `before`. `None` after a panic.
     pub fn compare_api(&mut self, before: &Api) -> Result<Option<ApiComparison>, Cancelled> {
-        self.session.ask(Focus::Targets, |cx| Some(cx.compare_api(before)))
+        self.session.ask(Focus::Targets, |cx| Some(compare::with_snapshot(cx, before)))
     }
 
     /// Asks the project's rustc about the files as they are on disk. Slow. The workspace keeps nothing of it: no
     /// other method ever gives an answer of rustc's. The inner error says why rustc could not be asked.
     pub fn verify(&mut self, scope: Scope<'_>) -> Result<Result<Verification, Notice>, Cancelled> {
-        verify(&mut self.session, scope, &self.progress)
+        or_notice(verify::compare(&mut self.session, scope, &self.progress))
     }
 
     /// Has the project's rustc check the files of [`Scope::Target`] as they are on disk, as `cargo check` would.
     pub fn compile(&mut self) -> Result<Result<Compilation, Notice>, Cancelled> {
-        compile(&mut self.session, &self.progress)
+        or_notice(verify::compile(&mut self.session, &self.progress))
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Scope<'a> {
-    /// What was opened: the file, or the selected targets of the selected packages.
-    Target,
-    File(&'a Path),
+fn or_notice<T>(answer: Result<T, Failure>) -> Result<Result<T, Notice>, Cancelled> {
+    match answer {
+        Ok(answer) => Ok(Ok(answer)),
+        Err(Failure::Cancelled) => Err(Cancelled),
+        Err(Failure::Refused(notice)) => Ok(Err(Notice { severity: Severity::Error, ..notice.into() })),
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

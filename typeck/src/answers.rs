@@ -3,6 +3,7 @@
 use opaque_solver::{DefId, Gap, Node, Predicate, Proof, Site, Symbol, Ty};
 use rustc_hash::FxHashMap;
 
+use crate::body::ExprId;
 use crate::{BorrowError, Escape};
 
 /// What is behind an opaque: the design notes' `type_of`.
@@ -24,6 +25,8 @@ pub struct DefiningUse {
 pub struct CheckedBody {
     /// The type of each expression, before any coercion, and of each pattern. A binding has its local's type.
     pub types: FxHashMap<Node, Ty>,
+    /// What each method call was resolved to. For a trait's method, that is the declaration in the trait.
+    pub methods: FxHashMap<ExprId, DefId>,
     pub defining_uses: Vec<DefiningUse>,
     /// For each closure and async block. A coroutine of an `async fn` captures its parameters.
     pub captures: FxHashMap<Node, Vec<Capture>>,

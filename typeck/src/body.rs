@@ -26,6 +26,8 @@ pub struct Body {
     /// The patterns of the `super let`s, which outlive their block. `pin!` writes one.
     pub super_lets: Vec<PatId>,
     pub const_blocks: Vec<ExprId>,
+    /// The matches that stand for a `?`.
+    pub try_matches: Vec<ExprId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

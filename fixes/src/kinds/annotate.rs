@@ -3,8 +3,10 @@
 
 use std::sync::Arc;
 
-use opaque_insight::Solver;
+use opaque_insight::items::opaques_in;
+use opaque_insight::print::{self, phrase};
 use opaque_insight::terms::{gap_in, written_parts};
+use opaque_insight::{Solver, hidden, spans};
 use opaque_solver::{Args, DefId, Flags, Kind, Node, ParamKind, PredicateKind, Ty};
 use opaque_typeck::body::{Expr, ExprId, Path};
 use opaque_typeck::{CheckedBody, Problem};
@@ -40,7 +42,7 @@ struct Search<'s, 'a, 'db> {
 
 pub(super) fn annotations(body: &Body<'_, '_>, problem: &Problem) -> Alternatives {
     let (cx, owner) = (body.cx, body.owner);
-    let Some(here) = cx.problem_span(problem).map(|span| span.range) else { return Vec::new() };
+    let Some(here) = spans::of_problem(cx, problem).map(|span| span.range) else { return Vec::new() };
     let distance = |id: ExprId| {
         let range = body.written(id)?.range;
         Some((range.start.abs_diff(here.start) + range.end.abs_diff(here.end), id.0))
@@ -101,8 +103,10 @@ impl Search<'_, '_, '_> {
         let definable = self.cx.engine(self.owner).definable(self.owner);
         let annotation = move |&id: &ExprId| {
             let ty = self.ty(id).filter(|_| !matches!(self.body.body[id], Expr::Path(_)))?;
-            let is_ours = self.cx.opaques_in(ty).iter().any(|it| it.def().is_some_and(|def| definable.contains(&def)));
-            is_ours.then(|| Annotation::Value(id, with_holes(self.cx, self.cx.unveil(ty, self.owner, Solver::Old, 1))))
+            let is_ours = opaques_in(self.cx, ty).iter().any(|it| it.def().is_some_and(|def| definable.contains(&def)));
+            is_ours.then(|| {
+                Annotation::Value(id, with_holes(self.cx, hidden::unveil(self.cx, ty, self.owner, Solver::Old, 1)))
+            })
         };
         self.places.iter().filter_map(annotation).take(PLACES)
     }
@@ -136,14 +140,10 @@ impl Search<'_, '_, '_> {
 
     /// The item whose generic arguments a turbofish here would give.
     fn generic_item(&self, id: ExprId) -> Option<DefId> {
-        let program = self.cx.program;
         let def = match &self.body.body[id] {
             Expr::Path(Path::Item { def, .. }) => *def,
             Expr::Path(Path::Constructor(path)) => path.ty.def()?,
-            Expr::MethodCall { method, .. } => program.traits_in_scope(method.scope).iter().find_map(|&def| {
-                program.members(def).iter().find(|member| member.name == method.name).map(|member| member.def)
-            })?,
-            _ => return None,
+            _ => *self.known.methods.get(&id)?,
         };
         self.writable(def).next().map(|_| def)
     }
@@ -184,15 +184,16 @@ impl Search<'_, '_, '_> {
         let (cx, owner, mut edits) = (self.cx, self.owner, Edits::default());
         match annotation {
             Annotation::Value(id, ty) => {
-                let code = cx.code(ty, owner).filter(|_| ty.kind() != Kind::Hole)?;
+                let code = print::code(cx, ty, owner).filter(|_| ty.kind() != Kind::Hole)?;
                 match self.body.untyped_let(id) {
                     Some(pattern) => add_type(&mut edits, &pattern, &code)?,
                     None => edits.wrap(&self.body.expr(id)?, cx.typed_as(&code, owner)),
                 }
-                cx.candidate(format!("annotate the type `{}`", cx.phrase(ty)), edits)
+                cx.candidate(format!("annotate the type `{}`", phrase(cx, ty)), edits)
             }
             Annotation::Turbofish(id, args) => {
-                let args: Vec<String> = args.into_iter().map(|arg| cx.code(arg, owner)).collect::<Option<_>>()?;
+                let args: Vec<String> =
+                    args.into_iter().map(|arg| print::code(cx, arg, owner)).collect::<Option<_>>()?;
                 let turbofish = format!("::<{}>", args.join(", "));
                 let name = add_turbofish(&mut edits, &self.body.expr(id)?, &turbofish)?;
                 cx.candidate(format!("annotate as `{name}{turbofish}`"), edits)

@@ -1,9 +1,11 @@
 //! `Fn(&T) -> Fut` becomes `AsyncFn(&T) -> R`, since one `Fut` cannot borrow from each call, and the closures that are
 //! passed to it become async closures.
 
+use opaque_insight::dependents;
+use opaque_insight::print::{member_name, phrase};
 use opaque_insight::terms::parts;
 use opaque_project::Behaviour;
-use opaque_solver::{DefId, Flags, Head, Kind, Lang, PredicateKind, Site, Ty};
+use opaque_solver::{DefId, Flags, Kind, Lang, PredicateKind, Site, Ty};
 use opaque_typeck::body::{Expr, ExprId};
 use ra_ap_syntax::ast::{self, HasGenericParams, prec::ExprPrecedence};
 use ra_ap_syntax::{AstNode, Direction, SyntaxKind, SyntaxNode, T};
@@ -18,15 +20,15 @@ pub(super) fn async_callbacks(body: &Body<'_, '_>, site: Site) -> Alternatives {
     let cx = body.cx;
     let Some(start) = body.expr_at(site).filter(|_| cx.has_rust(Behaviour::AsyncClosures)) else { return Vec::new() };
     let of_call = |call: ExprId| {
-        let (function, mut edits) = (callee(body, call)?, Edits::default());
+        let (function, mut edits) = (body.callee(call).filter(|&it| cx.is_local(it))?, Edits::default());
         let (position, bound) = take_async_fn(cx, &mut edits, function)?;
-        for caller in cx.items_naming(function).into_iter().filter_map(|item| cx.body(item)) {
-            let calls = caller.exprs().filter(|&id| callee(&caller, id) == Some(function));
+        for caller in dependents::items_naming(cx, function).into_iter().filter_map(|item| cx.body(item)) {
+            let calls = caller.exprs().filter(|&id| caller.callee(id) == Some(function));
             for passed in calls.filter_map(|id| argument(&caller, id, position)) {
                 make_async(&caller, &mut edits, passed);
             }
         }
-        cx.candidate(format!("take an `{bound}` in `{}`", cx.member_name(function)), edits)
+        cx.candidate(format!("take an `{bound}` in `{}`", member_name(cx, function)), edits)
     };
     let of_closure = |id| {
         let mut edits = Edits::default();
@@ -35,22 +37,6 @@ pub(super) fn async_callbacks(body: &Body<'_, '_>, site: Site) -> Alternatives {
     };
     let near = || body.ancestors(start).chain(body.within(start).skip(1));
     near().filter_map(of_call).chain(near().filter_map(of_closure)).collect()
-}
-
-/// The local function or inherent method that a call runs.
-fn callee(body: &Body<'_, '_>, call: ExprId) -> Option<DefId> {
-    let program = body.cx.program;
-    let function = match &body.body[call] {
-        Expr::Call { callee, .. } => body.ty(*callee).filter(|ty| matches!(ty.kind(), Kind::FnDef(_)))?.def()?,
-        Expr::MethodCall { receiver, method, .. } => {
-            let inner = |ty: &Ty| ty.pointee().map(|it| it.0).or(ty.args().first().copied());
-            let heads = std::iter::successors(body.ty(*receiver), inner).filter_map(Head::of);
-            let impls = heads.flat_map(|head| program.inherent_impls(program.impl_scope(body.owner), head).to_vec());
-            impls.flat_map(|def| program.members(def).to_vec()).find(|member| member.name == method.name)?.def
-        }
-        _ => return None,
-    };
-    body.cx.is_local(function).then_some(function)
 }
 
 fn argument(body: &Body<'_, '_>, call: ExprId, position: usize) -> Option<ExprId> {
@@ -87,7 +73,7 @@ fn take_async_fn(cx: &Context<'_, '_>, edits: &mut Edits<'_>, def: DefId) -> Opt
     let (callback, future) = future_returning_callback(cx, def)?;
     let has_it = |input: Ty| parts(&[input], Flags::TYPE_PARAM).any(|part| part == callback);
     let position = cx.program.signature(def).inputs.into_iter().position(has_it)?;
-    let (function, name) = (cx.function(def)?, cx.phrase(future));
+    let (function, name) = (cx.function(def)?, phrase(cx, future));
     let is_of_future = |declaration: &SyntaxNode| bounds::subject(declaration).as_ref() == Some(&name);
     let of_future: Vec<SyntaxNode> = bounds::declarations(function.syntax()).into_iter().filter(is_of_future).collect();
     let output = of_future.iter().flat_map(SyntaxNode::descendants).find_map(|it| ast::AssocTypeArg::cast(it)?.ty())?;

@@ -12,7 +12,7 @@
 
 mod scope;
 
-use opaque_insight::join;
+use opaque_insight::prose::join;
 use opaque_solver::Node;
 use opaque_typeck::body::{ExprId, LocalId, PatId};
 use ra_ap_syntax::{AstNode, Direction, SyntaxElement, SyntaxKind, SyntaxNode, ast};

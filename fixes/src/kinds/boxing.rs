@@ -1,6 +1,8 @@
 //! Values of different types, or of a type that would contain itself, get one type: `a` becomes
 //! `Box::new(a) as Box<dyn Trait>`.
 
+use opaque_insight::items::{is_async_fn_body, own_bounds, with_supertraits};
+use opaque_insight::print;
 use opaque_insight::terms::written_parts;
 use opaque_solver::{DefId, Flags, Kind, Lang, Member, MemberKind, OpaqueOrigin, PredicateKind, Site, Ty};
 use opaque_typeck::body::{Expr, ExprId, LocalId};
@@ -132,12 +134,12 @@ fn meeting_at(body: &Body<'_, '_>, id: ExprId) -> Option<Meeting> {
             let assigned = body.uses(local).filter_map(|id| body.assigned_to(id));
             plain(body.initializer(local).into_iter().chain(assigned).collect(), body.initializer(local))
         }
-        Expr::MethodCall { receiver, method, args } if body.arms(whole).len() == 1 => {
+        Expr::MethodCall { receiver, args, .. } if body.arms(whole).len() == 1 => {
             let (local, position) = (body.local_at(*receiver)?, args.iter().position(|&it| it == whole)?);
-            let alike = body.uses(local).filter_map(|id| match &body.body[body.parent(id)?] {
-                Expr::MethodCall { method: other, args, .. } if other.name == method.name => {
-                    args.get(position).copied()
-                }
+            let method = body.callee(parent)?;
+            let calls = body.uses(local).filter_map(|id| body.parent(id)).filter(|&it| body.callee(it) == Some(method));
+            let alike = calls.filter_map(|call| match &body.body[call] {
+                Expr::MethodCall { args, .. } => args.get(position).copied(),
                 _ => None,
             });
             plain(listed_in(body, local).into_iter().chain(alike).collect(), None)
@@ -156,7 +158,7 @@ fn listed_in(body: &Body<'_, '_>, local: LocalId) -> Vec<ExprId> {
 
 /// The async block that is the body of an `async fn`.
 fn own_frame(body: &Body<'_, '_>) -> Option<ExprId> {
-    Some(body.body.root).filter(|&root| body.cx.is_async_fn_body(body.site(root)))
+    Some(body.body.root).filter(|&root| is_async_fn_body(body.cx, body.site(root)))
 }
 
 fn returning(body: &Body<'_, '_>, closure: Option<ExprId>) -> Option<Meeting> {
@@ -186,10 +188,10 @@ fn object_like(body: &Body<'_, '_>, ty: Ty) -> Option<Object> {
     if cx.program.generics(principal).params.len() > 1 {
         return object_of_bounds(body, cx.as_opaque(ty)?).filter(|_| !ty.has(Flags::TYPE_PARAM));
     }
-    let associated = cx.with_supertraits(principal).into_iter().flat_map(|def| cx.program.members(def).to_vec());
+    let associated = with_supertraits(cx, principal).into_iter().flat_map(|def| cx.program.members(def).to_vec());
     let associated = associated.filter(|member| member.kind == MemberKind::Type).map(|member| {
         let value = cx.engine(body.owner).reveal(Ty::new(Kind::Projection(member.def), [ty]), body.owner);
-        let code = value.and_then(|value| cx.code(with_holes(cx, value), body.owner));
+        let code = value.and_then(|value| print::code(cx, with_holes(cx, value), body.owner));
         format!("{} = {}", member.name, code.as_deref().unwrap_or("_"))
     });
     let (path, values) = (cx.source.path_from(principal, body.owner)?, associated.collect::<Vec<_>>().join(", "));
@@ -208,7 +210,7 @@ fn object_of_trait(body: &Body<'_, '_>, principal: DefId, bounds: Vec<String>) -
 /// The traits among an opaque's bounds that are no mere markers.
 fn traits_of(body: &Body<'_, '_>, opaque: Ty) -> impl Iterator<Item = DefId> {
     let cx = body.cx;
-    cx.own_bounds(opaque).filter_map(move |bound| match bound.kind {
+    own_bounds(cx, opaque).filter_map(move |bound| match bound.kind {
         PredicateKind::Trait(def) if cx.is_lang(def, &[Lang::Sized, Lang::MetaSized]) => None,
         PredicateKind::Trait(def) => Some(def).filter(|&def| !cx.program.trait_flags(def).is_auto),
         _ => None,

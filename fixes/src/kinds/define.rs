@@ -1,6 +1,6 @@
 //! `fn make() -> Alias` becomes `#[define_opaque(Alias)] fn make() -> Alias`.
 
-use opaque_insight::Solver;
+use opaque_insight::{Solver, definers};
 use opaque_solver::{CrateId, DefId, OpaqueOrigin};
 use ra_ap_syntax::{AstNode, SyntaxKind};
 
@@ -32,7 +32,7 @@ pub(crate) fn mark_all_definers(cx: &Context<'_, '_>, krate: CrateId) -> Option<
 }
 
 fn defined_by_either_solver(cx: &Context<'_, '_>, item: DefId) -> Vec<DefId> {
-    let defined_under = |solver: Solver| cx.opaques_defined_by(item, solver).into_iter();
+    let defined_under = |solver: Solver| definers::opaques_defined_by(cx, item, solver).into_iter();
     let mut defined: Vec<DefId> = defined_under(cx.solver).collect();
     if !cx.engine(item).problems(item).is_empty() {
         defined.extend(defined_under(cx.solver.other()));

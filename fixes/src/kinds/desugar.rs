@@ -1,6 +1,8 @@
 //! `async fn f() { .. }` becomes `fn f() -> impl Future<Output = ()> + Send { async move { .. } }`, since an `async fn`
 //! has no place for a bound.
 
+use opaque_insight::captures;
+use opaque_insight::items::follows_a_trait;
 use opaque_solver::{DefId, Lang};
 use opaque_typeck::CaptureMode;
 use opaque_typeck::body::PatId;
@@ -20,8 +22,8 @@ pub(super) fn async_fn(cx: &Context<'_, '_>, edits: &mut Edits<'_>, opaque: DefI
 
     let mut returned = format!("impl {future}<Output = $0> + {bound}");
     let has_lifetimes = cx.program.generics(owner).params.iter().any(|param| param.is_lifetime());
-    if has_lifetimes && cx.edition(owner) < 2024 && !cx.follows_a_trait(opaque) {
-        let captured = cx.captured(opaque);
+    if has_lifetimes && cx.edition(owner) < 2024 && !follows_a_trait(cx, opaque) {
+        let captured = captures::captured(cx, opaque);
         returned += &format!(" + {}", naming::name(cx, edits, owner, &captured)?.use_bound(&captured));
     }
     match function.ret_type().and_then(|it| it.ty()) {

@@ -1,5 +1,6 @@
 //! `Ok(())` becomes `Ok::<_, E>(())` in an async block, whose error type `?` converts to and so does not determine.
 
+use opaque_insight::print;
 use opaque_insight::terms::gap_in;
 use opaque_solver::{Kind, Site, Ty};
 use opaque_typeck::body::{Expr, ExprId};
@@ -57,7 +58,7 @@ fn fallible_block_at(body: &Body<'_, '_>, site: Site) -> Option<(ExprId, Vec<Ty>
 /// As code, each with whether it is a guess.
 fn likely_errors(body: &Body<'_, '_>, met: &[Ty]) -> Vec<(String, bool)> {
     let (cx, owner) = (body.cx, body.owner);
-    let code = |ty: Ty| cx.code(with_holes(cx, ty), owner).filter(|_| gap_in(ty).is_none());
+    let code = |ty: Ty| print::code(cx, with_holes(cx, ty), owner).filter(|_| gap_in(ty).is_none());
     if let Some(only) = met.first().filter(|_| met.len() == 1).and_then(|&ty| code(ty)) {
         return vec![(only, false)];
     }

@@ -1,6 +1,7 @@
 //! `async { .. }` becomes `async move { .. }`, or `{ let shared = shared.clone(); async move { .. } }`.
 
-use opaque_insight::{Span, join};
+use opaque_insight::Span;
+use opaque_insight::prose::join;
 use opaque_solver::{Lang, Site};
 use opaque_typeck::CaptureMode;
 use opaque_typeck::body::{Expr, ExprId, LocalId};

@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use opaque_insight::Params;
+use opaque_insight::captures::{self, Params, narrowing};
+use opaque_insight::dependents;
+use opaque_insight::items::container;
 use opaque_insight::terms::{ELIDED, param_index, parts};
 use opaque_solver::{DefId, Flags, ItemKind, Kind, ParamKind, Ty};
 use ra_ap_syntax::ast::{self, HasGenericArgs, HasGenericParams};
@@ -26,11 +28,12 @@ impl Names {
 
 pub(super) fn name(cx: &Context<'_, '_>, edits: &mut Edits<'_>, owner: DefId, params: &Params) -> Option<Names> {
     let generics = cx.program.generics(owner);
-    let (named, unnamed): (Params, Params) = params.iter().partition(|&&index| cx.can_name_in_output(owner, index));
+    let (named, unnamed): (Params, Params) =
+        params.iter().partition(|&&index| captures::can_name_in_output(cx, owner, index));
     let mut names = Names(named.into_iter().map(|it| (it, generics.params[it as usize].name.to_string())).collect());
     let (of_impl, own): (Params, Params) = unnamed.iter().partition(|&&it| (it as usize) < generics.parent_count);
     if !of_impl.is_empty() {
-        let impl_def = cx.container(owner, ItemKind::Impl)?;
+        let impl_def = container(cx, owner, ItemKind::Impl)?;
         let (header, item) = (cx.program.impl_header(impl_def).args, cx.sources.item(impl_def)?);
         // The trait is written before the type.
         let ty = Ty::tuple(header.into_iter().skip(1).chain([header[0]]));
@@ -138,10 +141,14 @@ impl Header<'_, '_, '_> {
     /// A turbofish lists every named type parameter, so each call that has one needs a `_` for the new ones.
     fn lengthen_turbofishes(&self, edits: &mut Edits<'_>, added: usize) {
         let cx = self.cx;
-        let callers = (added > 0).then(|| cx.items_naming(self.def)).into_iter().flatten();
+        let callers = (added > 0).then(|| dependents::items_naming(cx, self.def)).into_iter().flatten();
         for body in callers.filter_map(|item| cx.body(item)) {
-            let gives_its_opaque =
-                |id| body.ty(id).into_iter().flat_map(|ty| cx.opaques_held_by(ty)).any(|it| cx.owner(it) == self.def);
+            let gives_its_opaque = |id| {
+                body.ty(id)
+                    .into_iter()
+                    .flat_map(|ty| narrowing::opaques_held_by(cx, ty))
+                    .any(|it| cx.owner(it) == self.def)
+            };
             let calls = body.exprs().filter(|&id| body.is_call(id) && gives_its_opaque(id));
             let names =
                 calls.filter_map(|id| last_name(&body.expr(id)?)).filter(|name| name.text() == cx.name(self.def));

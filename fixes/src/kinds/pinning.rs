@@ -1,6 +1,7 @@
 //! A future or stream that must be `Unpin` becomes `pin!(it)` or `Box::pin(it)`, and so does a call by which a future
 //! would contain itself.
 
+use opaque_insight::recursion;
 use opaque_insight::terms::held_parts;
 use opaque_solver::{Mutability, Site, Ty};
 use opaque_typeck::body::{Expr, ExprId, LocalId, Pat};
@@ -41,10 +42,10 @@ pub(super) fn pinnings(body: &Body<'_, '_>, site: Site, unpinned: &[Ty]) -> Vec<
 }
 
 pub(super) fn box_recursive_calls(body: &Body<'_, '_>) -> Alternatives {
-    let mut calls = body.recursive_calls();
-    calls.retain(|&id| body.is_call(id) && !body.is_boxed(id));
+    let mut calls = recursion::calls(body);
+    calls.retain(|&id| body.is_call(id) && !recursion::is_boxed(body, id));
     // Boxing this would turn an error into a stack overflow.
-    if calls.iter().any(|&id| body.always_recurses_at(id)) {
+    if calls.iter().any(|&id| recursion::is_unconditional(body, id)) {
         return Vec::new();
     }
     let awaited = calls.iter().copied().filter(|&id| body.is_awaited(id)).collect();

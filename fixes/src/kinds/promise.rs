@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use opaque_insight::{Reliance, join};
+use opaque_insight::items::{follows_a_trait, is_in_trait, own_bounds};
+use opaque_insight::leaks::reliance::Reliance;
+use opaque_insight::print::member_name;
+use opaque_insight::prose::join;
 use opaque_solver::{DefId, Kind, Lang, OpaqueOrigin, PredicateKind, Ty};
 use opaque_typeck::Leak;
 use ra_ap_syntax::AstNode;
@@ -14,7 +17,7 @@ use crate::syntax::Edits;
 
 /// `Send` whenever it leaks, and the other auto traits once a caller relies on them.
 pub(super) fn of_leaks(cx: &Context<'_, '_>, opaque: DefId, here: &Path) -> Vec<Candidate> {
-    if cx.follows_a_trait(opaque) {
+    if follows_a_trait(cx, opaque) {
         return Vec::new();
     }
     let reliance = Reliance::near(cx, opaque, here);
@@ -31,7 +34,7 @@ pub(super) fn of_leaks(cx: &Context<'_, '_>, opaque: DefId, here: &Path) -> Vec<
 /// Each is the opaque of a trait's method, and the auto trait that it lacks. An impl that writes its own bounds gets
 /// the same promise; one with an `async fn` is held to the trait's.
 pub(super) fn in_traits(cx: &Context<'_, '_>, mut lacking: Vec<(DefId, DefId)>) -> Option<Candidate> {
-    lacking.retain(|&(opaque, _)| cx.is_in_trait(opaque));
+    lacking.retain(|&(opaque, _)| is_in_trait(cx, opaque));
     lacking.sort_by_cached_key(|&(opaque, _)| cx.item_span(opaque).map(|span| span.order()));
     lacking.dedup_by_key(|&mut (opaque, _)| opaque);
     let auto_trait = lacking.first()?.1;
@@ -41,12 +44,12 @@ pub(super) fn in_traits(cx: &Context<'_, '_>, mut lacking: Vec<(DefId, DefId)>) 
         promise(cx, &mut edits, opaque, auto_trait)?;
         let of_impls = cx.engine(opaque).implementations(opaque).into_iter().filter_map(|(_, ty)| cx.as_opaque(ty));
         let is_silent = |&own: &DefId| {
-            let promises = || cx.own_bounds(cx.identity(own)).any(|it| it.kind == PredicateKind::Trait(auto_trait));
+            let promises = || own_bounds(cx, cx.identity(own)).any(|it| it.kind == PredicateKind::Trait(auto_trait));
             own != opaque && cx.origin(own) == OpaqueOrigin::Return && !promises()
         };
         of_impls.filter(is_silent).for_each(|own| _ = promise(cx, &mut edits, own, auto_trait));
     }
-    let methods = join(lacking.iter().map(|&(opaque, _)| format!("`{}`", cx.member_name(cx.owner(opaque)))));
+    let methods = join(lacking.iter().map(|&(opaque, _)| format!("`{}`", member_name(cx, cx.owner(opaque)))));
     cx.candidate(format!("promise `+ {}` in {methods}", cx.name(auto_trait)), edits)
 }
 
@@ -55,7 +58,7 @@ pub(super) fn on_associated_type(cx: &Context<'_, '_>, ty: Ty, auto_trait: DefId
     let item = (cx.is_local(def) && !cx.is_opaque(def)).then(|| cx.sources.item(def))??;
     let (name, mut edits) = (cx.source.path_from(auto_trait, def)?, Edits::default());
     bounds::add(&mut edits, item.syntax(), &name)?;
-    cx.candidate(format!("promise `+ {name}` in `{}`", cx.member_name(def)), edits)
+    cx.candidate(format!("promise `+ {name}` in `{}`", member_name(cx, def)), edits)
 }
 
 pub(super) fn on_opaque(cx: &Context<'_, '_>, opaque: DefId, auto_trait: DefId) -> Option<Candidate> {

@@ -1,6 +1,9 @@
 //! Asks a bound of a function's generic parameters, and of its generic callers' in turn: `T: Job` becomes
 //! `T: Job + Send`, or gets `where T::Future: Send`.
 
+use opaque_insight::dependents;
+use opaque_insight::items::{container, with_supertraits};
+use opaque_insight::print::{self, member_name, phrase};
 use opaque_insight::terms::{ELIDED, param_index, parts};
 use opaque_solver::{DefId, Flags, ItemKind, Kind, ParamKind, Predicate, PredicateKind, Region, Ty, Verdict};
 use ra_ap_syntax::{AstNode, SyntaxNode, ast};
@@ -22,9 +25,9 @@ pub(super) fn auto_trait(cx: &Context<'_, '_>, item: DefId, subject: Ty, auto_tr
         }
     }
     let goal =
-        format!("{}: {}", subject_code(cx, subject, item).unwrap_or_else(|| cx.phrase(subject)), cx.name(auto_trait));
+        format!("{}: {}", subject_code(cx, subject, item).unwrap_or_else(|| phrase(cx, subject)), cx.name(auto_trait));
     let callers = if edited.len() > 1 { " and its callers" } else { "" };
-    cx.candidate(format!("require `{goal}` in `{}`{callers}", cx.member_name(item)), edits)
+    cx.candidate(format!("require `{goal}` in `{}`{callers}", member_name(cx, item)), edits)
 }
 
 /// `T: 'static`. No trial sees whether callers can meet that, so it is left to the user.
@@ -34,9 +37,9 @@ pub(super) fn outlives(cx: &Context<'_, '_>, item: DefId, subject: Ty, lifetime:
         kind => kind == Kind::Region(Region::Static),
     };
     let mut edits = Edits::default();
-    bound_on(cx, &mut edits, item, subject, &cx.phrase(lifetime)).filter(|()| is_named)?;
-    let title = format!("require `{}: {}` in `{}`", cx.phrase(subject), cx.phrase(lifetime), cx.member_name(item));
-    let has_callers = cx.items_naming(item).iter().any(|&other| other != item);
+    bound_on(cx, &mut edits, item, subject, &phrase(cx, lifetime)).filter(|()| is_named)?;
+    let title = format!("require `{}: {}` in `{}`", phrase(cx, subject), phrase(cx, lifetime), member_name(cx, item));
+    let has_callers = dependents::items_naming(cx, item).iter().any(|&other| other != item);
     Some(cx.candidate(title, edits)?.guessed_if(has_callers, "its callers must then meet that bound"))
 }
 
@@ -51,7 +54,7 @@ fn callers_lacking(cx: &Context<'_, '_>, function: DefId, subject: Ty, auto_trai
             |ty: Ty| engine.prove_with_leaks(Predicate::implements(auto_trait, [ty]), caller).verdict == Verdict::Fails;
         Some((caller, given.find(|&ty| ty.has(Flags::TYPE_PARAM) && fails(ty))?))
     };
-    cx.items_naming(function).into_iter().filter_map(of_caller).collect()
+    dependents::items_naming(cx, function).into_iter().filter_map(of_caller).collect()
 }
 
 fn bound_on(cx: &Context<'_, '_>, edits: &mut Edits<'_>, item: DefId, subject: Ty, bound: &str) -> Option<()> {
@@ -59,7 +62,7 @@ fn bound_on(cx: &Context<'_, '_>, edits: &mut Edits<'_>, item: DefId, subject: T
     let is_the_parents =
         parts(&[subject], Flags::PARAM).filter_map(param_index).all(|it| (it as usize) < generics.parent_count);
     // A method may not ask more than its trait says, but its impl may.
-    let trait_impl = cx.container(item, ItemKind::Impl).filter(|&it| cx.program.impl_header(it).trait_def.is_some());
+    let trait_impl = container(cx, item, ItemKind::Impl).filter(|&it| cx.program.impl_header(it).trait_def.is_some());
     let item = match trait_impl {
         Some(impl_def) => Some(impl_def).filter(|_| is_the_parents)?,
         None => Some(item).filter(|&it| cx.program.item(it).kind == ItemKind::Fn)?,
@@ -77,14 +80,14 @@ fn bound_on(cx: &Context<'_, '_>, edits: &mut Edits<'_>, item: DefId, subject: T
 /// `T`, or `T::Name` where only one of its traits has that name.
 fn subject_code(cx: &Context<'_, '_>, subject: Ty, item: DefId) -> Option<String> {
     match (subject.kind(), subject.args().as_slice()) {
-        (Kind::Param(_), _) => cx.code(subject, item),
+        (Kind::Param(_), _) => print::code(cx, subject, item),
         (Kind::Projection(def), _) if cx.is_opaque(def) || subject.has(Flags::ERASED) => None,
         (Kind::Projection(def), &[base, ..])
             if matches!(base.kind(), Kind::Param(_)) && is_sole_of_its_name(cx, def, base, item) =>
         {
-            Some(format!("{}::{}", cx.code(base, item)?, cx.name(def)))
+            Some(format!("{}::{}", print::code(cx, base, item)?, cx.name(def)))
         }
-        (Kind::Projection(_), _) => cx.code(subject, item),
+        (Kind::Projection(_), _) => print::code(cx, subject, item),
         _ => None,
     }
 }
@@ -95,7 +98,7 @@ fn is_sole_of_its_name(cx: &Context<'_, '_>, associated: DefId, param: Ty, item:
         PredicateKind::Trait(def) => Some(def),
         _ => None,
     });
-    let members = traits.flat_map(|def| cx.with_supertraits(def)).flat_map(|def| cx.program.members(def).to_vec());
+    let members = traits.flat_map(|def| with_supertraits(cx, def)).flat_map(|def| cx.program.members(def).to_vec());
     let generics = cx.program.generics(associated);
     generics.params.len() == generics.parent_count
         && members.filter(|member| member.name == cx.program.item(associated).name).count() <= 1

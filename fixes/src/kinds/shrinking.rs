@@ -1,6 +1,6 @@
 //! Making a future smaller: `big().await` becomes `Box::pin(big()).await`, or a value's life ends before the await.
 
-use opaque_insight::LargeFuture;
+use opaque_insight::size::budget::LargeFuture;
 use opaque_solver::Site;
 use opaque_typeck::SavedValue;
 use opaque_typeck::body::Expr;
@@ -24,7 +24,7 @@ pub(crate) fn shrinkings(cx: &Context<'_, '_>, &LargeFuture { site, ty }: &Large
         };
         let with_size = |candidate: Candidate| {
             let title = format!("{}, which leaves about {bytes} bytes", candidate.title);
-            Candidate { title, ..candidate }.guessed_if(!cx.options().denies_large_futures, "the size may not matter")
+            Candidate { title, ..candidate }.guessed_if(!cx.options.denies_large_futures, "the size may not matter")
         };
         Some(candidates.into_iter().map(with_size).collect())
     };

@@ -1,7 +1,7 @@
 //! `show(*count.lock()).await` becomes `let value = *count.lock(); show(value).await`, since a temporary lives to the
 //! end of its statement.
 
-use opaque_insight::children;
+use opaque_insight::body_view::children;
 use opaque_insight::terms::held_parts;
 use opaque_solver::{Mutability, Ty};
 use opaque_typeck::body::{Expr, ExprId};

@@ -2,7 +2,8 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use opaque_insight::{BodyView, children};
+use opaque_insight::body_view::{BodyView, children};
+use opaque_insight::print;
 use opaque_typeck::body::{Expr, ExprId, Path};
 
 use crate::library;
@@ -31,7 +32,7 @@ pub(super) fn of(view: &BodyView<'_, '_>) -> Vec<Step> {
 fn detail(view: &BodyView<'_, '_>, expr: &Expr) -> String {
     match expr {
         Expr::Local(local) => local.0.to_string(),
-        Expr::Path(Path::Item { def, .. }) => view.cx.item_path(*def),
+        Expr::Path(Path::Item { def, .. }) => print::item_path(view.cx, *def),
         Expr::Path(Path::Member { name, .. }) | Expr::MethodCall { method: name, .. } => name.name.to_string(),
         Expr::Closure(closure) => format!("{} {}", closure.is_move, closure.is_async),
         Expr::Async { is_move, .. } => is_move.to_string(),
@@ -40,16 +41,12 @@ fn detail(view: &BodyView<'_, '_>, expr: &Expr) -> String {
 }
 
 fn wrapped(view: &BodyView<'_, '_>, id: ExprId) -> Option<ExprId> {
-    let (callee, inner) = match &view.body[id] {
+    let inner = match &view.body[id] {
         &Expr::Cast { value, .. } => return wrapped(view, value),
-        Expr::Call { callee, args } if args.len() == 1 => (*callee, args[0]),
+        Expr::Call { args, .. } if args.len() == 1 => args[0],
         _ => return None,
     };
-    let is_wrapper = match view.body[callee] {
-        Expr::Path(Path::Item { def, .. }) => library::is_wrapper(view.cx, def),
-        Expr::Path(Path::Member { self_ty, name }) => library::is_wrapper_of(view.cx, self_ty, name.name.as_str()),
-        _ => false,
-    };
+    let is_wrapper = view.callee(id).is_some_and(|def| library::is_wrapper(view.cx, def));
     // A wrapper moves from a place that might only have been borrowed.
     let is_place =
         matches!(view.body[inner], Expr::Local(_) | Expr::Field { .. } | Expr::Deref(_) | Expr::Index { .. });

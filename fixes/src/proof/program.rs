@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use opaque_insight::{Analysis, BodyView};
+use opaque_insight::body_view::BodyView;
+use opaque_insight::items::container;
+use opaque_insight::{Analysis, print};
 use opaque_solver::{DefId, Flags, ItemKind, Kind, Lang, OpaqueOrigin, Ty};
 use opaque_typeck::body::Expr;
 use opaque_typeck::mir::{
@@ -53,7 +55,7 @@ pub(super) enum OperationKind {
 
 impl Program {
     pub(crate) fn of(cx: &Analysis<'_>, item: DefId) -> Program {
-        let Some(view) = cx.body_view(item) else { return Program::default() };
+        let Some(view) = BodyView::of(cx, item) else { return Program::default() };
         let (engine, program) = (cx.engine(item), Program { outline: outline::of(&view), ..Program::default() });
         let mir = engine.mir(item);
         if mir.bodies.iter().any(|graph| graph.gap.is_some() || graph.locals.iter().any(|it| it.ty.has(Flags::UNKNOWN)))
@@ -138,7 +140,7 @@ impl Reader<'_, '_, '_> {
     }
 
     fn path(&mut self, def: DefId) -> String {
-        self.program.paths.entry(def).or_insert_with(|| self.view.cx.item_path(def)).clone()
+        self.program.paths.entry(def).or_insert_with(|| print::item_path(self.view.cx, def)).clone()
     }
 
     fn operation(&mut self, graph: &Body, point: Point, result: Ty, value: &Rvalue) -> Option<Operation> {
@@ -173,7 +175,7 @@ impl Reader<'_, '_, '_> {
                     return named("()".into(), "a closure", OperationKind::Call);
                 };
                 let (def, argument) = (item.def, operands.get(1).and_then(type_of));
-                let in_trait = cx.container(def, ItemKind::Trait);
+                let in_trait = container(cx, def, ItemKind::Trait);
                 let is_async = |&opaque: &DefId| cx.origin(opaque) == OpaqueOrigin::AsyncFn;
                 let kind = match cx.program.item(def).kind {
                     ItemKind::Variant => constructs,

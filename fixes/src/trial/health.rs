@@ -1,6 +1,7 @@
 //! What is wrong with one item.
 
-use opaque_insight::{Analysis, Problem, Span, leak_paths};
+use opaque_insight::leaks::leak_paths;
+use opaque_insight::{Analysis, Problem, Span, dependents, problems};
 use opaque_solver::{DefId, Gap};
 
 use super::are_alike;
@@ -30,10 +31,10 @@ impl Health {
         let gaps = engine.checked_body(item).gaps.iter().filter(is_unreported).count();
         let skipped = engine.why_skipped(item).map(|gap| gap.reason.to_string());
         let is_half_typed = cx.program.body(item).is_some_and(|body| body.has_syntax_errors);
-        let findings = cx.findings(item).into_iter();
+        let findings = problems::findings(cx, item).into_iter();
         let problems = findings.map(|it| (it.problem, it.cause.map_or(0, |cause| leak_paths(&cause).len())));
         Health {
-            problems: problems.chain(cx.choice_of_rules(item).map(|choice| (choice, 0))).collect(),
+            problems: problems.chain(problems::choice_of_rules(cx, item).map(|choice| (choice, 0))).collect(),
             unchecked: if is_half_typed { usize::MAX } else { gaps.max(skipped.is_some().into()) },
             skipped,
         }
@@ -50,7 +51,7 @@ impl Health {
 
 /// `first`, and then all that the edits may affect.
 pub(super) fn survey(cx: &Analysis<'_>, first: DefId, edited: &[Span]) -> Option<Vec<Surveyed>> {
-    let others = cx.dependents(edited).into_iter().map(|dependent| dependent.item).filter(|&item| item != first);
+    let others = dependents::of(cx, edited).into_iter().map(|dependent| dependent.item).filter(|&item| item != first);
     let surveyed = |item| {
         let whole = cx.source.item_range_with_attributes(item)?.into();
         Some(Surveyed { name: cx.item_span(item)?, whole, health: Health::of(cx, item) })

@@ -1,5 +1,6 @@
 //! What one more candidate makes of a draft.
 
+use opaque_insight::print::member_name;
 use opaque_insight::{Analysis, Cancelled, Problem, Severity, Span};
 
 use super::health::{Health, Surveyed, survey};
@@ -121,7 +122,7 @@ fn prove(cx: &Analysis<'_>, proposal: &Proposal) -> Result<(), Doubt> {
     for (item, (_, before)) in edited_items(cx, proposal).into_iter().zip(&proposal.edited) {
         let item = item.ok_or("an edited item is not found again")?;
         if let Some(gap) = cx.engine(item).why_skipped(item) {
-            return Err(format!("`{}` is not checked in full, because {}", cx.member_name(item), gap.reason));
+            return Err(format!("`{}` is not checked in full, because {}", member_name(cx, item), gap.reason));
         }
         proof::prove(before, &Program::of(cx, item), &proposal.candidate.intent)?;
     }
@@ -134,5 +135,5 @@ fn culprit_left(cx: &Analysis<'_>, proposal: &Proposal, outcome: &Outcome) -> Op
     let edited = edited_items(cx, proposal);
     let mut guilty = rest.guilty_spans().filter_map(|span| cx.source.item_at(&span.path, span.range.start));
     let item = guilty.find(|&item| edited.contains(&Some(item)))?;
-    Some(format!("another culprit is left in `{}`", cx.member_name(item)))
+    Some(format!("another culprit is left in `{}`", member_name(cx, item)))
 }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use opaque_insight::{Analysis, Edit, Problem, Span};
+use opaque_insight::size::budget;
+use opaque_insight::{Analysis, Edit, Problem, Span, problems};
 use opaque_solver::DefId;
 use rustc_hash::FxHashMap;
 
@@ -33,16 +34,16 @@ impl Proposal {
 pub(super) fn proposals(analysis: &Analysis<'_>, wanted: &Problem) -> Option<(Problem, Proposals)> {
     let (cx, Span { path, range }) = (&Context::new(analysis), &wanted.span);
     let item = cx.source.item_at(path, range.start)?;
-    let (problem, fixes) = match cx.choice_of_rules(item).filter(|choice| are_alike(choice, wanted)) {
+    let (problem, fixes) = match problems::choice_of_rules(cx, item).filter(|choice| are_alike(choice, wanted)) {
         Some(choice) => (choice, each(kinds::mark_all_definers(cx, cx.program.item(item).krate))),
         None => {
-            let alike = cx.findings(item).into_iter().filter(|finding| are_alike(&finding.problem, wanted));
+            let alike = problems::findings(cx, item).into_iter().filter(|finding| are_alike(&finding.problem, wanted));
             let distance = |it: &Problem| (it.span.range.start.abs_diff(range.start), it.message != wanted.message);
             let finding = alike.min_by_key(|finding| distance(&finding.problem))?;
             let fixes = cx.guarded(|| match &finding.cause {
                 Some(cause) => kinds::for_problem(cx, cause, item),
                 None => {
-                    let large = cx.large_futures(item).into_iter().find(|it| it.0 == finding.problem);
+                    let large = budget::large_futures(cx, item).into_iter().find(|it| it.0 == finding.problem);
                     large.map(|(_, future)| kinds::shrinkings(cx, &future)).unwrap_or_default()
                 }
             });

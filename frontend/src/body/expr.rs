@@ -4,7 +4,9 @@ use std::mem;
 
 use opaque_solver::{IntTy, Kind, Mutability, Region, Ty};
 use opaque_typeck::body::{Arm, BinaryOp, Expr, ExprId, Literal, Statement};
+use ra_ap_hir_def::expr_store::path::Path;
 use ra_ap_hir_def::hir::{self, ArithOp, AsmOptions, CmpOp, LabelId, RecordSpread, UnaryOp};
+use ra_ap_hir_def::lang_item::LangItemTarget;
 use ra_ap_hir_def::nameres::block_def_map;
 use ra_ap_hir_def::{BlockId, ModuleId};
 use ra_ap_hir_expand::MacroCallId;
@@ -78,6 +80,9 @@ impl BodyLowering<'_> {
             },
             &hir::Expr::Let { pat, expr } => Expr::Let { value: self.expr(expr), pat: self.pat(pat) },
             hir::Expr::Match { expr, arms } => {
+                if self.is_try_branch(*expr) {
+                    self.body.try_matches.push(lowered);
+                }
                 Expr::Match { scrutinee: self.expr(*expr), arms: arms.iter().map(|arm| self.arm(arm)).collect() }
             }
             &hir::Expr::Loop { body, label, .. } => {
@@ -130,6 +135,15 @@ impl BodyLowering<'_> {
         let mut children = Vec::new();
         self.source.walk_child_exprs_without_pats(id, |child| children.push(child));
         self.exprs(&children)
+    }
+
+    /// Whether this is the call of `Try::branch` that a `?` begins with.
+    fn is_try_branch(&self, id: hir::ExprId) -> bool {
+        let hir::Expr::Call { callee, .. } = self.source[id] else { return false };
+        let hir::Expr::Path(Path::LangItem(LangItemTarget::FunctionId(function), _)) = self.source[callee] else {
+            return false;
+        };
+        self.snapshot.library().is_some_and(|library| library.TryTraitBranch == Some(function))
     }
 
     fn arm(&mut self, arm: &hir::MatchArm) -> Arm {

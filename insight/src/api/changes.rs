@@ -3,12 +3,14 @@
 use opaque_solver::{Flags, Head, Kind, Predicate, PredicateKind, Region, Ty};
 use opaque_typeck::{Leak, LeakStep};
 
-use super::facts::{Facts, LANGS, captured, place_in};
+use super::facts::{self, Facts, LANGS, captured, place_in};
 use super::subjects::Subject;
 use crate::analysis::Analysis;
-use crate::describe::captures::join;
+use crate::items::{holds, own_bounds, with_supertraits};
+use crate::print::phrase;
+use crate::prose::{self, join};
 use crate::terms::{param_index, parts};
-use crate::{AUTO_TRAITS, Guarantee, Problem, PublicOpaque, Remark, Severity, Span};
+use crate::{AUTO_TRAITS, Guarantee, Problem, PublicOpaque, Remark, Severity, Span, leaks};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Change {
@@ -56,11 +58,9 @@ struct Movement {
     notes: Vec<Remark>,
 }
 
-impl Analysis<'_> {
-    pub(super) fn changes(&self, old: &PublicOpaque, subject: &Subject, span: &Span) -> Vec<Problem> {
-        let pair = Pair { cx: self, old, subject, new: self.facts(subject, Some(&old.generics)), span };
-        [pair.auto_traits(), pair.bounds(), pair.captures()].concat()
-    }
+pub(super) fn between(cx: &Analysis<'_>, old: &PublicOpaque, subject: &Subject, span: &Span) -> Vec<Problem> {
+    let pair = Pair { cx, old, subject, new: facts::of(cx, subject, Some(&old.generics)), span };
+    [pair.auto_traits(), pair.bounds(), pair.captures()].concat()
 }
 
 impl Pair<'_, '_> {
@@ -118,13 +118,14 @@ impl Pair<'_, '_> {
             (Guarantee::PerImpl, _) => plain(Change::LostAutoTrait, "no longer promises", String::new()),
             (Guarantee::No, Some(Leak::No(path))) => {
                 let mut movement = self.blamed(at, path, plain(Change::LostAutoTrait, "is no longer", String::new())?);
-                movement.notes = self.cx.way_to_culprit(path);
+                movement.notes = leaks::notes(self.cx, path);
                 Some(movement)
             }
             (Guarantee::When(bounds), Some(Leak::When(goals))) => {
                 let added = bounds.iter().filter(|it| !assumed.contains(it) && !self.old.given.contains(it));
                 let added: Vec<String> = added.cloned().collect();
-                let is_added = |goal: &&Predicate| added.contains(&self.cx.spell_condition(**goal, &self.new.names));
+                let is_added =
+                    |goal: &&Predicate| added.contains(&facts::spell_condition(self.cx, **goal, &self.new.names));
                 let goals: Vec<Predicate> = goals.iter().filter(is_added).copied().collect();
                 if goals.is_empty() {
                     let is_gain = assumed.iter().any(|it| !bounds.contains(it) && !self.new.public.given.contains(it));
@@ -137,7 +138,7 @@ impl Pair<'_, '_> {
                 let path = self.cx.engine(owner).way_to_condition(ty, within, LANGS[at], *certain.unwrap_or(&goals[0]));
                 let mut movement =
                     self.blamed(at, &path, plain(kind, "is now", format!(" only if {}", codes(&added)))?);
-                movement.notes = self.cx.steps_to_culprit(&path).0;
+                movement.notes = leaks::steps(self.cx, &path).0;
                 movement
                     .notes
                     .extend((!assumed.is_empty()).then(|| Remark::new(format!("{} was enough", codes(assumed)), None)));
@@ -152,7 +153,7 @@ impl Pair<'_, '_> {
 
     fn blamed(&self, at: usize, path: &[LeakStep], movement: Movement) -> Movement {
         let auto_trait = self.cx.program.lang_item(LANGS[at]);
-        let causes = auto_trait.map(|def| self.cx.causes_of_leak(self.subject.ty, def, path)).unwrap_or_default();
+        let causes = auto_trait.map(|def| leaks::causes(self.cx, self.subject.ty, def, path)).unwrap_or_default();
         Movement { guilt: causes.into_iter().last().map(|(cause, _, span)| Remark::new(cause, Some(span))), ..movement }
     }
 
@@ -188,8 +189,8 @@ impl Pair<'_, '_> {
     fn implements(&self, name: &str) -> Option<bool> {
         let (cx, Subject { ty, within, .. }) = (self.cx, self.subject);
         let declared =
-            self.subject.opaque.iter().flat_map(|_| cx.own_bounds(*ty)).filter_map(|bound| match bound.kind {
-                PredicateKind::Trait(def) => Some(cx.with_supertraits(def)),
+            self.subject.opaque.iter().flat_map(|_| own_bounds(cx, *ty)).filter_map(|bound| match bound.kind {
+                PredicateKind::Trait(def) => Some(with_supertraits(cx, def)),
                 _ => None,
             });
         if declared.flatten().any(|def| cx.name(def) == name) {
@@ -197,7 +198,7 @@ impl Pair<'_, '_> {
         }
         let krate = cx.program.item(*within).krate;
         let judge = |def| match cx.program.generics(def).params.len() {
-            1 if cx.holds(*ty, def, *within) => Some(true),
+            1 if holds(cx, *ty, def, *within) => Some(true),
             1 => (!ty.has(Flags::UNKNOWN) && cx.program.missing_impls(krate).is_none()).then_some(false),
             _ => {
                 let head = if self.subject.opaque.is_some() { Some(Head::Unnameable) } else { Head::of(*ty) };
@@ -224,11 +225,12 @@ impl Pair<'_, '_> {
         let held_before = if old.outlives.is_empty() { &old.captures } else { &old.outlives };
         let is_harmless =
             |lifetime: Ty| lifetime.kind() == Kind::Region(Region::Static) || is_in(held_before, lifetime);
-        let inputs = parts(&cx.inputs(subject), Flags::REGION_PARAM).filter(|ty| matches!(ty.kind(), Kind::Ref(_)));
-        let declared = cx.clauses(subject).into_iter().filter(|it| it.kind == PredicateKind::Outlives);
+        let inputs =
+            parts(&facts::inputs(cx, subject), Flags::REGION_PARAM).filter(|ty| matches!(ty.kind(), Kind::Ref(_)));
+        let declared = facts::clauses(cx, subject).into_iter().filter(|it| it.kind == PredicateKind::Outlives);
         let outlives = inputs.map(|ty| (ty.referent(), ty.args()[0])).chain(declared.map(Predicate::sides));
         let longer: Vec<Ty> = outlives.filter(|&(_, shorter)| is_harmless(shorter)).map(|(longer, _)| longer).collect();
-        let is_bounded = cx.outlived(subject).into_iter().any(is_harmless);
+        let is_bounded = facts::outlived(cx, subject).into_iter().any(is_harmless);
         let restricts = |&param: &Ty| {
             !is_bounded
                 && !is_in(held_before, param)
@@ -268,8 +270,8 @@ impl Pair<'_, '_> {
 
     fn parameter_in_prose(&self, param: Ty) -> String {
         match param_index(param).filter(|_| param.is_region() && self.subject.within == self.subject.owner) {
-            Some(index) => self.cx.lifetime_in_prose(self.subject.owner, index),
-            None => format!("`{}`", self.cx.phrase(param)),
+            Some(index) => prose::lifetime(self.cx, self.subject.owner, index),
+            None => format!("`{}`", phrase(self.cx, param)),
         }
     }
 }

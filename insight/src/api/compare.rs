@@ -5,93 +5,91 @@ use opaque_project::manifest;
 use opaque_solver::CrateId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::changes::{Change, change};
-use super::reach::UNNAMEABLE;
-use super::subjects::{DEFAULT_BODY, Subject};
+use super::changes::{self, Change, change};
+use super::reach::{self, UNNAMEABLE};
+use super::subjects::{self, DEFAULT_BODY, Subject};
 use crate::analysis::Analysis;
 use crate::{Api, ApiComparison, Guarantee, Problem, PublicOpaque, Remark, Span};
 
-impl Analysis<'_> {
-    pub(crate) fn compare_api(&self, before: &Api) -> ApiComparison {
-        let (libraries, members) = (self.libraries(), self.session.project.workspace_targets());
-        let mut comparison = ApiComparison::default();
-        for (name, opaques) in &before.crates {
-            match libraries.iter().find(|(loaded, _)| loaded == name) {
-                Some(&(_, krate)) => self.compare_crate(krate, opaques, &mut comparison),
-                None if members.iter().any(|it| it.kind.is_library() && it.name.replace('-', "_") == *name) => {
-                    comparison.absent_crates.push(name.clone());
-                }
-                None => {
-                    let root = Project::root_of(&self.session.folder).map(|root| root.join(manifest::NAME));
-                    let path = root.or_else(|| Some(self.start_of(libraries.first()?.1).path)).unwrap_or_default();
-                    let message = format!("the library `{name}` is gone from the workspace");
-                    comparison.changes.push(change(Change::Removed, Span { path, range: 0..0 }, message));
-                    comparison.removed_crates.push(name.clone());
-                }
+pub(crate) fn with_snapshot(cx: &Analysis<'_>, before: &Api) -> ApiComparison {
+    let (libraries, members) = (reach::libraries(cx), cx.project.workspace_targets());
+    let mut comparison = ApiComparison::default();
+    for (name, opaques) in &before.crates {
+        match libraries.iter().find(|(loaded, _)| loaded == name) {
+            Some(&(_, krate)) => compare_crate(cx, krate, opaques, &mut comparison),
+            None if members.iter().any(|it| it.kind.is_library() && it.name.replace('-', "_") == *name) => {
+                comparison.absent_crates.push(name.clone());
+            }
+            None => {
+                let root = Project::root_of(cx.folder).map(|root| root.join(manifest::NAME));
+                let path = root.or_else(|| Some(start_of(cx, libraries.first()?.1).path)).unwrap_or_default();
+                let message = format!("the library `{name}` is gone from the workspace");
+                comparison.changes.push(change(Change::Removed, Span { path, range: 0..0 }, message));
+                comparison.removed_crates.push(name.clone());
             }
         }
-        for (name, krate) in libraries.iter().filter(|(name, _)| !before.crates.contains_key(name)) {
-            let message = format!("the snapshot does not have the crate `{name}`, so that is not guarded yet");
-            comparison.changes.push(change(Change::Gain, self.start_of(*krate), message));
-        }
-        comparison.changes.sort_by_cached_key(|problem| (std::cmp::Reverse(problem.severity), problem.span.order()));
-        comparison
     }
+    for (name, krate) in libraries.iter().filter(|(name, _)| !before.crates.contains_key(name)) {
+        let message = format!("the snapshot does not have the crate `{name}`, so that is not guarded yet");
+        comparison.changes.push(change(Change::Gain, start_of(cx, *krate), message));
+    }
+    comparison.changes.sort_by_cached_key(|problem| (std::cmp::Reverse(problem.severity), problem.span.order()));
+    comparison
+}
 
-    fn compare_crate(&self, krate: CrateId, before: &[PublicOpaque], comparison: &mut ApiComparison) {
-        let subjects = self.subjects(krate);
-        let index = Index::of(&subjects);
-        let mut met = FxHashSet::default();
-        for old in before {
-            // Paths that led to one item may now lead to several.
-            let mut found: Vec<usize> = old.paths.iter().filter_map(|path| index.exact(path)).collect();
-            if found.is_empty() {
-                found.extend(index.similar(&old.paths[0]));
-            }
-            found.sort_unstable();
-            found.dedup();
-            if found.is_empty() {
-                comparison.changes.push(self.not_found(krate, old, &index));
-                continue;
-            }
-            comparison.compared += 1;
-            comparison.unguarded += usize::from(old.auto_traits.contains(&Guarantee::Unknown));
-            for &at in &found {
-                let span = self.place_of(&subjects[at]).unwrap_or_else(|| self.start_of(krate));
-                comparison.changes.extend(self.changes(old, &subjects[at], &span));
-            }
-            met.extend(found);
+fn compare_crate(cx: &Analysis<'_>, krate: CrateId, before: &[PublicOpaque], comparison: &mut ApiComparison) {
+    let subjects = subjects::of_crate(cx, krate);
+    let index = Index::of(&subjects);
+    let mut met = FxHashSet::default();
+    for old in before {
+        // Paths that led to one item may now lead to several.
+        let mut found: Vec<usize> = old.paths.iter().filter_map(|path| index.exact(path)).collect();
+        if found.is_empty() {
+            found.extend(index.similar(&old.paths[0]));
         }
-        for (_, new) in subjects.iter().enumerate().filter(|(at, it)| it.is_listed() && !met.contains(at)) {
-            let span = self.place_of(new).unwrap_or_else(|| self.start_of(krate));
-            comparison.changes.push(change(Change::Gain, span, format!("`{}` is a new opaque", new.path())));
+        found.sort_unstable();
+        found.dedup();
+        if found.is_empty() {
+            comparison.changes.push(not_found(cx, krate, old, &index));
+            continue;
         }
+        comparison.compared += 1;
+        comparison.unguarded += usize::from(old.auto_traits.contains(&Guarantee::Unknown));
+        for &at in &found {
+            let span = place_of(cx, &subjects[at]).unwrap_or_else(|| start_of(cx, krate));
+            comparison.changes.extend(changes::between(cx, old, &subjects[at], &span));
+        }
+        met.extend(found);
     }
+    for (_, new) in subjects.iter().enumerate().filter(|(at, it)| it.is_listed() && !met.contains(at)) {
+        let span = place_of(cx, new).unwrap_or_else(|| start_of(cx, krate));
+        comparison.changes.push(change(Change::Gain, span, format!("`{}` is a new opaque", new.path())));
+    }
+}
 
-    fn not_found(&self, krate: CrateId, old: &PublicOpaque, index: &Index<'_>) -> Problem {
-        let path = &old.paths[0];
-        let item = old.paths.iter().find_map(|path| index.exact(path.rsplit_once(" #")?.0));
-        if let Some(span) = item.and_then(|at| self.place_of(&index.subjects[at])) {
-            let message = format!("`{path}` is not compared: the returned type no longer has that opaque in it");
-            return change(Change::Unknown, span, message);
-        }
-        if let Some(gap) = self.source.missing_items(krate) {
-            let message = format!("`{path}` is not found, perhaps because {}", gap.reason);
-            return change(Change::Unknown, self.start_of(krate), message);
-        }
-        let note = "if it needs a feature or a target, select the same ones as for the snapshot";
-        let gone = change(Change::Removed, self.start_of(krate), format!("`{path}` is gone, or is no longer public"));
-        Problem { notes: vec![Remark::new(note, None)], ..gone }
+fn not_found(cx: &Analysis<'_>, krate: CrateId, old: &PublicOpaque, index: &Index<'_>) -> Problem {
+    let path = &old.paths[0];
+    let item = old.paths.iter().find_map(|path| index.exact(path.rsplit_once(" #")?.0));
+    if let Some(span) = item.and_then(|at| place_of(cx, &index.subjects[at])) {
+        let message = format!("`{path}` is not compared: the returned type no longer has that opaque in it");
+        return change(Change::Unknown, span, message);
     }
+    if let Some(gap) = cx.source.missing_items(krate) {
+        let message = format!("`{path}` is not found, perhaps because {}", gap.reason);
+        return change(Change::Unknown, start_of(cx, krate), message);
+    }
+    let note = "if it needs a feature or a target, select the same ones as for the snapshot";
+    let gone = change(Change::Removed, start_of(cx, krate), format!("`{path}` is gone, or is no longer public"));
+    Problem { notes: vec![Remark::new(note, None)], ..gone }
+}
 
-    fn place_of(&self, subject: &Subject) -> Option<Span> {
-        let own = subject.opaque.unwrap_or(subject.owner);
-        self.item_span(if self.is_local(own) { own } else { subject.within })
-    }
+fn place_of(cx: &Analysis<'_>, subject: &Subject) -> Option<Span> {
+    let own = subject.opaque.unwrap_or(subject.owner);
+    cx.item_span(if cx.is_local(own) { own } else { subject.within })
+}
 
-    fn start_of(&self, krate: CrateId) -> Span {
-        Span { path: self.source.crate_info(krate).root_file.unwrap_or_default(), range: 0..0 }
-    }
+fn start_of(cx: &Analysis<'_>, krate: CrateId) -> Span {
+    Span { path: cx.source.crate_info(krate).root_file.unwrap_or_default(), range: 0..0 }
 }
 
 struct Index<'a> {
@@ -101,9 +99,9 @@ struct Index<'a> {
 
 impl<'a> Index<'a> {
     fn of(subjects: &'a [Subject]) -> Self {
-        let routes =
-            subjects.iter().enumerate().flat_map(|(at, it)| it.routes.iter().map(move |route| (&*route.path, at)));
-        Index { subjects, by_path: routes.collect() }
+        let paths =
+            subjects.iter().enumerate().flat_map(|(at, it)| it.paths.iter().map(move |public| (&*public.path, at)));
+        Index { subjects, by_path: paths.collect() }
     }
 
     fn exact(&self, path: &str) -> Option<usize> {

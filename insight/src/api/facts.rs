@@ -1,12 +1,14 @@
 //! What callers can rely on of one subject, in words that depend on nothing but its signature and its auto traits.
 
-use opaque_solver::{DefId, Flags, ItemKind, Kind, Lang, MemberKind, Param, Predicate, PredicateKind, Symbol, Ty};
+use opaque_solver::{DefId, Flags, ItemKind, Kind, Lang, Param, Predicate, PredicateKind, Symbol, Ty};
 use opaque_typeck::{Leak, PANICKED};
 
 use super::subjects::Subject;
 use crate::analysis::Analysis;
+use crate::items::{has_self_parameter, own_bounds};
+use crate::print::{self, member_name};
 use crate::terms::{anonymous_site, gap_in, outward_parts, param_index, parts};
-use crate::{Guarantee, PublicOpaque, Remark};
+use crate::{Guarantee, PublicOpaque, Remark, spans};
 
 /// In the order of [`AUTO_TRAITS`](crate::AUTO_TRAITS).
 pub(super) const LANGS: [Lang; 5] = [Lang::Send, Lang::Sync, Lang::Unpin, Lang::UnwindSafe, Lang::RefUnwindSafe];
@@ -46,146 +48,131 @@ pub(super) fn place_in(capture: &str) -> Option<&str> {
     Some(capture.strip_prefix('\'')?.split_once(" of ")?.1)
 }
 
-impl Analysis<'_> {
-    /// With the names that a snapshot has for the type parameters, if it has as many.
-    pub(super) fn facts(&self, subject: &Subject, names_before: Option<&[String]>) -> Facts {
-        let mut names = self.names(subject);
-        for (before, (_, name)) in
-            names_before.filter(|it| it.len() == names.types.len()).into_iter().flatten().zip(&mut names.types)
-        {
-            *name = Symbol::new(before);
-        }
-        let leaks =
-            LANGS.map(|lang| self.guarded(|| self.engine(subject.owner).leak(subject.ty, subject.within, lang)));
-        let answers = leaks.each_ref().map(|leak| self.guarantee(subject, leak.as_ref(), &names));
-        let spelled = |params: Vec<Ty>| {
-            let spell = |param: Ty| {
-                let name = self.stable_type(names.apply(param));
-                let places: Vec<_> = names.places_of(param).map(|place| format!("{name} of {place}")).collect();
-                if places.is_empty() { vec![name] } else { places }
-            };
-            sorted(params.into_iter().flat_map(spell))
-        };
-        let public = PublicOpaque {
-            paths: subject.routes.iter().filter(|it| !it.is_hidden).map(|it| it.path.clone()).collect(),
-            generics: names.types.iter().map(|(_, name)| name.to_string()).collect(),
-            given: sorted(self.given(subject).into_iter().map(|it| self.spell_condition(it, &names))),
-            bounds: sorted(subject.opaque.iter().flat_map(|_| self.stable_bounds(names.apply(subject.ty)))),
-            captures: spelled(captured(subject)),
-            outlives: spelled(self.outlived(subject)),
-            auto_traits: answers.clone().map(|answer| answer.unwrap_or(Guarantee::Unknown)),
-        };
-        Facts { public, gaps: answers.map(Result::err), leaks, names }
+/// With the names that a snapshot has for the type parameters, if it has as many.
+pub(super) fn of(cx: &Analysis<'_>, subject: &Subject, names_before: Option<&[String]>) -> Facts {
+    let mut names = parameter_names(cx, subject);
+    for (before, (_, name)) in
+        names_before.filter(|it| it.len() == names.types.len()).into_iter().flatten().zip(&mut names.types)
+    {
+        *name = Symbol::new(before);
     }
+    let leaks = LANGS.map(|lang| cx.guarded(|| cx.engine(subject.owner).leak(subject.ty, subject.within, lang)));
+    let answers = leaks.each_ref().map(|leak| guarantee(cx, subject, leak.as_ref(), &names));
+    let spelled = |params: Vec<Ty>| {
+        let spell = |param: Ty| {
+            let name = print::stable_type(cx, names.apply(param));
+            let places: Vec<_> = names.places_of(param).map(|place| format!("{name} of {place}")).collect();
+            if places.is_empty() { vec![name] } else { places }
+        };
+        sorted(params.into_iter().flat_map(spell))
+    };
+    let public = PublicOpaque {
+        paths: subject.paths.iter().filter(|it| !it.is_hidden).map(|it| it.path.clone()).collect(),
+        generics: names.types.iter().map(|(_, name)| name.to_string()).collect(),
+        given: sorted(given(cx, subject).into_iter().map(|it| spell_condition(cx, it, &names))),
+        bounds: sorted(subject.opaque.iter().flat_map(|_| print::stable_bounds(cx, names.apply(subject.ty)))),
+        captures: spelled(captured(subject)),
+        outlives: spelled(outlived(cx, subject)),
+        auto_traits: answers.clone().map(|answer| answer.unwrap_or(Guarantee::Unknown)),
+    };
+    Facts { public, gaps: answers.map(Result::err), leaks, names }
+}
 
-    fn guarantee(&self, subject: &Subject, leak: Option<&Leak>, names: &Names) -> Result<Guarantee, Remark> {
-        let is_declaration = subject.opaque.is_some() && matches!(subject.ty.kind(), Kind::Projection(_));
-        match leak.ok_or_else(|| Remark::new(PANICKED, None))? {
-            Leak::Promised => Ok(Guarantee::Yes),
-            _ if is_declaration => Ok(Guarantee::PerImpl),
-            Leak::Yes => Ok(Guarantee::Yes),
-            Leak::No(_) => Ok(Guarantee::No),
-            Leak::Unknown(gap) => Err(self.reason(*gap)),
-            Leak::When(bounds) => {
-                let is_private = |ty: Ty| anonymous_site(ty).is_some() || matches!(ty.kind(), Kind::Opaque(_));
-                if let Some(bound) = bounds.iter().find(|it| outward_parts(it.as_tuple()).any(is_private)) {
-                    let why = format!("it depends on `{}`, which callers cannot write", self.goal(*bound));
-                    return Err(Remark::new(why, None));
-                }
-                if let Some(gap) = bounds.iter().find_map(|it| gap_in(it.as_tuple())) {
-                    return Err(self.reason(gap));
-                }
-                let given = Vec::from_iter(self.given(subject).into_iter().map(|it| self.spell_condition(it, names)));
-                let open =
-                    sorted(bounds.iter().map(|&it| self.spell_condition(it, names)).filter(|it| !given.contains(it)));
-                Ok(if open.is_empty() { Guarantee::Yes } else { Guarantee::When(open) })
+fn guarantee(cx: &Analysis<'_>, subject: &Subject, leak: Option<&Leak>, names: &Names) -> Result<Guarantee, Remark> {
+    let is_declaration = subject.opaque.is_some() && matches!(subject.ty.kind(), Kind::Projection(_));
+    match leak.ok_or_else(|| Remark::new(PANICKED, None))? {
+        Leak::Promised => Ok(Guarantee::Yes),
+        _ if is_declaration => Ok(Guarantee::PerImpl),
+        Leak::Yes => Ok(Guarantee::Yes),
+        Leak::No(_) => Ok(Guarantee::No),
+        Leak::Unknown(gap) => Err(spans::of_gap(cx, *gap)),
+        Leak::When(bounds) => {
+            let is_private = |ty: Ty| anonymous_site(ty).is_some() || matches!(ty.kind(), Kind::Opaque(_));
+            if let Some(bound) = bounds.iter().find(|it| outward_parts(it.as_tuple()).any(is_private)) {
+                let why = format!("it depends on `{}`, which callers cannot write", print::goal(cx, *bound));
+                return Err(Remark::new(why, None));
             }
+            if let Some(gap) = bounds.iter().find_map(|it| gap_in(it.as_tuple())) {
+                return Err(spans::of_gap(cx, gap));
+            }
+            let given = Vec::from_iter(given(cx, subject).into_iter().map(|it| spell_condition(cx, it, names)));
+            let open = sorted(bounds.iter().map(|&it| spell_condition(cx, it, names)).filter(|it| !given.contains(it)));
+            Ok(if open.is_empty() { Guarantee::Yes } else { Guarantee::When(open) })
+        }
+    }
+}
+
+/// `T: Send`. What a trait's method returns is named in return type notation: `<S as Source>::next(..): Send`.
+pub(super) fn spell_condition(cx: &Analysis<'_>, bound: Predicate, names: &Names) -> String {
+    let bound = bound.map(|ty| names.apply(ty.erase_regions()));
+    let ty = bound.self_ty();
+    let Some(method) = cx.as_opaque(ty).map(|opaque| cx.owner(opaque)) else { return print::stable_goal(cx, bound) };
+    let nth = cx.program.declared_opaques(method).iter().position(|&it| Some(it) == ty.def()).unwrap_or(0);
+    let suffix = if nth == 0 { String::new() } else { format!(" #{nth}") };
+    let (self_ty, method) = (print::stable_type(cx, ty.args()[0]), member_name(cx, method));
+    let (trait_name, method) = method.split_once("::").unwrap_or_default();
+    format!("<{self_ty} as {trait_name}>::{method}(..){suffix}: {}", print::stable_bound(cx, bound))
+}
+
+pub(super) fn clauses(cx: &Analysis<'_>, subject: &Subject) -> Vec<Predicate> {
+    let own = cx.program.predicates(subject.owner);
+    let of_impl = subject.through.map(|it| cx.program.predicates(it)).unwrap_or_default();
+    let written = own.iter().map(|it| it.subst(&subject.args)).chain(of_impl.iter().copied());
+    cx.engine(subject.owner).elaborate(written)
+}
+
+fn given(cx: &Analysis<'_>, subject: &Subject) -> Vec<Predicate> {
+    let is_auto = |def: DefId| cx.is_lang(def, &LANGS);
+    let mut clauses = clauses(cx, subject);
+    clauses.retain(|it| matches!(it.kind, PredicateKind::Trait(def) if is_auto(def)) && it.args.has(Flags::TYPE_PARAM));
+    clauses
+}
+
+pub(super) fn outlived(cx: &Analysis<'_>, subject: &Subject) -> Vec<Ty> {
+    let bounds = subject.opaque.iter().flat_map(|_| own_bounds(cx, subject.ty));
+    bounds.filter(|bound| bound.kind == PredicateKind::Outlives).map(|bound| bound.sides().1).collect()
+}
+
+pub(super) fn inputs(cx: &Analysis<'_>, subject: &Subject) -> Vec<Ty> {
+    match cx.program.item(subject.owner).kind {
+        ItemKind::Fn => cx.program.signature(subject.owner).inputs.subst(&subject.args).to_vec(),
+        _ => Vec::new(),
+    }
+}
+
+/// Callers know a parameter by where it stands, so neither its name nor the order of declaration matters.
+fn parameter_names(cx: &Analysis<'_>, subject: &Subject) -> Names {
+    let Subject { owner, args, through, .. } = *subject;
+    let inherited = cx.program.generics(owner).parent_count;
+    let header = through.map_or(&args.as_slice()[..inherited], |it| cx.program.impl_header(it).args.as_slice());
+    let inputs = inputs(cx, subject);
+
+    let mut places = Vec::new();
+    let mut add = |place: String, lifetimes: Vec<Ty>| {
+        let numbered = |nth: usize| if nth == 1 { place.clone() } else { format!("{place} #{nth}") };
+        places.extend(lifetimes.into_iter().zip((1..).map(numbered)));
+    };
+    let of_header = lifetimes_in(header);
+    add("Self".to_owned(), of_header.clone());
+    for (nth, &input) in (usize::from(!has_self_parameter(cx, owner))..).zip(&inputs) {
+        let lifetimes = lifetimes_in(&[input]);
+        match nth {
+            0 => add("self".to_owned(), borrows_of_receiver(lifetimes, &of_header)),
+            _ => add(format!("argument {nth}"), lifetimes),
         }
     }
 
-    /// `T: Send`. What a trait's method returns is named in return type notation: `<S as Source>::next(..): Send`.
-    pub(super) fn spell_condition(&self, bound: Predicate, names: &Names) -> String {
-        let bound = bound.map(|ty| names.apply(ty.erase_regions()));
-        let ty = bound.self_ty();
-        let Some(method) = self.as_opaque(ty).map(|opaque| self.owner(opaque)) else { return self.stable_goal(bound) };
-        let nth = self.program.declared_opaques(method).iter().position(|&it| Some(it) == ty.def()).unwrap_or(0);
-        let suffix = if nth == 0 { String::new() } else { format!(" #{nth}") };
-        let (self_ty, method) = (self.stable_type(ty.args()[0]), self.member_name(method));
-        let (trait_name, method) = method.split_once("::").unwrap_or_default();
-        format!("<{self_ty} as {trait_name}>::{method}(..){suffix}: {}", self.stable_bound(bound))
-    }
-
-    pub(super) fn clauses(&self, subject: &Subject) -> Vec<Predicate> {
-        let own = self.program.predicates(subject.owner);
-        let of_impl = subject.through.map(|it| self.program.predicates(it)).unwrap_or_default();
-        let written = own.iter().map(|it| it.subst(&subject.args)).chain(of_impl.iter().copied());
-        self.engine(subject.owner).elaborate(written)
-    }
-
-    fn given(&self, subject: &Subject) -> Vec<Predicate> {
-        let is_auto = |def: DefId| self.is_lang(def, &LANGS);
-        let mut clauses = self.clauses(subject);
-        clauses.retain(|it| {
-            matches!(it.kind, PredicateKind::Trait(def) if is_auto(def)) && it.args.has(Flags::TYPE_PARAM)
+    let mut types: Vec<(u32, Symbol)> = Vec::new();
+    let mut written = Vec::new();
+    for part in parts(&[header, &inputs, &args].concat(), Flags::TYPE_PARAM) {
+        let Kind::Param(Param { index, name }) = part.kind() else { continue };
+        written.push(name);
+        types.push(match written.iter().filter(|&&it| it == name).count() {
+            1 => (index, name),
+            nth => (index, Symbol::new(&format!("{name} #{nth}"))),
         });
-        clauses
     }
-
-    pub(super) fn outlived(&self, subject: &Subject) -> Vec<Ty> {
-        let bounds = subject.opaque.iter().flat_map(|_| self.own_bounds(subject.ty));
-        bounds.filter(|bound| bound.kind == PredicateKind::Outlives).map(|bound| bound.sides().1).collect()
-    }
-
-    pub(super) fn inputs(&self, subject: &Subject) -> Vec<Ty> {
-        match self.program.item(subject.owner).kind {
-            ItemKind::Fn => self.program.signature(subject.owner).inputs.subst(&subject.args).to_vec(),
-            _ => Vec::new(),
-        }
-    }
-
-    /// Callers know a parameter by where it stands, so neither its name nor the order of declaration matters.
-    fn names(&self, subject: &Subject) -> Names {
-        let Subject { owner, args, through, .. } = *subject;
-        let inherited = self.program.generics(owner).parent_count;
-        let header = through.map_or(&args.as_slice()[..inherited], |it| self.program.impl_header(it).args.as_slice());
-        let inputs = self.inputs(subject);
-        let members = self.program.item(owner).parent.map(|it| self.program.members(it)).unwrap_or_default();
-        let has_receiver = members.iter().any(|it| it.def == owner && it.kind == MemberKind::Method);
-
-        let mut places = Vec::new();
-        let mut add = |place: String, lifetimes: Vec<Ty>| {
-            let numbered = |nth: usize| if nth == 1 { place.clone() } else { format!("{place} #{nth}") };
-            places.extend(lifetimes.into_iter().zip((1..).map(numbered)));
-        };
-        let of_header = lifetimes_in(header);
-        add("Self".to_owned(), of_header.clone());
-        for (nth, &input) in (usize::from(!has_receiver)..).zip(&inputs) {
-            let lifetimes = lifetimes_in(&[input]);
-            match nth {
-                0 => add("self".to_owned(), self.borrows_of_receiver(lifetimes, &of_header)),
-                _ => add(format!("argument {nth}"), lifetimes),
-            }
-        }
-
-        let mut types: Vec<(u32, Symbol)> = Vec::new();
-        let mut written = Vec::new();
-        for part in parts(&[header, &inputs, &args].concat(), Flags::TYPE_PARAM) {
-            let Kind::Param(Param { index, name }) = part.kind() else { continue };
-            written.push(name);
-            types.push(match written.iter().filter(|&&it| it == name).count() {
-                1 => (index, name),
-                nth => (index, Symbol::new(&format!("{name} #{nth}"))),
-            });
-        }
-        Names { types, places }
-    }
-
-    /// The lifetimes in the type of `self`, less those at its end that belong to `Self`.
-    fn borrows_of_receiver(&self, mut lifetimes: Vec<Ty>, of_header: &[Ty]) -> Vec<Ty> {
-        let shared = (0..=of_header.len()).rfind(|&count| lifetimes.ends_with(&of_header[..count])).unwrap_or(0);
-        lifetimes.truncate(lifetimes.len() - shared);
-        lifetimes
-    }
+    Names { types, places }
 }
 
 /// The generic parameters that the type mentions.
@@ -202,4 +189,11 @@ fn lifetimes_in(types: &[Ty]) -> Vec<Ty> {
 
 fn sorted(texts: impl Iterator<Item = String>) -> Vec<String> {
     std::collections::BTreeSet::from_iter(texts).into_iter().collect()
+}
+
+/// The lifetimes in the type of `self`, less those at its end that belong to `Self`.
+fn borrows_of_receiver(mut lifetimes: Vec<Ty>, of_header: &[Ty]) -> Vec<Ty> {
+    let shared = (0..=of_header.len()).rfind(|&count| lifetimes.ends_with(&of_header[..count])).unwrap_or(0);
+    lifetimes.truncate(lifetimes.len() - shared);
+    lifetimes
 }

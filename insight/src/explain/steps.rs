@@ -7,7 +7,8 @@ use opaque_typeck::{LeakStep, Via};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
-use crate::{Outcome, ProofStep, ProofStepKind, Remark, Span};
+use crate::print::{self, phrase};
+use crate::{Outcome, ProofStep, ProofStepKind, Remark, Span, prose, spans};
 
 /// A goal and its candidates take two levels.
 const GOAL_DEPTH: usize = 22;
@@ -32,7 +33,7 @@ pub(super) struct ProofTreeBuilder<'a, 'db> {
 #[derive(Clone, Copy)]
 struct Bearing {
     depth: usize,
-    /// It lies on the way to an error, if it does not hold.
+    /// It leads to an error, if it does not hold.
     is_blamed: bool,
     /// Every candidate above it was the one chosen, so what it defines stands.
     is_in_effect: bool,
@@ -65,7 +66,7 @@ impl<'a, 'db> ProofTreeBuilder<'a, 'db> {
         let failing = |goal: Predicate, why: &str, site: Option<Site>| {
             step(
                 ProofStepKind::Goal,
-                format!("`{}`{why}", cx.goal(goal)),
+                format!("`{}`{why}", print::goal(cx, goal)),
                 Outcome::Fails,
                 site.and_then(|it| cx.span(it)),
             )
@@ -76,7 +77,9 @@ impl<'a, 'db> ProofTreeBuilder<'a, 'db> {
                 Via::Forgotten(bound) => {
                     failing(bound, ", for all lifetimes: rustc forgets those of what a future saves", None)
                 }
-                Via::HiddenType(opaque) => failing(goal, &format!(": the hidden type of {}", cx.title(opaque)), None),
+                Via::HiddenType(opaque) => {
+                    failing(goal, &format!(": the hidden type of {}", prose::opaque(cx, opaque)), None)
+                }
                 Via::HeldAcrossAwait { site, .. } => {
                     failing(goal, ": the future saves this across an await", Some(site))
                 }
@@ -149,7 +152,7 @@ impl<'a, 'db> ProofTreeBuilder<'a, 'db> {
             PredicateKind::NormalizesTo => ": the first must stand for the second",
             _ => "",
         };
-        let text = format!("{prefix}`{}`{meaning}", self.cx.goal(proof.goal));
+        let text = format!("{prefix}`{}`{meaning}", print::goal(self.cx, proof.goal));
         with_children(ProofStep { is_decisive, ..step(ProofStepKind::Goal, text, outcome, None) }, children)
     }
 
@@ -160,7 +163,7 @@ impl<'a, 'db> ProofTreeBuilder<'a, 'db> {
             let is_news = bearing.is_in_effect && self.defined.insert((opaque, hidden));
             let is_final = !self.is_rejected && !hidden.has(Flags::TYPE_VAR | Flags::UNKNOWN);
             let is_decisive = is_news && is_final && opaque.def() == Some(self.opaque);
-            let (opaque, hidden) = (self.cx.phrase(opaque), self.cx.phrase(hidden));
+            let (opaque, hidden) = (phrase(self.cx, opaque), phrase(self.cx, hidden));
             let text = match (hidden.as_str(), is_news) {
                 ("_", _) => format!("the hidden type of `{opaque}` is still to be inferred"),
                 (_, true) => format!("the hidden type of `{opaque}` is now `{hidden}`"),
@@ -174,7 +177,7 @@ impl<'a, 'db> ProofTreeBuilder<'a, 'db> {
         let nested = candidate.nested.iter().filter(|nested| seen.insert((nested.goal, nested.verdict)));
         children.extend(nested.map(|nested| self.goal(nested, inner)));
         let (text, source) = self.rule(candidate.source);
-        let span = source.and_then(|def| self.cx.openable_span(def));
+        let span = source.and_then(|def| spans::openable(self.cx, def));
         with_children(step(ProofStepKind::Candidate, text, outcome(candidate.verdict), span), children)
     }
 
@@ -183,18 +186,20 @@ impl<'a, 'db> ProofTreeBuilder<'a, 'db> {
         let cx = self.cx;
         let plain = |text: &str| (text.to_owned(), None);
         match source {
-            Source::Impl(def) => (format!("`{}`", cx.impl_header(def)), Some(def)),
-            Source::WhereClause(clause) => (format!("the where-clause `{}`", cx.goal(clause)), None),
-            Source::AliasBound(bound) => (format!("the declared bound `{}`", cx.goal(bound)), bound.self_ty().def()),
-            Source::Object(bound) => (format!("the bound `{}` of the `dyn` type", cx.goal(bound)), None),
+            Source::Impl(def) => (format!("`{}`", print::impl_header(cx, def)), Some(def)),
+            Source::WhereClause(clause) => (format!("the where-clause `{}`", print::goal(cx, clause)), None),
+            Source::AliasBound(bound) => {
+                (format!("the declared bound `{}`", print::goal(cx, bound)), bound.self_ty().def())
+            }
+            Source::Object(bound) => (format!("the bound `{}` of the `dyn` type", print::goal(cx, bound)), None),
             Source::Builtin => plain("the language's own impl"),
             Source::AutoTraitParts => plain("an auto trait holds when it does for every part"),
             Source::AutoTraitLeak(def) => {
-                (format!("the auto trait leaks from the hidden type of {}", cx.title(def)), Some(def))
+                (format!("the auto trait leaks from the hidden type of {}", prose::opaque(cx, def)), Some(def))
             }
             Source::NormalizedSelfType => plain("find what the type stands for, and try the candidates of that"),
             Source::BoundsOfUnknownHiddenType(def) => {
-                (format!("the bounds of {}, while its hidden type is unknown", cx.title(def)), Some(def))
+                (format!("the bounds of {}, while its hidden type is unknown", prose::opaque(cx, def)), Some(def))
             }
             Source::NormalizeLeft => plain("see whether the left side stands for the right"),
             Source::NormalizeRight => plain("see whether the right side stands for the left"),
@@ -203,8 +208,10 @@ impl<'a, 'db> ProofTreeBuilder<'a, 'db> {
             Source::UnconstrainedTerm => {
                 plain("find what it stands for without looking at the other side, then compare")
             }
-            Source::DefineOpaque(def) => (format!("this is the defining scope of {}", cx.title(def)), Some(def)),
-            Source::RevealOpaque(def) => (format!("reveal the hidden type of {}", cx.title(def)), Some(def)),
+            Source::DefineOpaque(def) => {
+                (format!("this is the defining scope of {}", prose::opaque(cx, def)), Some(def))
+            }
+            Source::RevealOpaque(def) => (format!("reveal the hidden type of {}", prose::opaque(cx, def)), Some(def)),
             Source::Rigid => plain("it is rigid here: a type of its own, which stands for no other"),
             Source::Equate => plain("make the two types equal"),
             Source::Unknowable => plain("another crate may add an impl"),
@@ -221,10 +228,13 @@ impl<'a, 'db> ProofTreeBuilder<'a, 'db> {
             }
             Verdict::Ambiguous(MaybeCause::Inference) => "too little is inferred to choose a candidate".into(),
             Verdict::Ambiguous(MaybeCause::HiddenTypeUnknown(def)) => {
-                format!("the hidden type of {} is not known yet", self.cx.title(def))
+                format!("the hidden type of {} is not known yet", prose::opaque(self.cx, def))
             }
             Verdict::Ambiguous(MaybeCause::AutoTraitCycle(def)) => {
-                format!("the hidden type of {} cannot be asked for while it is being inferred", self.cx.title(def))
+                format!(
+                    "the hidden type of {} cannot be asked for while it is being inferred",
+                    prose::opaque(self.cx, def)
+                )
             }
             Verdict::Ambiguous(MaybeCause::Overflow) => "the goal recurses past the solver's limit".into(),
         })

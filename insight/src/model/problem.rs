@@ -1,5 +1,8 @@
-//! What is wrong, and how to mend it.
+//! What is wrong, and how to fix it.
 
+use std::path::{Path, PathBuf};
+
+use opaque_typeck::PANICKED;
 use serde::{Deserialize, Serialize};
 
 use crate::{Remark, Solver, Span};
@@ -29,6 +32,35 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Says that a whole file went unchecked, lest it seem to have no problems.
+    pub fn of_panic(path: &Path) -> Problem {
+        let span = Span { path: path.to_owned(), range: 0..0 };
+        Problem::general(span, Severity::Warning, "panic", format!("this file is not checked, because {PANICKED}"))
+    }
+
+    /// For where only problems can be listed.
+    pub fn of_skipped_body(why: &Remark) -> Option<Problem> {
+        Some(Problem::general(why.span.clone()?, Severity::Error, "skipped", why.text.clone()))
+    }
+
+    /// One that is no solver's error.
+    pub(crate) fn general(span: Span, severity: Severity, code: &str, message: String) -> Problem {
+        let (solvers, notes, guilty_lines, fixes) = Default::default();
+        let code = Some(code.to_owned());
+        Problem {
+            span,
+            severity,
+            code,
+            solvers,
+            breaks_under_next: false,
+            message,
+            label: None,
+            notes,
+            guilty_lines,
+            fixes,
+        }
+    }
+
     pub fn guilty_spans(&self) -> impl Iterator<Item = &Span> {
         self.guilty_lines.iter().filter_map(|line| line.span.as_ref())
     }
@@ -61,7 +93,7 @@ pub struct Edit {
 
 #[derive(Clone, Debug)]
 pub struct CheckedFile {
-    pub path: std::path::PathBuf,
+    pub path: PathBuf,
     pub problems: Vec<Problem>,
     pub coverage: Coverage,
 }

@@ -2,8 +2,9 @@
 
 use opaque_solver::{Args, DefId, Kind, Lang, Predicate, PredicateKind, Region, Ty};
 
-use super::types::Writer;
-use super::{Doc, Style};
+use super::doc::Doc;
+use super::writer::{Style, Writer};
+use crate::items::{inherits, own_bounds};
 use crate::terms::ELIDED;
 
 const CALL_TRAITS: [Lang; 6] =
@@ -19,14 +20,14 @@ struct TraitBound {
 impl Writer<'_, '_> {
     pub(super) fn impl_trait(&mut self, opaque: Ty) -> Doc {
         let mut bounds = self.traits_of(opaque);
-        for outlives in self.cx.own_bounds(opaque).filter(|bound| bound.kind == PredicateKind::Outlives) {
+        for outlives in own_bounds(self.cx, opaque).filter(|bound| bound.kind == PredicateKind::Outlives) {
             bounds.push(self.under_binder(&[], |this| this.ty(outlives.sides().1)));
         }
         self.not_code(docs!["impl ", Doc::sum(bounds)])
     }
 
     pub(super) fn traits_of(&mut self, opaque: Ty) -> Vec<Doc> {
-        let own: Vec<Predicate> = self.cx.own_bounds(opaque).collect();
+        let own: Vec<Predicate> = own_bounds(self.cx, opaque).collect();
         let is_sized = |bound: &TraitBound| self.cx.is_lang(bound.def, &[Lang::Sized]);
         let is_implied = |bound: &TraitBound| self.cx.is_lang(bound.def, &[Lang::MetaSized, Lang::PointeeSized]);
         let (sized, mut traits): (Vec<_>, Vec<_>) = self.group(&own).into_iter().partition(is_sized);
@@ -75,7 +76,7 @@ impl Writer<'_, '_> {
             let Some(owner) = self.cx.program.item(name).parent else { continue };
             let same_args = |bound: &TraitBound| predicate.args.starts_with(&bound.args);
             let closeness = |bound: &TraitBound| (same_args(bound), bound.def == owner);
-            let heirs = traits.iter_mut().rev().filter(|bound| self.cx.inherits(bound.def, owner));
+            let heirs = traits.iter_mut().rev().filter(|bound| inherits(self.cx, bound.def, owner));
             if let Some(bound) = heirs.max_by_key(|bound| closeness(bound)) {
                 bound.constraints.push((name, predicate.args));
             }

@@ -1,5 +1,10 @@
 //! Text with the places where it may break, laid out as rustfmt lays out a type.
 
+/// A sequence of texts and docs.
+macro_rules! docs {
+    ($($part:expr),* $(,)?) => { $crate::print::doc::Doc::Sequence(vec![$($crate::print::doc::Doc::from($part)),*]) };
+}
+
 const INDENT: usize = 4;
 
 #[derive(Clone, Debug)]

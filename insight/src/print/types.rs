@@ -1,64 +1,15 @@
 //! The spelling of each kind of type.
 
 use opaque_solver::{
-    Args, DefId, Flags, FnHeader, Kind, Mutability, Param, ParamKind, Region, Scalar, Site, Sort, Symbol, Ty,
+    Args, DefId, FnHeader, Kind, Mutability, Param, ParamKind, Region, Scalar, Site, Sort, Symbol, Ty,
 };
 
-use super::names::Qualified;
-use super::{Doc, Style, Written};
-use crate::analysis::Analysis;
-use crate::terms::{ELIDED, parts};
+use super::doc::Doc;
+use super::writer::{Style, Writer, position};
+use crate::items::{alias_naming, is_async_fn_body, is_closure};
+use crate::terms::ELIDED;
 
-pub(super) struct Writer<'a, 'db> {
-    pub(super) cx: &'a Analysis<'db>,
-    pub(super) style: Style,
-    pub(super) qualified: &'a Qualified,
-    /// The items named so far, outermost first.
-    pub(super) named: Vec<DefId>,
-    /// Whether all that was written so far can stand in source code.
-    pub(super) is_code: bool,
-    depth_left: usize,
-    written: usize,
-    is_cut_short: bool,
-    free_lifetimes: Vec<Symbol>,
-    /// For each binder entered, the index and name of its lifetimes.
-    binders: Vec<Vec<(u32, Symbol)>>,
-}
-
-impl<'a, 'db> Writer<'a, 'db> {
-    pub(super) fn new(
-        cx: &'a Analysis<'db>,
-        style: Style,
-        depth: usize,
-        qualified: &'a Qualified,
-        terms: &[Ty],
-    ) -> Self {
-        let lifetime_name = |ty: Ty| match ty.kind() {
-            Kind::Region(Region::Param(param)) => Some(param.name),
-            _ => None,
-        };
-        Writer {
-            cx,
-            style,
-            qualified,
-            named: Vec::new(),
-            is_code: true,
-            depth_left: depth,
-            written: 0,
-            is_cut_short: false,
-            free_lifetimes: parts(terms, Flags::REGION_PARAM).filter_map(lifetime_name).collect(),
-            binders: Vec::new(),
-        }
-    }
-
-    pub(super) fn is_within_budget(&self) -> bool {
-        self.written <= self.style.budget()
-    }
-
-    pub(super) fn finish<T>(self, value: T) -> Written<T> {
-        Written { value, is_cut_short: self.is_cut_short, is_code: self.is_code, named: self.named }
-    }
-
+impl Writer<'_, '_> {
     pub(super) fn ty(&mut self, ty: Ty) -> Doc {
         self.written += 1;
         let is_leaf = ty.args().is_empty() && !ty.is_alias() && !matches!(ty.kind(), Kind::FnDef(_));
@@ -107,7 +58,7 @@ impl<'a, 'db> Writer<'a, 'db> {
             Kind::Closure(site) => self.anonymous("closure", site),
             Kind::AsyncClosure(site) => self.anonymous("async closure", site),
             Kind::Coroutine(site) => self.coroutine(site),
-            Kind::Opaque(def) => match self.cx.alias_naming(def) {
+            Kind::Opaque(def) => match alias_naming(self.cx, def) {
                 Some(alias) => self.item_path(alias, &args, ""),
                 None => self.impl_trait(ty),
             },
@@ -214,13 +165,13 @@ impl<'a, 'db> Writer<'a, 'db> {
     }
 
     fn anonymous(&mut self, what: &str, site: Site) -> Doc {
-        let position = self.cx.position(site, self.style == Style::Exact);
+        let position = position(self.cx, site, self.style == Style::Exact);
         self.not_code(format!("{{{what}@{position}}}"))
     }
 
     fn coroutine(&mut self, site: Site) -> Doc {
-        if !self.cx.is_async_fn_body(site) {
-            return self.anonymous(if self.cx.is_closure(site) { "async closure body" } else { "async block" }, site);
+        if !is_async_fn_body(self.cx, site) {
+            return self.anonymous(if is_closure(self.cx, site) { "async closure body" } else { "async block" }, site);
         }
         let generics = self.cx.program.generics(site.owner);
         let identity = generics.identity();

@@ -3,25 +3,23 @@
 use opaque_frontend::Location;
 use opaque_solver::DefId;
 
-use super::budget::LARGE_FUTURE;
 use crate::analysis::Analysis;
+use crate::size::budget::LARGE_FUTURE;
 use crate::{Problem, Severity};
 
 const NEXT_SOLVER: &str = "next-solver";
 
-impl Analysis<'_> {
-    /// What the active solver rejects cannot be allowed.
-    pub(super) fn is_allowed(&self, problem: &Problem, item: DefId) -> bool {
-        let is_named =
-            |name: &str| problem.code.as_deref() == Some(name) || (name == NEXT_SOLVER && problem.breaks_under_next);
-        (problem.severity != Severity::Error || is_named(LARGE_FUTURE))
-            && self.text_before_name(item).is_some_and(|text| allowed_names(&text).any(is_named))
-    }
+/// What the active solver rejects cannot be allowed.
+pub(super) fn is_allowed(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> bool {
+    let is_named =
+        |name: &str| problem.code.as_deref() == Some(name) || (name == NEXT_SOLVER && problem.breaks_under_next);
+    (problem.severity != Severity::Error || is_named(LARGE_FUTURE))
+        && text_before_name(cx, item).is_some_and(|text| allowed_names(&text).any(is_named))
+}
 
-    fn text_before_name(&self, item: DefId) -> Option<String> {
-        let (whole, name) = (self.source.item_range_with_attributes(item)?, self.item_span(item)?);
-        self.text_at(&Location { range: whole.range.start..name.range.start.max(whole.range.start), ..whole })
-    }
+fn text_before_name(cx: &Analysis<'_>, item: DefId) -> Option<String> {
+    let (whole, name) = (cx.source.item_range_with_attributes(item)?, cx.item_span(item)?);
+    cx.text_at(&Location { range: whole.range.start..name.range.start.max(whole.range.start), ..whole })
 }
 
 fn allowed_names(text: &str) -> impl Iterator<Item = &str> {

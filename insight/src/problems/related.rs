@@ -4,80 +4,84 @@
 use opaque_solver::{DefId, Kind, Node, OpaqueOrigin, Site};
 use opaque_typeck::{Problem, ProblemKind};
 
-use crate::Remark;
 use crate::analysis::Analysis;
+use crate::body_view::BodyView;
+use crate::items::is_of_alias;
+use crate::print::member_name;
+use crate::{Remark, Span, prose, spans};
 
 /// How many defining uses one problem points at.
 const MAX_USES: usize = 3;
 
-impl Analysis<'_> {
-    pub(super) fn related_places(&self, problem: &Problem, item: DefId) -> Vec<Remark> {
-        match (&problem.kind, problem.culprit.opaque()) {
-            (ProblemKind::AutoTraitCycle { in_defining_scope: false, .. }, Some(opaque)) => self.way_back(opaque, item),
-            (ProblemKind::NotGeneralEnough { goal, .. }, _) => Vec::from_iter(self.callback_in(item, goal.self_ty())),
-            (ProblemKind::UnfitClosure { goal, .. }, _) if let Kind::Closure(site) = goal.self_ty().kind() => {
-                vec![Remark::new("this is the closure", self.head(site))]
-            }
-            (_, Some(opaque)) if self.is_about_the_definition(problem, opaque) => self.definition(problem, opaque),
-            _ => Vec::new(),
+pub(super) fn places(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> Vec<Remark> {
+    match (&problem.kind, problem.culprit.opaque()) {
+        (ProblemKind::AutoTraitCycle { in_defining_scope: false, .. }, Some(opaque)) => rest_of_cycle(cx, opaque, item),
+        (ProblemKind::NotGeneralEnough { goal, .. }, _) => Vec::from_iter(callback_in(cx, item, goal.self_ty())),
+        (ProblemKind::UnfitClosure { goal, .. }, _) if let Kind::Closure(site) = goal.self_ty().kind() => {
+            vec![Remark::new("this is the closure", spans::head(cx, site))]
         }
+        (_, Some(opaque)) if is_about_the_definition(cx, problem, opaque) => definition(cx, problem, opaque),
+        _ => Vec::new(),
     }
+}
 
-    /// A problem stands at the call of a macro, which tells its expansions apart, but the line to change may be in
-    /// the macro's rules.
-    pub(super) fn written_by_macro(&self, problem: &Problem) -> Option<Remark> {
-        self.source.locate(problem.site).filter(|place| place.is_generated)?;
-        let written = self.source.locate_in_rules(problem.site)?;
-        Some(Remark::new("the macro writes this code here", Some(written.into())))
-    }
+/// A problem stands at the call of a macro, which tells its expansions apart, but the line to change may be in
+/// the macro's rules.
+pub(super) fn written_by_macro(cx: &Analysis<'_>, problem: &Problem) -> Option<Remark> {
+    cx.source.locate(problem.site).filter(|place| place.is_generated)?;
+    let written = cx.source.locate_in_rules(problem.site)?;
+    Some(Remark::new("the macro writes this code here", Some(written.into())))
+}
 
-    fn is_about_the_definition(&self, problem: &Problem, opaque: DefId) -> bool {
-        use ProblemKind::*;
-        let Site { owner, node } = problem.site;
-        let is_defined_here = || self.engine(owner).definable(owner).contains(&opaque);
-        self.origin(opaque) != OpaqueOrigin::AsyncFn
-            && match problem.kind {
-                UnmetBound { .. } | UnfitClosure { .. } | Recursive if node == Node::Item => true,
-                UnmetBound { .. } | UncapturedLifetime { .. } => self.is_of_alias(opaque) && is_defined_here(),
-                Mismatch { .. } | ConflictingUses { .. } | ForeignParameter { .. } => is_defined_here(),
-                ArgumentIsNoParameter { .. } | RepeatedArgument { .. } => true,
-                _ => false,
-            }
-    }
+fn is_about_the_definition(cx: &Analysis<'_>, problem: &Problem, opaque: DefId) -> bool {
+    use ProblemKind::*;
+    let Site { owner, node } = problem.site;
+    let is_defined_here = || cx.engine(owner).definable(owner).contains(&opaque);
+    cx.origin(opaque) != OpaqueOrigin::AsyncFn
+        && match problem.kind {
+            UnmetBound { .. } | UnfitClosure { .. } | Recursive if node == Node::Item => true,
+            UnmetBound { .. } | UncapturedLifetime { .. } => is_of_alias(cx, opaque) && is_defined_here(),
+            Mismatch { .. } | ConflictingUses { .. } | ForeignParameter { .. } => is_defined_here(),
+            ArgumentIsNoParameter { .. } | RepeatedArgument { .. } => true,
+            _ => false,
+        }
+}
 
-    fn is_of_alias(&self, opaque: DefId) -> bool {
-        matches!(self.origin(opaque), OpaqueOrigin::Alias | OpaqueOrigin::AssociatedType)
-    }
+fn definition(cx: &Analysis<'_>, problem: &Problem, opaque: DefId) -> Vec<Remark> {
+    let is_here = |site: &Site| problem.site.node == Node::Item || site.owner == problem.site.owner;
+    let hidden = cx.engine(opaque).hidden_type(opaque);
+    let uses: Vec<Site> = hidden.uses.iter().map(|it| it.site).filter(is_here).take(MAX_USES).collect();
+    let mut notes: Vec<Remark> =
+        uses.iter().map(|&site| Remark::new("this defines the hidden type", spans::head(cx, site))).collect();
+    let definer = Some(problem.site.owner).filter(|&it| !cx.is_opaque(it)).or(uses.first().map(|it| it.owner));
+    notes.extend(definer.filter(|_| is_of_alias(cx, opaque)).map(|definer| {
+        Remark::new(format!("`{}` is in the defining scope", member_name(cx, definer)), cx.item_span(definer))
+    }));
+    notes
+}
 
-    fn definition(&self, problem: &Problem, opaque: DefId) -> Vec<Remark> {
-        let is_here = |site: &Site| problem.site.node == Node::Item || site.owner == problem.site.owner;
-        let hidden = self.engine(opaque).hidden_type(opaque);
-        let uses: Vec<Site> = hidden.uses.iter().map(|it| it.site).filter(is_here).take(MAX_USES).collect();
-        let mut notes: Vec<Remark> =
-            uses.iter().map(|&site| Remark::new("this defines the hidden type", self.head(site))).collect();
-        let definer = Some(problem.site.owner).filter(|&it| !self.is_opaque(it)).or(uses.first().map(|it| it.owner));
-        notes.extend(definer.filter(|_| self.is_of_alias(opaque)).map(|definer| {
-            Remark::new(format!("`{}` is in the defining scope", self.member_name(definer)), self.item_span(definer))
-        }));
-        notes
-    }
+/// Where the body behind `opaque` asks in turn about an opaque of `item`.
+fn rest_of_cycle(cx: &Analysis<'_>, opaque: DefId, item: DefId) -> Vec<Remark> {
+    let (engine, own) = (cx.engine(item), cx.engine(item).definable(item));
+    let leaks = engine.definers(opaque).into_iter().flat_map(|body| engine.checked_body(body).leaks_relied_on.clone());
+    let back = leaks.filter(|leak| own.contains(&leak.opaque)).take(1);
+    back.flat_map(|leak| {
+        let asks = format!("`{}` asks about {} here", member_name(cx, leak.site.owner), prose::opaque(cx, leak.opaque));
+        [Remark::new(asks, cx.span(leak.site)), Remark::new("that is declared here", cx.item_span(leak.opaque))]
+    })
+    .collect()
+}
 
-    /// Where the body behind `opaque` asks in turn about an opaque of `item`.
-    fn way_back(&self, opaque: DefId, item: DefId) -> Vec<Remark> {
-        let (engine, own) = (self.engine(item), self.engine(item).definable(item));
-        let leaks =
-            engine.definers(opaque).into_iter().flat_map(|body| engine.checked_body(body).leaks_relied_on.clone());
-        let back = leaks.filter(|leak| own.contains(&leak.opaque)).take(1);
-        back.flat_map(|leak| {
-            let asks = format!("`{}` asks about {} here", self.member_name(leak.site.owner), self.title(leak.opaque));
-            [Remark::new(asks, self.span(leak.site)), Remark::new("that is declared here", self.item_span(leak.opaque))]
-        })
-        .collect()
-    }
+fn callback_in(cx: &Analysis<'_>, item: DefId, callback: opaque_solver::Ty) -> Option<Remark> {
+    let view = BodyView::of(cx, item).filter(|_| matches!(callback.kind(), Kind::FnDef(_) | Kind::Closure(_)))?;
+    let made = view.exprs().find(|&id| view.ty(id).is_some_and(|ty| ty.kind() == callback.kind()))?;
+    Some(Remark::new("this fits the bound only for one lifetime at a time", spans::head(cx, view.site(made))))
+}
 
-    fn callback_in(&self, item: DefId, callback: opaque_solver::Ty) -> Option<Remark> {
-        let view = self.body_view(item).filter(|_| matches!(callback.kind(), Kind::FnDef(_) | Kind::Closure(_)))?;
-        let made = view.exprs().find(|&id| view.ty(id).is_some_and(|ty| ty.kind() == callback.kind()))?;
-        Some(Remark::new("this fits the bound only for one lifetime at a time", self.head(view.site(made))))
-    }
+/// Where the type that is not inferred was needed, if that is not where it could be written.
+pub(super) fn needed_at(cx: &Analysis<'_>, problem: &Problem, span: &Span) -> Option<Remark> {
+    let is_elsewhere = |it: &Span| spans::line(cx, it) != spans::line(cx, span) || !it.touches(&span.range);
+    let needed = spans::written_or_owner(cx, problem.site)
+        .filter(|it| !problem.annotation_sites.is_empty() && is_elsewhere(it))?;
+    Some(Remark::new("the type must be known here", spans::head(cx, problem.site).or(Some(needed))))
 }

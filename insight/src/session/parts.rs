@@ -12,9 +12,10 @@ use std::{iter, thread};
 use opaque_frontend::Focus;
 
 use super::Session;
+use crate::Cancelled;
 use crate::analysis::Analysis;
-use crate::{Cancelled, Workspace};
 
+pub(crate) const STACK_SIZE: usize = 256 << 20;
 /// A helper starts knowing nothing, so it is worth its while only if the question is not answered from memory.
 const HEAD_START: Duration = Duration::from_millis(40);
 /// Each lowers the signatures that it needs again, so more would add memory and little speed.
@@ -53,8 +54,7 @@ impl Session {
         let helper_was_cancelled = self.ask(focus, |cx| {
             thread::scope(|scope| {
                 let helper = |_| {
-                    let (fork, options, folder) =
-                        (cx.source.fork(), cx.session.options.clone(), cx.session.folder.clone());
+                    let (fork, options, folder) = (cx.source.fork(), cx.options.clone(), cx.folder.to_owned());
                     let ((is_working, done), take_parts) = (mpsc::channel::<()>(), &take_parts);
                     let help = move || {
                         if done.recv_timeout(HEAD_START) != Err(RecvTimeoutError::Timeout) {
@@ -63,10 +63,7 @@ impl Session {
                         let (project, tables) = fork.open();
                         Session { tables, ..Session::new(project, options, &folder) }.query(take_parts)
                     };
-                    Some((
-                        is_working,
-                        thread::Builder::new().stack_size(Workspace::STACK_SIZE).spawn_scoped(scope, help).ok()?,
-                    ))
+                    Some((is_working, thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, help).ok()?))
                 };
                 let (are_working, helpers): (Vec<_>, Vec<_>) =
                     (1..threads().min(parts.len())).filter_map(helper).unzip();

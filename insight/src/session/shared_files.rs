@@ -6,9 +6,9 @@ use opaque_frontend::Focus;
 use opaque_project::{Kind, MemberTarget};
 use opaque_solver::CrateId;
 
-use super::Session;
+use super::{Elsewhere, Session};
 use crate::analysis::Analysis;
-use crate::dependents::words;
+use crate::words::words;
 use crate::{Cancelled, Coverage, Problem, Remark};
 
 /// A crate, in terms that outlive its id. It is the same with and without `cfg(test)`.
@@ -18,33 +18,16 @@ pub(crate) struct Includer {
     pub(crate) root: PathBuf,
 }
 
-/// Where to find more crates that include a file.
-#[derive(Clone, PartialEq, Eq)]
-pub(super) enum Elsewhere {
-    Targets,
-    Root(PathBuf),
-}
-
-impl Elsewhere {
-    fn focus(&self) -> Focus<'_> {
-        match self {
-            Elsewhere::Targets => Focus::Targets,
-            // An offset, lest the tests in that file be loaded.
-            Elsewhere::Root(root) => Focus::Offset(root, 0),
-        }
-    }
-}
-
 /// One answer for each crate that includes a file.
 pub(crate) type ByCrate<T> = Vec<(Includer, T)>;
 
 impl Session {
     /// Looks for the crates that include a file, beyond the first. Returns whether that changes how it is checked.
     pub(crate) fn find_includers(&mut self, path: &Path) -> Result<bool, Cancelled> {
-        let includers = |cx: &Analysis<'_>| Vec::from_iter(cx.includers(path).into_iter().map(|it| it.0));
+        let includers = |cx: &Analysis<'_>| Vec::from_iter(includers(cx, path).into_iter().map(|it| it.0));
         let mut known = self.ask(Focus::File(path), includers)?;
         let selected = self.ask(Focus::Targets, |cx| {
-            Vec::from_iter(cx.source.selected_crates().into_iter().map(|krate| cx.includer(krate).root))
+            Vec::from_iter(cx.source.selected_crates().into_iter().map(|krate| includer(cx, krate).root))
         })?;
         let mut targets = self.project.workspace_targets();
         targets.retain(|target| !selected.contains(&target.root) && self.may_include(target, path));
@@ -76,7 +59,7 @@ impl Session {
         path: &Path,
         question: impl Fn(&Analysis<'_>) -> T,
     ) -> Result<ByCrate<T>, Cancelled> {
-        let mut answers = self.ask(focus, |cx| cx.in_each_crate(path, &[], &question))?;
+        let mut answers = self.ask(focus, |cx| in_each_crate(cx, path, &[], &question))?;
         self.ask_in_further_crates(path, &mut answers, question)?;
         Ok(answers)
     }
@@ -89,46 +72,44 @@ impl Session {
         question: impl Fn(&Analysis<'_>) -> T,
     ) -> Result<(), Cancelled> {
         for place in self.shared_files.get(path).cloned().unwrap_or_default() {
-            let more = self.ask(place.focus(), |cx| cx.in_each_crate(path, answers, &question))?;
+            let more = self.ask(place.focus(), |cx| in_each_crate(cx, path, answers, &question))?;
             answers.extend(more);
         }
         Ok(())
     }
 }
 
-impl Analysis<'_> {
-    /// Asks in each selected crate that includes a file, but for those that have `answered`.
-    pub(crate) fn in_each_crate<T>(
-        &self,
-        path: &Path,
-        answered: &[(Includer, T)],
-        question: impl Fn(&Analysis<'_>) -> T,
-    ) -> ByCrate<T> {
-        let mut includers = self.includers(path);
-        // A file that is refused, or in no crate, gets an answer all the same.
-        if includers.is_empty() && answered.is_empty() {
-            return vec![(Includer::default(), question(self))];
-        }
-        includers.retain(|(includer, _)| answered.iter().all(|(known, _)| known != includer));
-        let ask = |(includer, krate)| (includer, question(&Analysis::new(self.session, &self.source.seen_from(krate))));
-        includers.into_iter().map(ask).collect()
+/// Asks in each selected crate that includes a file, but for those that have `answered`.
+pub(super) fn in_each_crate<T>(
+    cx: &Analysis<'_>,
+    path: &Path,
+    answered: &[(Includer, T)],
+    question: impl Fn(&Analysis<'_>) -> T,
+) -> ByCrate<T> {
+    let mut includers = includers(cx, path);
+    // A file that is refused, or in no crate, gets an answer all the same.
+    if includers.is_empty() && answered.is_empty() {
+        return vec![(Includer::default(), question(cx))];
     }
+    includers.retain(|(includer, _)| answered.iter().all(|(known, _)| known != includer));
+    let ask = |(includer, krate)| (includer, question(&cx.with_source(&cx.source.seen_from(krate))));
+    includers.into_iter().map(ask).collect()
+}
 
-    fn includers(&self, path: &Path) -> ByCrate<CrateId> {
-        let mut includers: ByCrate<CrateId> = Vec::new();
-        for krate in self.source.crates_of_file(path) {
-            let includer = self.includer(krate);
-            if includers.iter().all(|(known, _)| *known != includer) {
-                includers.push((includer, krate));
-            }
+fn includers(cx: &Analysis<'_>, path: &Path) -> ByCrate<CrateId> {
+    let mut includers: ByCrate<CrateId> = Vec::new();
+    for krate in cx.source.crates_of_file(path) {
+        let includer = includer(cx, krate);
+        if includers.iter().all(|(known, _)| *known != includer) {
+            includers.push((includer, krate));
         }
-        includers
     }
+    includers
+}
 
-    fn includer(&self, krate: CrateId) -> Includer {
-        let info = self.source.crate_info(krate);
-        Includer { name: info.name, root: info.root_file.unwrap_or_default() }
-    }
+fn includer(cx: &Analysis<'_>, krate: CrateId) -> Includer {
+    let info = cx.source.crate_info(krate);
+    Includer { name: info.name, root: info.root_file.unwrap_or_default() }
 }
 
 /// The problems of all the crates. One that only some have says which. A body counts once, as skipped if any skips it.

@@ -9,8 +9,9 @@ use opaque_typeck::CheckedBody;
 use opaque_typeck::body::{Body, ExprId};
 
 use super::Session;
+use super::parts::STACK_SIZE;
 use crate::analysis::Analysis;
-use crate::{Cancel, Hidden, Options, Workspace};
+use crate::{Cancel, Hidden, Options, describe};
 
 const PROGRAM: &str = "
 fn edited() -> impl Sized { 1u8 }
@@ -30,7 +31,7 @@ fn with_session(test: impl FnOnce(&mut Session, &Path) + Send + 'static) {
         session.project.set_text(&path, PROGRAM);
         test(&mut session, &path);
     };
-    std::thread::Builder::new().stack_size(Workspace::STACK_SIZE).spawn(run).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run).unwrap().join().unwrap();
 }
 
 fn checked_bodies(session: &mut Session, path: &Path) -> Vec<(String, Arc<CheckedBody>)> {
@@ -68,7 +69,7 @@ fn a_panic_in_one_body_leaves_the_others_answered() {
             let first = cx.source.items_of_file(path)[0];
             let broken = Arc::new(Body { root: ExprId(u32::MAX), ..Body::clone(&cx.program.body(first).unwrap()) });
             let source = cx.source.with_body(first, &broken);
-            Analysis::new(cx.session, &source).reveal(&[PathBuf::from(path)], &[], None)
+            describe::reveal(&cx.with_source(&source), &[PathBuf::from(path)], &[], None)
         };
         let opaques = session.ask(opaque_frontend::Focus::File(path), reveal_with_a_broken_body).unwrap();
         assert!(matches!(&opaques[0].hidden, Hidden::Unknown(why) if why.text.contains("report")), "{:?}", opaques[0]);

@@ -27,7 +27,7 @@ pub(super) struct Report {
     pub(super) hidden_types: Vec<Message>,
 }
 
-pub(super) enum Failure {
+pub(crate) enum Failure {
     Cancelled,
     Refused(LoadNotice),
 }

@@ -137,6 +137,7 @@ impl Checker<'_> {
             Ok(found) => found,
             Err(unknown) => return self.check_unknown(unknown, vec![receiver], args),
         };
+        self.checked.methods.insert(at, found.member.def);
         self.apply_derefs(receiver, &found.derefs);
         self.adjust_receiver(receiver, found.autoref, found.unsized_to);
         let (kind, callee_ty) = self.use_member(found.member, None, method.args, at);

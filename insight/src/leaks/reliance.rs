@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Span;
 use crate::analysis::Analysis;
-use crate::dependents::words;
+use crate::words::words;
 
 /// How many callers a hover checks.
 const NEAREST_CALLERS: usize = 12;
@@ -25,7 +25,7 @@ impl Reliance {
     pub(crate) fn in_files(cx: &Analysis<'_>, opaques: &[DefId], files: &[PathBuf]) -> Reliance {
         let names: FxHashSet<&str> = opaques.iter().map(|&def| cx.program.item(cx.owner(def)).name.as_str()).collect();
         let callers = files.iter().flat_map(|file| {
-            let text = cx.session.project.text(file).unwrap_or_default();
+            let text = cx.text(file).unwrap_or_default();
             items_at(cx, file, words(&text, |_| true).filter(|(_, word)| names.contains(word)).map(|(at, _)| at))
         });
         Reliance::of(cx, callers)
@@ -40,7 +40,7 @@ impl Reliance {
         let krate = cx.source.crates_of_file(here).into_iter().take(1);
         let others = krate.flat_map(|krate| cx.source.files_of_crate(krate)).filter(|file| file != here);
         let callers = [here.to_owned()].into_iter().chain(others).flat_map(|file| {
-            let text = cx.session.project.text(&file).filter(|text| text.contains(name)).unwrap_or_default();
+            let text = cx.text(&file).filter(|text| text.contains(name)).unwrap_or_default();
             let named = words(&text, |line| line.contains(name)).filter(|&(_, word)| word == name);
             items_at(cx, &file, named.map(|(at, _)| at))
         });
@@ -68,7 +68,7 @@ impl Reliance {
 }
 
 fn items_at(cx: &Analysis<'_>, file: &Path, offsets: impl Iterator<Item = usize>) -> Vec<DefId> {
-    let text = cx.session.project.text(file).unwrap_or_default();
+    let text = cx.text(file).unwrap_or_default();
     let uses = offsets.filter(|&offset| !text[..offset].ends_with("fn "));
     let mut items: Vec<DefId> = uses.filter_map(|offset| cx.source.item_at(file, offset)).collect();
     items.dedup();
