@@ -5,36 +5,85 @@ mod arguments;
 mod check;
 mod fix;
 mod human;
+mod outcome;
 mod progress;
 mod reveal;
+mod run;
 
-use std::io::{self, Write};
-use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use opaque_insight::{Cancel, Cancelled, Health, Notice, OpenError, Options, Problem, Scope, Severity, Workspace};
-use serde_json::{Value, json};
-use tower_lsp::lsp_types::Position;
+use clap::{Parser, Subcommand};
+use opaque_insight::{Health, Options, Scope, Workspace};
+use serde_json::json;
 
-pub use self::arguments::Arguments;
-use self::arguments::{Command, Common, Cursor, Format, Target};
-use self::progress::Progress;
+use self::api::ApiFlags;
+use self::arguments::{Common, Cursor, Format, Target};
+use self::check::CheckFlags;
+use self::outcome::{Exit, Failure, print, show_notices};
+use self::reveal::RevealFlags;
+use self::run::Run;
+use crate::paths::{self, folder_of};
 use crate::report::proofs::{self, Layout};
-use crate::report::{self, Locator};
-use crate::text::{Sources, Text, Unit};
-use crate::{paths, process};
+use crate::{process, report};
 
-#[derive(Clone, Copy)]
-pub enum Exit {
-    NoErrorFound = 0,
-    ErrorsFound = 1,
-    CouldNotRun = 2,
+/// Shows what is behind `impl Trait`. With no command, runs the language server.
+#[derive(Parser)]
+#[command(name = "opaque-lsp", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 no error found, 1 errors found, 2 could not run.")]
+pub struct Arguments {
+    /// Run the language server on standard input and output (the default)
+    #[arg(long)]
+    stdio: bool,
+    #[command(subcommand)]
+    pub command: Option<Command>,
 }
 
-impl Exit {
-    fn errors_if(errors_found: bool) -> Self {
-        if errors_found { Self::ErrorsFound } else { Self::NoErrorFound }
-    }
+#[derive(Subcommand)]
+pub enum Command {
+    /// List every opaque type, with its hidden type
+    ///
+    /// PATH may also be FILE:LINE:COL, for what a hover there says.
+    Reveal {
+        #[command(flatten)]
+        flags: RevealFlags,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Report the problems that involve opaque types, under both solvers
+    Check {
+        #[command(flatten)]
+        flags: CheckFlags,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Print what callers can rely on of the public opaque types, or compare it with an earlier state
+    Api {
+        #[command(flatten)]
+        flags: ApiFlags,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Show how each solver got to its answer
+    Explain {
+        /// An opaque type, a problem, or any place in the function that has one
+        #[arg(value_name = "FILE:LINE:COL")]
+        cursor: Cursor,
+        /// Show routine steps too
+        #[arg(long)]
+        full: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Show our answers beside those of the project's rustc
+    Verify {
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Examine the toolchain, std's sources and the proc-macro server, and say how to mend each
+    Doctor {
+        #[command(flatten)]
+        target: Target,
+    },
 }
 
 pub fn run(command: Command) -> Exit {
@@ -102,193 +151,4 @@ fn doctor(target: &Target) -> Result<Exit, Failure> {
         _ => return Err(Failure::of_format()),
     })?;
     Ok(Exit::errors_if(checkups.iter().any(|checkup| checkup.health == Health::Error)))
-}
-
-/// A loaded workspace, and how to show its answers.
-struct Run {
-    /// Freeing it takes longer than most answers do, and the process is about to end.
-    workspace: ManuallyDrop<Workspace>,
-    progress: Progress,
-    format: Format,
-    /// The folder that the JSON's paths are relative to.
-    base: PathBuf,
-}
-
-impl Run {
-    fn open(path: &Path, common: &Common, options: Options) -> Result<Self, Failure> {
-        let progress = Progress::start(common.quiet);
-        let path = paths::resolve(path);
-        let workspace = Workspace::open(&path, options, Cancel::default(), progress.reporter())?;
-        let run =
-            Self { workspace: ManuallyDrop::new(workspace), progress, format: common.format, base: folder_of(&path) };
-        run.notices()?;
-        Ok(run)
-    }
-
-    fn ask<T>(
-        &mut self,
-        work: &str,
-        question: impl FnOnce(&mut Workspace) -> Result<T, Cancelled>,
-    ) -> Result<T, Failure> {
-        let (answer, notices) = self.ask_quietly(work, question)?;
-        show_notices(&notices);
-        Ok(answer)
-    }
-
-    fn ask_quietly<T>(
-        &mut self,
-        work: &str,
-        question: impl FnOnce(&mut Workspace) -> Result<T, Cancelled>,
-    ) -> Result<(T, Vec<Notice>), Failure> {
-        self.progress.reporter()(work);
-        let answer = question(&mut self.workspace)?;
-        self.progress.finish();
-        Ok((answer, self.notices()?))
-    }
-
-    /// The project's notices, which are a failure if one says that it could not be loaded.
-    fn notices(&self) -> Result<Vec<Notice>, Failure> {
-        let notices = self.workspace.status().notices;
-        if notices.iter().any(|notice| notice.severity == Severity::Error) {
-            Err(Failure(notices))
-        } else {
-            Ok(notices)
-        }
-    }
-
-    fn print(
-        &self,
-        human: impl FnOnce(&Locator<'_>) -> String,
-        json: impl FnOnce(&Locator<'_>) -> Value,
-    ) -> Result<(), Failure> {
-        print(&match self.format {
-            Format::Human => human(&self.locator_from_here()),
-            Format::Json => format!("{:#}\n", json(&Locator { base: self.base.clone(), ..self.locator_from_here() })),
-            _ => return Err(Failure::of_format()),
-        })
-    }
-
-    /// As [`Self::print`], in the formats that are lists of problems too.
-    fn print_problems(
-        &self,
-        problems: &[Problem],
-        human: impl FnOnce(&Locator<'_>) -> String,
-        json: impl FnOnce(&Locator<'_>) -> Value,
-    ) -> Result<(), Failure> {
-        // Code hosts take paths from the root of the repository.
-        let in_repository = || {
-            let root = self.base.ancestors().find(|folder| folder.join(".git").exists());
-            let here = self.locator_from_here();
-            Locator { base: root.map_or(here.base.clone(), Path::to_owned), ..here }
-        };
-        match self.format {
-            Format::Human | Format::Json => self.print(human, json),
-            Format::Short => print(&report::lines::short(problems, &self.locator_from_here())),
-            Format::Github => print(&report::lines::github(problems, &in_repository())),
-            Format::Sarif => print(&format!("{:#}\n", report::sarif::log(problems, &in_repository()))),
-        }
-    }
-
-    /// Terminals open paths from the current folder.
-    fn locator_from_here(&self) -> Locator<'_> {
-        Locator { sources: Sources::of(&self.workspace), base: paths::resolve(Path::new(".")) }
-    }
-
-    fn offset_of(&self, cursor: &Cursor) -> Result<(PathBuf, usize), Failure> {
-        let path = paths::resolve(&cursor.file);
-        let text = Text::of_file(&self.workspace.text(&path).unwrap_or_default());
-        let position = Position::new(cursor.line.get() - 1, cursor.column.get() - 1);
-        let offset = text.offset(position, Unit::Char);
-        if text.position(offset, Unit::Char).line != position.line {
-            return Err(Failure::new(format!("`{}` has no line {}", cursor.file.display(), cursor.line), None));
-        }
-        Ok((path, offset))
-    }
-}
-
-/// The answer has been printed by now.
-impl Drop for Run {
-    fn drop(&mut self) {
-        _ = self.workspace.save_interfaces();
-    }
-}
-
-impl Target {
-    fn given(&self) -> Option<&Path> {
-        self.path.as_deref().or(self.manifest_path.as_deref())
-    }
-
-    /// The path to open. With none given it is the package around the current folder, as for Cargo.
-    fn locate(&self) -> Result<PathBuf, Failure> {
-        let is_package = |folder: &&Path| folder.join("Cargo.toml").is_file();
-        let (found, place) = match self.given() {
-            Some(path) if !path.is_dir() => return Ok(path.to_owned()),
-            Some(folder) => (Some(folder).filter(is_package).map(Path::to_owned), format!("`{}`", folder.display())),
-            None => {
-                let found = paths::resolve(Path::new(".")).ancestors().find(is_package).map(Path::to_owned);
-                (found, "this folder or above it".to_owned())
-            }
-        };
-        let mend = "name a Rust file, or the folder of a package or a workspace";
-        found.ok_or_else(|| Failure::new(format!("there is no `Cargo.toml` in {place}"), Some(mend)))
-    }
-}
-
-/// Why a command could not run.
-struct Failure(Vec<Notice>);
-
-impl Failure {
-    fn of_panic() -> Self {
-        Failure::new("opaque-lsp panicked".into(), Some("please report this, with the message above"))
-    }
-
-    fn of_format() -> Self {
-        Failure::new("this command does not have that format".into(), Some("use `--format human` or `--format json`"))
-    }
-
-    fn new(message: String, mend: Option<&str>) -> Self {
-        Notice { severity: Severity::Error, message, mend: mend.map(str::to_owned), span: None }.into()
-    }
-}
-
-impl From<Notice> for Failure {
-    fn from(notice: Notice) -> Self {
-        Self(vec![Notice { severity: Severity::Error, ..notice }])
-    }
-}
-
-impl From<Cancelled> for Failure {
-    fn from(cancelled: Cancelled) -> Self {
-        Self::new(cancelled.to_string(), None)
-    }
-}
-
-impl From<OpenError> for Failure {
-    fn from(error: OpenError) -> Self {
-        match error {
-            OpenError::Cancelled => Cancelled.into(),
-            OpenError::Refused(notice) => notice.into(),
-        }
-    }
-}
-
-fn folder_of(path: &Path) -> PathBuf {
-    path.parent().filter(|_| !path.is_dir()).unwrap_or(path).to_owned()
-}
-
-fn show_notices(notices: &[Notice]) {
-    for notice in notices {
-        // There is nowhere left to say that standard error is closed.
-        let _ = writeln!(io::stderr(), "{}\n", human::notice(notice));
-    }
-}
-
-/// A reader that has seen enough, such as `head`, is no failure.
-fn print(output: &str) -> Result<(), Failure> {
-    match io::stdout().write_all(output.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::new(format!("cannot write the output: {error}"), None))
-        }
-        _ => Ok(()),
-    }
 }

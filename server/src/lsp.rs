@@ -17,6 +17,7 @@ mod handlers;
 mod hover;
 mod mailbox;
 mod markdown;
+mod names;
 mod project;
 mod saved;
 mod session;
@@ -30,9 +31,6 @@ mod worker;
 use tower_lsp::LspService;
 
 use self::handlers::Handlers;
-
-/// The name of our settings section, and the source of our diagnostics.
-const NAME: &str = "opaque-lsp";
 
 /// Serves on standard input and output, and returns the exit status.
 pub fn serve() -> i32 {

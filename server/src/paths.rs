@@ -15,6 +15,11 @@ pub fn resolve(path: &Path) -> PathBuf {
     resolved.unwrap_or(absolute)
 }
 
+/// `path` itself, if it is a folder.
+pub fn folder_of(path: &Path) -> PathBuf {
+    path.parent().filter(|_| !path.is_dir()).unwrap_or(path).to_owned()
+}
+
 /// The folder for all that we can make again: saved answers, target folders, std's sources.
 pub fn cache_dir() -> PathBuf {
     let chosen = env::var_os("OPAQUE_LSP_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);

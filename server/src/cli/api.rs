@@ -7,7 +7,9 @@ use opaque_insight::{Api, Cancel, Notice, Options, Severity, SnapshotError, Work
 use serde_json::json;
 
 use super::arguments::{Format, Target};
-use super::{Exit, Failure, Run, human, print, show_notices};
+use super::human;
+use super::outcome::{Exit, Failure, print, show_notices};
+use super::run::Run;
 use crate::report;
 
 #[derive(Args)]

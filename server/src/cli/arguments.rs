@@ -1,80 +1,18 @@
-//! The commands and their flags.
+//! The arguments that commands share.
 
 use std::fmt;
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, ValueEnum};
 use opaque_insight::{Edition, Options, Rules, Solver, Targets, Trusted};
 use serde::de::DeserializeOwned;
 
-use super::api::ApiFlags;
-use super::check::CheckFlags;
-use super::reveal::RevealFlags;
+use super::outcome::Failure;
 use crate::paths;
-
-/// Shows what is behind `impl Trait`. With no command, runs the language server.
-#[derive(Parser)]
-#[command(name = "opaque-lsp", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Exit status: 0 no error found, 1 errors found, 2 could not run.")]
-pub struct Arguments {
-    /// Run the language server on standard input and output (the default)
-    #[arg(long)]
-    stdio: bool,
-    #[command(subcommand)]
-    pub command: Option<Command>,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// List every opaque type, with its hidden type
-    ///
-    /// PATH may also be FILE:LINE:COL, for what a hover there says.
-    Reveal {
-        #[command(flatten)]
-        flags: RevealFlags,
-        #[command(flatten)]
-        target: Target,
-    },
-    /// Report the problems that involve opaque types, under both solvers
-    Check {
-        #[command(flatten)]
-        flags: CheckFlags,
-        #[command(flatten)]
-        target: Target,
-    },
-    /// Print what callers can rely on of the public opaque types, or compare it with an earlier state
-    Api {
-        #[command(flatten)]
-        flags: ApiFlags,
-        #[command(flatten)]
-        target: Target,
-    },
-    /// Show how each solver got to its answer
-    Explain {
-        /// An opaque type, a problem, or any place in the function that has one
-        #[arg(value_name = "FILE:LINE:COL")]
-        cursor: Cursor,
-        /// Show routine steps too
-        #[arg(long)]
-        full: bool,
-        #[command(flatten)]
-        common: Common,
-    },
-    /// Show our answers beside those of the project's rustc
-    Verify {
-        #[command(flatten)]
-        target: Target,
-    },
-    /// Examine the toolchain, std's sources and the proc-macro server, and say how to mend each
-    Doctor {
-        #[command(flatten)]
-        target: Target,
-    },
-}
 
 #[derive(Args)]
 pub struct Target {
@@ -85,6 +23,27 @@ pub struct Target {
     pub manifest_path: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,
+}
+
+impl Target {
+    pub fn given(&self) -> Option<&Path> {
+        self.path.as_deref().or(self.manifest_path.as_deref())
+    }
+
+    /// The path to open. With none given it is the package around the current folder, as for Cargo.
+    pub fn locate(&self) -> Result<PathBuf, Failure> {
+        let is_package = |folder: &&Path| folder.join("Cargo.toml").is_file();
+        let (found, place) = match self.given() {
+            Some(path) if !path.is_dir() => return Ok(path.to_owned()),
+            Some(folder) => (Some(folder).filter(is_package).map(Path::to_owned), format!("`{}`", folder.display())),
+            None => {
+                let found = paths::resolve(Path::new(".")).ancestors().find(is_package).map(Path::to_owned);
+                (found, "this folder or above it".to_owned())
+            }
+        };
+        let mend = "name a Rust file, or the folder of a package or a workspace";
+        found.ok_or_else(|| Failure::new(format!("there is no `Cargo.toml` in {place}"), Some(mend)))
+    }
 }
 
 const CARGO: &str = "Cargo selection";

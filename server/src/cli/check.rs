@@ -4,7 +4,9 @@ use clap::Args;
 use opaque_insight::{Problem, Scope, Severity};
 
 use super::arguments::Target;
-use super::{Exit, Failure, Run, fix, human, show_notices};
+use super::outcome::{Exit, Failure, show_notices};
+use super::run::Run;
+use super::{fix, human};
 use crate::report;
 
 #[derive(Args)]

@@ -10,8 +10,9 @@ use console::style;
 use opaque_fixes::{AppliedFix, Repair};
 use opaque_insight::{Notice, Severity, Workspace, git};
 
-use super::{Failure, Run, folder_of, show_notices};
-use crate::paths;
+use super::outcome::{Failure, show_notices};
+use super::run::Run;
+use crate::paths::{self, folder_of};
 use crate::report::count;
 
 /// How many of the changed files a refusal names.

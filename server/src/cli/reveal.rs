@@ -6,7 +6,9 @@ use clap::{Args, ValueEnum};
 use opaque_insight::{Holds, Opaque, Options, Scope, Size};
 
 use super::arguments::{Cursor, Format, Target};
-use super::{Exit, Failure, Run, human, print};
+use super::human;
+use super::outcome::{Exit, Failure, print};
+use super::run::Run;
 use crate::report;
 
 #[derive(Args)]

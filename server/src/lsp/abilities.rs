@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
-use super::{actions, commands};
+use super::names::{APPLY_EDIT, COMMANDS, FIX_ALL};
 use crate::text::Unit;
 
 #[derive(Debug)]
@@ -59,10 +59,9 @@ impl Abilities {
     }
 
     pub fn server_capabilities(&self) -> ServerCapabilities {
-        let commands = commands::ALL.into_iter().filter(|command| !lists(&self.own_commands, command));
-        let commands = commands.chain((!self.code_action_literals).then_some(commands::APPLY_EDIT));
-        let kinds =
-            vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, actions::FIX_ALL, CodeActionKind::EMPTY];
+        let commands = COMMANDS.into_iter().filter(|command| !lists(&self.own_commands, command));
+        let commands = commands.chain((!self.code_action_literals).then_some(APPLY_EDIT));
+        let kinds = vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, FIX_ALL, CodeActionKind::EMPTY];
         ServerCapabilities {
             position_encoding: Some(match self.unit {
                 Unit::Utf8 => PositionEncodingKind::UTF8,

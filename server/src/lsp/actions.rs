@@ -8,12 +8,11 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
 use super::analysis::Analysis;
+use super::diagnostics;
 use super::document::Document;
+use super::names::{APPLY_EDIT, EXPLAIN, FIX_ALL, VERIFY};
 use super::view::View;
-use super::{commands, diagnostics};
 use crate::report::{capitalized, count};
-
-pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.opaque-lsp");
 
 #[derive(Default)]
 pub struct Offer {
@@ -75,8 +74,7 @@ pub fn code_actions(
             .filter_map(|fix| edit_action(&fix.title, &fix.edits, CodeActionKind::REFACTOR_REWRITE, &view)),
     );
 
-    let explain =
-        |title, position| command_action(title, commands::EXPLAIN, vec![json!(document.uri), json!(position)]);
+    let explain = |title, position| command_action(title, EXPLAIN, vec![json!(document.uri), json!(position)]);
     let mut of_solvers = problems.iter().filter(|problem| !problem.solvers.is_empty());
     let explained =
         of_solvers.find_map(|it| [&it.span].into_iter().chain(it.guilty_spans()).find(|span| is_here(span)));
@@ -87,7 +85,7 @@ pub fn code_actions(
     }
     let mut opaques = hover.iter().flat_map(|hover| &hover.opaques);
     if document.is_file() && opaques.any(|opaque| matches!(opaque.hidden, Hidden::Unknown(_))) {
-        actions.push(command_action("Verify with rustc", commands::VERIFY, vec![json!(document.uri)]));
+        actions.push(command_action("Verify with rustc", VERIFY, vec![json!(document.uri)]));
     }
     actions.retain(|action| is_wanted(action.kind.as_ref().unwrap_or(&CodeActionKind::EMPTY)));
     Ok(Offer { actions, log })
@@ -140,7 +138,7 @@ fn edit_action(title: &str, edits: &[Edit], kind: CodeActionKind, view: &View<'_
 }
 
 pub fn as_command(CodeAction { title, command, edit, .. }: CodeAction) -> Command {
-    command.unwrap_or_else(|| Command::new(title, commands::APPLY_EDIT.to_owned(), Some(vec![json!(edit)])))
+    command.unwrap_or_else(|| Command::new(title, APPLY_EDIT.to_owned(), Some(vec![json!(edit)])))
 }
 
 fn command_action(title: &str, command: &str, arguments: Vec<Value>) -> CodeAction {

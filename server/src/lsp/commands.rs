@@ -15,19 +15,12 @@ use super::analysis::Analysis;
 use super::document::{Document, detached_root};
 use super::feedback::Progress;
 use super::mailbox::Urgency;
+use super::names::{APPLY_EDIT, EXPLAIN, RELOAD, SHOW_LOCATIONS, VERIFY};
 use super::session::Session;
 use crate::report::proofs::{self, Layout};
 use crate::report::{self, Locator};
 use crate::text::Sources;
 use crate::{paths, process};
-
-pub const SHOW_LOCATIONS: &str = "opaque-lsp.showLocations";
-pub const EXPLAIN: &str = "opaque-lsp.explain";
-pub const VERIFY: &str = "opaque-lsp.verify";
-const RELOAD: &str = "opaque-lsp.reload";
-/// Only for clients whose code actions cannot carry an edit.
-pub const APPLY_EDIT: &str = "opaque-lsp.applyEdit";
-pub const ALL: [&str; 4] = [SHOW_LOCATIONS, EXPLAIN, VERIFY, RELOAD];
 
 const SHOWING_PATIENCE: Duration = Duration::from_secs(5);
 

@@ -3,7 +3,7 @@
 use opaque_insight::{Notice, Problem, Rejection, Remark, Severity, Span};
 use tower_lsp::lsp_types::*;
 
-use super::NAME;
+use super::names::NAME;
 use super::view::View;
 use crate::report::notice_text;
 use crate::text::{Sources, Unit};

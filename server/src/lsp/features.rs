@@ -7,7 +7,7 @@ use tower_lsp::lsp_types::*;
 use super::analysis::Analysis;
 use super::document::Document;
 use super::view::View;
-use super::{commands, hover};
+use super::{hover, names};
 use crate::report::{self, count};
 
 pub fn hover(analysis: &mut Analysis, document: &Document, offset: usize) -> Result<Option<Hover>, Cancelled> {
@@ -69,7 +69,7 @@ fn lens(lens: &Lens, view: &View<'_>) -> CodeLens {
     };
     let range = view.range(&lens.span);
     let arguments = vec![json!(view.document.uri), json!(range.start), json!(targets)];
-    CodeLens { range, command: Some(Command::new(title, commands::SHOW_LOCATIONS.into(), Some(arguments))), data: None }
+    CodeLens { range, command: Some(Command::new(title, names::SHOW_LOCATIONS.into(), Some(arguments))), data: None }
 }
 
 pub fn inlay_hints(analysis: &mut Analysis, document: &Document, range: Range) -> Result<Vec<InlayHint>, Cancelled> {

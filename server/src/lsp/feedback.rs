@@ -12,10 +12,10 @@ use tokio::sync::mpsc;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::*;
 
-use super::NAME;
 use super::abilities::Abilities;
 use super::diagnostics::of_notice;
 use super::document::Document;
+use super::names::NAME;
 use crate::report::notice_text;
 
 /// Projects are named by their root.

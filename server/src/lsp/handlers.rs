@@ -10,8 +10,9 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::document::path_of;
 use super::mailbox::Urgency;
+use super::names::NAME;
 use super::session::Session;
-use super::{NAME, actions, commands, features};
+use super::{actions, commands, features};
 use crate::process;
 
 pub struct Handlers {

@@ -81,7 +81,7 @@ impl Project {
     }
 
     pub fn files_changed(&self, paths: &[PathBuf]) {
-        // Mending a build script that hangs must not have to wait for it.
+        // Fixing a build script that hangs must not have to wait for it.
         let is_recipe = |path: &PathBuf| path.ends_with("Cargo.toml") || path.ends_with("build.rs");
         let restarts = paths.iter().any(|path| path.starts_with(&self.root) && is_recipe(path));
         let urgency = if restarts { Urgency::Restart } else { Urgency::Change };

@@ -22,13 +22,14 @@ use super::analysis::Analysis;
 use super::document::{Document, detached_root, path_of};
 use super::feedback::{Event, Feedback};
 use super::mailbox::Urgency;
+use super::names::NAME;
 use super::project::Project;
 use super::settings::Settings;
 use super::trust::{self, TrustedProjects};
 use super::view::View;
 use super::watcher::{self, Watcher};
 use super::worker::Worker;
-use super::{NAME, features, hover, saved};
+use super::{features, hover, saved};
 use crate::text::Sources;
 
 /// Later messages wait for the client's settings, lest we run a build script that they forbid, but not for ever.

@@ -8,7 +8,7 @@ use opaque_insight::Options;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::NAME;
+use super::names::NAME;
 use crate::paths;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -58,7 +58,7 @@ fn size(size: &Size) -> Vec<Fact> {
         Size::DependsOn(param) => vec![fact.prose("its size depends on ").code(param)],
         Size::Unknown(why) => vec![fact.prose("size unknown: ").remark(why)],
         Size::Known { bytes, largest_at, parts } => {
-            let fact = fact.prose(&format!("takes {}", super::bytes(*bytes)));
+            let fact = fact.prose(&format!("takes {}", super::prose::bytes(*bytes)));
             let whole = match largest_at {
                 Some(span) => fact.prose(", most at the await on ").place(span),
                 None => fact,

@@ -7,7 +7,7 @@ use opaque_insight::{
 };
 use serde_json::{Value, json};
 
-use super::Locator;
+use super::locator::Locator;
 
 pub fn opaques(opaques: &[Opaque], locator: &Locator<'_>) -> Value {
     json!({ "opaques": array(opaques, |each| opaque(each, locator)) })

@@ -2,7 +2,7 @@
 
 use opaque_insight::{Hidden, Holds, Opaque, Problem, Severity, Size};
 
-use super::Locator;
+use super::locator::Locator;
 
 pub fn short(problems: &[Problem], locator: &Locator<'_>) -> String {
     let line = |problem: &Problem| {
@@ -20,7 +20,7 @@ pub fn opaques(opaques: &[Opaque], locator: &Locator<'_>) -> String {
             Hidden::PerImpl => "chosen by each impl".to_owned(),
             Hidden::Unknown(why) => format!("unknown, because {}", why.text),
         };
-        let size = opaque.size.as_ref().and_then(Size::bytes).map(super::bytes);
+        let size = opaque.size.as_ref().and_then(Size::bytes).map(super::prose::bytes);
         let lacks = opaque.auto_traits.iter().filter(|it| it.name != "Unpin" && matches!(it.holds, Holds::No(_)));
         let facts: Vec<String> = size.into_iter().chain(lacks.map(|it| format!("not {}", it.name))).collect();
         let facts = if facts.is_empty() { String::new() } else { format!(" ({})", facts.join(", ")) };

@@ -3,7 +3,8 @@
 use console::{Alignment, Style};
 use opaque_insight::{Explanation, Outcome, Proof, ProofStep, ProofStepKind};
 
-use super::{Locator, count};
+use super::locator::Locator;
+use super::prose::count;
 
 /// With less room than this for each, the trees go one under the other.
 const NARROWEST_COLUMN: usize = 48;

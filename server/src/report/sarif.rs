@@ -6,7 +6,7 @@ use opaque_insight::{Fix, Problem, Severity, Span};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
 
-use super::Locator;
+use super::locator::Locator;
 
 /// For the errors that rustc gives no code.
 const WITHOUT_CODE: &str = "opaque";
