@@ -1,14 +1,14 @@
-//! Asks Cargo what a workspace holds, and what it would compile.
+//! Asks Cargo what a workspace holds.
 
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Metadata, Package};
 
 use crate::launcher::Launcher;
-use crate::package_id::{PackageId, spec_of};
+use crate::package_id::PackageId;
 use crate::trust::Trust;
-use crate::units::{Target, Unit, UnitGraph};
-use crate::{Cancelled, Context, LoadNotice, Options, Platform, Selection, complaint, manifest, process, settings};
+use crate::units::{Unit, UnitGraph};
+use crate::{Cancelled, Context, LoadNotice, Options, complaint, manifest, process};
 
 pub(crate) const HOW_TO_TRUST: &str =
     "if you trust it, add its folder to the workspace or, in an editor that asks, reload and allow it";
@@ -58,26 +58,6 @@ impl Cargo {
         options.proc_macros && self.runs_build_scripts(options)
     }
 
-    pub(crate) fn notices(&self, path: &Path, options: &Options) -> Vec<LoadNotice> {
-        let untrusted = self.trust.is_none().then(|| {
-            let message = format!(
-                "`{}` is outside the workspace folders or was not allowed, so its build scripts and proc macros are \
-                 not run and its Cargo configuration is not read; what needs them is unknown",
-                self.root.display()
-            );
-            LoadNotice::warning(message, HOW_TO_TRUST)
-        });
-        let of_members = match &self.members {
-            Ok(members) => {
-                let misplaced = members.iter().filter(|it| folder_of(it) != self.root).filter_map(settings::misplaced);
-                let of_selection = [self.faults_of_selection(path, options), self.unknown_features(path, options)];
-                of_selection.into_iter().flatten().chain(misplaced).collect()
-            }
-            Err(notice) => vec![notice.clone()],
-        };
-        untrusted.into_iter().chain(of_members).collect()
-    }
-
     pub fn folder(&self) -> &Path {
         self.manifest.parent().unwrap_or(&self.root)
     }
@@ -110,53 +90,6 @@ impl Cargo {
         folders.sort();
         folders.dedup();
         folders
-    }
-
-    /// The flags for a selection's packages, targets and features.
-    pub(crate) fn selection_flags(&self, selection: &Selection, options: &Options) -> Vec<String> {
-        [selection.args(), self.feature_flags(selection, options)].concat()
-    }
-
-    /// What Cargo would compile or, if it cannot tell, the best that the manifests give, with a notice.
-    pub(crate) fn unit_graph(
-        &self,
-        selection: &Selection,
-        platform: &Platform,
-        context: &Context,
-    ) -> Result<UnitGraph, Cancelled> {
-        if let Err(notice) = &self.members {
-            let graph = UnitGraph::by_convention(self.folder(), "Cargo could not read the manifest");
-            return Ok(UnitGraph { notices: vec![notice.clone()], ..graph });
-        }
-        if selection.packages.is_empty() {
-            return Ok(UnitGraph::default());
-        }
-        let mut command = self.launcher.unstable("check");
-        command.arg("--unit-graph").args(self.selection_flags(selection, &context.options));
-        command.args(platform.target_flag());
-        let output = process::run_watching(command, &context.cancel, None, &mut |line| {
-            if line.starts_with("Downloading") || line.starts_with("Updating") {
-                (context.progress)("downloading dependencies");
-            }
-        })?;
-        let graph = process::success("cargo", output)
-            .and_then(|json| serde_json::from_str(&json).map_err(|error| format!("unexpected output: {error}")));
-        Ok(graph.map_or_else(|why| self.without_dependencies(selection, &why), UnitGraph::completed))
-    }
-
-    fn without_dependencies(&self, selection: &Selection, why: &str) -> UnitGraph {
-        let is_root = |member: &Package, target: &Target| {
-            selection.packages.contains(&spec_of(member)) && selection.covers(target)
-        };
-        let members: Vec<_> = self.members().iter().collect();
-        let notice = LoadNotice::error(
-            format!("Cargo could not resolve the packages, features and dependencies: {}", complaint::on_one_line(why)),
-            "mend `Cargo.toml` or the selection until `cargo check` gets as far as compiling; offline, run \
-             `cargo fetch` once there is a network",
-        );
-        let place = complaint::place(why, self.launcher.folder()).or(Some((self.manifest.clone(), 0)));
-        let graph = UnitGraph::of_members(&members, is_root, "Cargo could not resolve the dependencies");
-        UnitGraph { notices: vec![LoadNotice { place, ..notice }], ..graph }
     }
 }
 

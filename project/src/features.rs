@@ -8,6 +8,11 @@ use crate::package_id::spec_of;
 use crate::{Cargo, LoadNotice, Options, Selection, settings};
 
 impl Cargo {
+    /// The flags for a selection's packages, targets and features.
+    pub(crate) fn selection_flags(&self, selection: &Selection, options: &Options) -> Vec<String> {
+        [selection.args(), self.feature_flags(selection, options)].concat()
+    }
+
     pub(crate) fn feature_flags(&self, selection: &Selection, options: &Options) -> Vec<String> {
         let selected: Vec<_> = self.members().iter().filter(|it| selection.packages.contains(&spec_of(it))).collect();
         let mut features = Vec::new();

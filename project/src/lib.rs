@@ -40,6 +40,7 @@ mod stamp;
 mod std_sources;
 mod toolchain;
 mod trust;
+mod unit_graph;
 mod units;
 
 pub use cancel::{Cancel, Cancelled};

@@ -14,10 +14,10 @@ use std::{env, fs, io};
 use toml::{Table, Value};
 
 use self::mirror::Mirror;
-use self::repository::Repository;
+use self::repository::{Fault, Repository};
 use crate::cargo::folder_of;
 use crate::paths::canonical;
-use crate::{Cancelled, Context, LoadError, LoadNotice, Options, Setup, Trusted, manifest};
+use crate::{Context, LoadError, LoadNotice, Options, Setup, Trusted, manifest};
 
 pub struct Revision {
     /// What to open.
@@ -27,24 +27,6 @@ pub struct Revision {
     /// The selected features that the revision does not have.
     pub new_features: Vec<String>,
     _files: Mirror,
-}
-
-/// Why a revision's files could not be written.
-enum Fault {
-    Cancelled,
-    Failed(String),
-}
-
-impl From<Cancelled> for Fault {
-    fn from(_: Cancelled) -> Self {
-        Fault::Cancelled
-    }
-}
-
-impl From<io::Error> for Fault {
-    fn from(error: io::Error) -> Self {
-        Fault::Failed(error.to_string())
-    }
 }
 
 impl Revision {

@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io, thread};
 
-use crate::build::Build;
+use crate::cargo::{HOW_TO_TRUST, folder_of};
 use crate::config::Config;
 use crate::launcher::Launcher;
 use crate::std_sources::StdSources;
-use crate::{
-    Cancelled, Cargo, Context, LoadNotice, Options, Platform, Selection, Toolchain, UnitGraph, hash, manifest,
-};
+use crate::{Cancelled, Cargo, Context, LoadNotice, Options, Platform, Toolchain, hash, manifest, settings};
 
 pub struct Setup {
     /// That of the manifest, or of what was opened.
@@ -59,7 +57,8 @@ impl Setup {
             notices.extend(hidden.err().map(|error| unwritable(&error, options)));
         }
         let std = StdSources::obtain(tool_folder, toolchain.as_ref(), context)?;
-        notices.extend(std.notices.iter().cloned().chain(cargo.iter().flat_map(|cargo| cargo.notices(path, options))));
+        notices
+            .extend(std.notices.iter().cloned().chain(cargo.iter().flat_map(|cargo| notices_of(cargo, path, options))));
         Ok(Self {
             tool_folder: tool_folder.to_owned(),
             folder,
@@ -73,20 +72,31 @@ impl Setup {
         })
     }
 
-    /// What Cargo would compile for a selection, with its build scripts run and its proc macros built.
-    pub fn unit_graph(&self, selection: &Selection, context: &Context) -> Result<UnitGraph, Cancelled> {
-        let Some(cargo) = &self.cargo else { return Ok(UnitGraph::default()) };
-        let mut graph = cargo.unit_graph(selection, &self.platform, context)?;
-        self.apply_profiles(&mut graph, context)?;
-        Build { setup: self, cargo, context }.complete(&mut graph, selection)?;
-        Ok(graph)
-    }
-
     /// Makes our folder, so that a cache which cannot be written is not taken for a fault of the project.
     pub(crate) fn prepare_scratch(&self, options: &Options) -> Result<(), LoadNotice> {
         let written = fs::create_dir_all(&self.scratch).and_then(|()| tempfile::tempfile_in(&self.scratch));
         written.map(drop).map_err(|error| unwritable(&error, options))
     }
+}
+
+fn notices_of(cargo: &Cargo, path: &Path, options: &Options) -> Vec<LoadNotice> {
+    let untrusted = cargo.trust.is_none().then(|| {
+        let message = format!(
+            "`{}` is outside the workspace folders or was not allowed, so its build scripts and proc macros are \
+                 not run and its Cargo configuration is not read; what needs them is unknown",
+            cargo.root.display()
+        );
+        LoadNotice::warning(message, HOW_TO_TRUST)
+    });
+    let of_members = match &cargo.members {
+        Ok(members) => {
+            let misplaced = members.iter().filter(|it| folder_of(it) != cargo.root).filter_map(settings::misplaced);
+            let of_selection = [cargo.faults_of_selection(path, options), cargo.unknown_features(path, options)];
+            of_selection.into_iter().flatten().chain(misplaced).collect()
+        }
+        Err(notice) => vec![notice.clone()],
+    };
+    untrusted.into_iter().chain(of_members).collect()
 }
 
 fn unwritable(error: &io::Error, options: &Options) -> LoadNotice {

@@ -1,58 +1,25 @@
 //! Puts crates into the database: std's, Cargo's units and single files. They are only ever added, when first needed.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use opaque_project::{Compiler, Options, Platform};
+use opaque_project::{Options, Platform};
 use ra_ap_base_db::target::{Arch, TargetData};
 use ra_ap_base_db::{
-    Crate, CrateBuilderId, CrateDisplayName, CrateGraphBuilder, CrateName, CrateOrigin, CrateWorkspaceData,
-    CratesIdMap, DependencyBuilder, FileId,
+    Crate, CrateBuilderId, CrateDisplayName, CrateGraphBuilder, CrateName, CrateWorkspaceData, CratesIdMap,
+    DependencyBuilder,
 };
 use ra_ap_cfg::CfgOptions;
 use ra_ap_hir_expand::change::ChangeWithProcMacros;
 use ra_ap_hir_expand::proc_macro::ProcMacro;
 use ra_ap_intern::Symbol;
-use ra_ap_span::Edition;
 use rustc_hash::FxHashMap;
 
+use super::description::{Dependency, Description};
 use super::files::Files;
 use super::interface::Interface;
 use super::libraries::Libraries;
 use super::{Database, proc_macros};
-
-/// All that makes a crate. Equal descriptions are one crate, whichever selection they come from.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Description {
-    pub(super) name: String,
-    pub(super) root: FileId,
-    pub(super) edition: Edition,
-    pub(super) origin: CrateOrigin,
-    /// Each as `rustc --print cfg` spells it.
-    pub(super) cfg: Vec<String>,
-    pub(super) env: BTreeMap<String, String>,
-    pub(super) compiler: Compiler,
-    pub(super) dependencies: Vec<Dependency>,
-    pub(super) is_proc_macro: bool,
-    /// Other crates can depend on it for its items.
-    pub(super) is_library: bool,
-    /// Where its proc macros run.
-    pub(super) folder: PathBuf,
-    /// Why it may lack items and impls.
-    pub(super) gap: Option<String>,
-    /// Its build script has not run, so `cfg` may be incomplete.
-    pub(super) lacks_script_output: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Dependency {
-    pub(super) name: String,
-    pub(super) id: CrateBuilderId,
-    /// It can be named without `extern crate`.
-    pub(super) is_in_prelude: bool,
-    pub(super) is_std: bool,
-}
 
 #[derive(Clone)]
 pub(super) struct Crates {

@@ -10,7 +10,8 @@ use ra_ap_intern::Symbol;
 use rustc_hash::FxHashMap;
 use rustc_lexer::TokenKind;
 
-use super::crates::{Crates, Dependency, Description};
+use super::crates::Crates;
+use super::description::{Dependency, Description};
 use super::embedded;
 use super::files::Files;
 use super::origin::Origin;

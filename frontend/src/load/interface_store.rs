@@ -12,7 +12,7 @@ use std::sync::Arc;
 use opaque_project::{Options, hash, paths, this_build};
 use ra_ap_base_db::CrateOrigin;
 
-use super::crates::Description;
+use super::description::Description;
 use super::embedded;
 use super::interface::Interface;
 

@@ -4,7 +4,7 @@ use opaque_project::Options;
 use ra_ap_base_db::{CrateBuilderId, FileId};
 use rustc_hash::FxHashMap;
 
-use super::crates::Description;
+use super::description::Description;
 use super::files::Files;
 use super::interface::Interface;
 use super::interface_store::{Key, Lineage, Store};

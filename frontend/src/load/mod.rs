@@ -4,6 +4,7 @@ mod body_scan;
 mod crates;
 mod database;
 mod describe;
+mod description;
 mod embedded;
 mod files;
 mod focus;

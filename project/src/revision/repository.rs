@@ -1,14 +1,13 @@
 //! Reading a revision out of git, with an index of our own.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, io};
 
-use super::Fault;
 use super::mirror::Mirror;
 use crate::paths::canonical;
-use crate::{Cancel, git};
+use crate::{Cancel, Cancelled, git};
 
 /// The mode of a submodule in a tree.
 const GITLINK: &str = "160000";
@@ -102,4 +101,22 @@ impl<'a> Repository<'a> {
 
 fn output(command: Command, cancel: &Cancel) -> Result<String, Fault> {
     git::output(command, cancel)?.map_err(Fault::Failed)
+}
+
+/// Why a revision's files could not be written.
+pub(super) enum Fault {
+    Cancelled,
+    Failed(String),
+}
+
+impl From<Cancelled> for Fault {
+    fn from(_: Cancelled) -> Self {
+        Fault::Cancelled
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Fault::Failed(error.to_string())
+    }
 }
