@@ -52,7 +52,7 @@ pub use invocation::Invocation;
 pub use job::Job;
 pub use member_targets::MemberTarget;
 pub use notice::{LoadError, LoadNotice};
-pub use opaque_solver::{Compiler, Solver};
+pub use opaque_rules::{Compiler, Solver};
 pub use options::{Edition, Options, Rules, Targets};
 pub use platform::Platform;
 pub use premises::{Input, Premises};

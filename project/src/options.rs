@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use opaque_solver::Solver;
+use opaque_rules::Solver;
 use serde::{Deserialize, Serialize};
 
 use crate::Trusted;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use opaque_solver::{BorrowChecker, Compiler, RuleSet, Rules, Solver};
+use opaque_rules::{BorrowChecker, Compiler, RuleSet, Rules, Solver};
 
 use crate::query::Rustc;
 use crate::{Cancelled, LoadNotice, complaint, process};

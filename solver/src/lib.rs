@@ -1,6 +1,5 @@
 //! Types, inference and trait solving. No IO: the program is seen only through [`Program`].
 
-mod compiler;
 mod context;
 mod elaborate;
 mod env;
@@ -8,16 +7,14 @@ mod infer;
 pub mod limits;
 mod program;
 mod proof;
-mod rules;
 mod solve;
 mod ty;
 
-pub use compiler::{BorrowChecker, Compiler};
 pub use context::{Cache, Context, HiddenTypes};
 pub use env::{Env, Reveal};
 pub use infer::*;
+pub use opaque_rules::{BorrowChecker, Compiler, RuleSet, Rules, Solver};
 pub use program::*;
 pub use proof::*;
-pub use rules::*;
 pub use solve::{Dependencies, Dependency, MAX_TYPE_SIZE, Outcome, Workload};
 pub use ty::*;
