@@ -17,7 +17,7 @@ use super::files::Files;
 use super::origin::Origin;
 use super::proc_macros::Server;
 use super::std_crates::std_crates;
-use super::text::{Token, tokens};
+use super::tokens::{Token, tokens};
 
 pub(super) struct Describer<'a> {
     pub(super) setup: &'a Setup,

@@ -17,11 +17,12 @@ use ra_ap_base_db::{AnchoredPath, FileId, FileText};
 use rustc_hash::FxHashMap;
 use salsa::{Database, Durability, Setter};
 
-use super::interface::{Abridged, Interface};
+use super::interface::Interface;
 use super::interface_store::Lineage;
 use super::limits::Refusal;
 use super::origin::Origin;
-use super::{embedded, prepare, std_crates};
+use super::prepare::{self, Abridged};
+use super::{embedded, std_crates};
 
 /// The texts of the files that are open in the editor.
 pub(super) type Overlays = Arc<DashMap<PathBuf, Arc<str>>>;

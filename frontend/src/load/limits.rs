@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_lexer::TokenKind;
 
-use super::text::Token;
+use super::tokens::Token;
 
 pub(super) const FILE_SIZE: usize = 16 << 20;
 const OPEN_BRACKETS: usize = 1_000;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_lexer::TokenKind;
 
-use super::text::{Token, tokens};
+use super::tokens::{Token, tokens};
 
 /// Whether `offset` is in test code or, without one, whether any test code has an opaque type.
 pub(super) fn is_asked_about(text: &str, offset: Option<usize>) -> bool {

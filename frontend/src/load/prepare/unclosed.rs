@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_lexer::{LiteralKind, TokenKind};
 
-use super::text::{Token, tokens};
+use crate::load::tokens::{Token, tokens};
 
 /// Stands in an emptied body, which is then a syntax error and has no known type.
 const ERROR: &[u8] = b"@";

@@ -1,22 +1,31 @@
-//! From a file to the text that the database parses. Nothing in it moves.
+//! From a file to the text that the database parses. Every pass that rewrites source text is here, and only
+//! [`Abridged`] moves a token.
+
+mod abridge;
+mod normalize;
+mod patch_std;
+mod skim;
+mod unclosed;
 
 use std::fs;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use self::abridge::Abridged;
+use self::normalize::normalized;
 use super::limits::{self, Refusal};
 use super::origin::Origin;
-use super::{skim, std_crates, text, unclosed};
+use super::tokens::tokens;
 
 /// For a file that is the user's, or is open in the editor.
 pub(super) fn whole(path: &Path, given: &str) -> Result<triomphe::Arc<str>, Refusal> {
     limits::check_size(path, given.len())?;
-    let clean = text::without_final(text::cleaned(given));
-    let tokens = Vec::from_iter(text::tokens(&clean));
+    let clean = normalized(given);
+    let tokens = Vec::from_iter(tokens(&clean));
     limits::check_nesting(path, &clean, &tokens)?;
     Ok(match unclosed::is_closed(tokens.iter().cloned()) {
-        true => text::with_short_function_docs(&clean, &tokens).into(),
+        true => skim::with_short_function_docs(&clean, &tokens).into(),
         false => (*unclosed::contained(&clean)).into(),
     })
 }
@@ -24,10 +33,9 @@ pub(super) fn whole(path: &Path, given: &str) -> Result<triomphe::Arc<str>, Refu
 /// For a file of a library.
 pub(super) fn skimmed(path: &Path, given: &str, origin: Origin) -> Result<triomphe::Arc<str>, Refusal> {
     limits::check_size(path, given.len())?;
-    let mut skimmed = skim::skim(&text::without_final(text::cleaned(given)), origin);
+    let mut skimmed = skim::skim(&normalized(given), origin);
     if origin == Origin::Std {
-        std_crates::pass_lists_through(&mut skimmed);
-        skimmed += &std_crates::missing_prelude_macros(path, &skimmed);
+        patch_std::patch_std(path, &mut skimmed);
     }
     Ok(skimmed.into())
 }

@@ -1,0 +1,53 @@
+//! A text's tokens, for what is decided before it is parsed.
+
+use std::ops::Range;
+
+use rustc_lexer::{FrontmatterAllowed, TokenKind};
+
+/// Whether two texts differ at most in plain comments, and in how much white space parts their tokens.
+pub(crate) fn have_same_tokens(one: &str, other: &str) -> bool {
+    /// Each with whether it touches the one before, since `< <` is not `<<`.
+    fn significant(text: &str) -> impl Iterator<Item = (&str, bool)> {
+        let kept = tokens(text).filter(|token| token.is_code() || token.is_doc());
+        kept.scan(None, |end, Token { range, .. }| {
+            Some((&text[range.clone()], end.replace(range.end) == Some(range.start)))
+        })
+    }
+    significant(one).eq(significant(other))
+}
+
+#[derive(Clone)]
+pub(super) struct Token {
+    pub(super) kind: TokenKind,
+    pub(super) range: Range<usize>,
+}
+
+impl Token {
+    pub(super) fn is_comment(&self) -> bool {
+        matches!(self.kind, TokenKind::LineComment { .. } | TokenKind::BlockComment { .. })
+    }
+
+    pub(super) fn is_doc(&self) -> bool {
+        use TokenKind::{BlockComment, LineComment};
+        matches!(self.kind, LineComment { doc_style: Some(_) } | BlockComment { doc_style: Some(_), .. })
+    }
+
+    pub(super) fn is_code(&self) -> bool {
+        self.kind != TokenKind::Whitespace && !self.is_comment()
+    }
+
+    pub(super) fn opens(&self) -> bool {
+        matches!(self.kind, TokenKind::OpenParen | TokenKind::OpenBracket | TokenKind::OpenBrace)
+    }
+
+    pub(super) fn closes(&self) -> bool {
+        matches!(self.kind, TokenKind::CloseParen | TokenKind::CloseBracket | TokenKind::CloseBrace)
+    }
+}
+
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
+    rustc_lexer::tokenize(text, FrontmatterAllowed::No).scan(0, |end, token| {
+        let start = std::mem::replace(end, *end + token.len as usize);
+        Some(Token { kind: token.kind, range: start..*end })
+    })
+}
