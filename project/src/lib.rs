@@ -2,6 +2,7 @@
 //! sources. It runs every other program, and knows no types.
 
 mod build;
+mod build_inputs;
 mod cancel;
 mod cargo;
 mod compilation;
@@ -24,7 +25,6 @@ mod package_id;
 mod package_spec;
 pub mod paths;
 mod platform;
-mod premises;
 mod probes;
 pub mod process;
 mod profile;
@@ -43,6 +43,7 @@ mod trust;
 mod unit_graph;
 mod units;
 
+pub use build_inputs::{BuildInputs, Input};
 pub use cancel::{Cancel, Cancelled};
 pub use cargo::Cargo;
 pub use context::{Context, OnProgress};
@@ -55,7 +56,6 @@ pub use notice::{LoadError, LoadNotice};
 pub use opaque_rules::{Compiler, Solver};
 pub use options::{Edition, Options, Rules, Targets};
 pub use platform::Platform;
-pub use premises::{Input, Premises};
 pub use releases::Behaviour;
 pub use revision::Revision;
 pub use rustc_wrapper::run_if_rustc_wrapper;

@@ -53,7 +53,7 @@ impl Selection {
 
 impl Cargo {
     /// What opening `path` selects. Cargo does not say which of its units have `cfg(test)`, so those are selected
-    /// apart. They come first.
+    /// separately. They come first.
     pub fn opened_selections(&self, path: &Path, options: &Options) -> Vec<Selection> {
         let Targets { lib, bins, examples, tests, benches } = options.targets;
         let named = |flag: &str, names: &[String]| Vec::from_iter(names.iter().map(|name| format!("{flag}={name}")));

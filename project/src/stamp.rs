@@ -58,7 +58,7 @@ impl Stamp {
     }
 
     pub fn of_assets(package: &Path) -> Stamp {
-        // Editors leave backups beside a file, and Cargo's own files are premises by their contents.
+        // Editors leave backups beside a file, and Cargo's own files count by their contents.
         let is_asset = |file: &PathBuf| {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             ![".rs", "~", "#", "Cargo.lock", "Cargo.toml"].iter().any(|end| name.ends_with(end))

@@ -1,7 +1,7 @@
 //! Makes the saved interfaces of libraries, and finds what they leave out. See `load::interface` for what one is.
 
+mod lookup;
 mod omissions;
-mod routes;
 
 use std::iter;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use self::omissions::Omitter;
 use crate::def::Def;
-use crate::load::{self, Abridged, Interface, ListedImpl, Route, Source};
+use crate::load::{self, Abridged, ImplLocation, Interface, ListedImpl, Source};
 use crate::{Cancelled, Project, Snapshot, Tables};
 
 impl Project {
@@ -39,7 +39,7 @@ impl Snapshot<'_> {
     /// Of a crate whose names were resolved from its whole files. `None` while one of them is open in the editor, or
     /// if a macro failed: it may not fail the next time.
     fn interface_of(&self, krate: Crate) -> Option<Interface> {
-        let (id, mut interface, mut routes) = (self.crate_id(krate), Interface::default(), FxHashMap::default());
+        let (id, mut interface, mut locations) = (self.crate_id(krate), Interface::default(), FxHashMap::default());
         if let Some(gap) = (!self.is_std(id)).then(|| self.failed_macro(id)).flatten() {
             tracing::debug!("no interface is saved, because {}", gap.reason.as_str());
             return None;
@@ -57,14 +57,14 @@ impl Snapshot<'_> {
             let abridged = (!stays_whole).then(|| {
                 let mut left_out = Vec::new();
                 for module in self.modules_in_file(krate, file) {
-                    let Some(names) = self.way_to(module) else { continue };
+                    let Some(names) = self.path_from_root(module) else { continue };
                     let (source, index) = (interface.sources.len(), interface.modules.len());
                     interface.modules.push(names);
                     for omission in omitter.omissions(module) {
                         left_out.extend(omission.ranges.into_iter().map(Into::into));
-                        let route =
-                            |from_there| Route { source, module: index, offset: omission.item.into(), from_there };
-                        routes.extend(omission.impls.into_iter().map(|(def, way)| (def, route(way))));
+                        let location =
+                            |expansion| ImplLocation { source, module: index, offset: omission.item.into(), expansion };
+                        locations.extend(omission.impls.into_iter().map(|(def, expansion)| (def, location(expansion))));
                     }
                 }
                 Abridged::new(self.db.file_text(file).text(self.db), &left_out)
@@ -72,22 +72,22 @@ impl Snapshot<'_> {
             interface.sources.push(Source { digest: load::digest_of(&path)?, path, abridged });
         }
         interface.has_impls_in_bodies = !self.escaping_items(id).owners.is_empty();
-        self.list_impls(id, &routes, &mut interface);
+        self.list_impls(id, &locations, &mut interface);
         Some(interface)
     }
 
     /// The names that lead to a module from the root of its crate.
-    fn way_to(&self, module: ModuleId) -> Option<Vec<String>> {
+    fn path_from_root(&self, module: ModuleId) -> Option<Vec<String>> {
         let around = iter::successors(Some(module), |&inner| inner.def_map(self.db)[inner].parent);
         let mut names: Vec<String> = around.filter_map(|it| Some(it.name(self.db)?.as_str().to_owned())).collect();
         names.reverse();
         (self.module_at(module.krate(self.db), &names) == Some(module)).then_some(names)
     }
 
-    fn list_impls(&self, krate: CrateId, routes: &FxHashMap<Def, Route>, interface: &mut Interface) {
+    fn list_impls(&self, krate: CrateId, locations: &FxHashMap<Def, ImplLocation>, interface: &mut Interface) {
         let listed = |head: Option<Head>, id: DefId| ListedImpl {
             head: head.and_then(|head| self.head_name(head)),
-            route: routes.get(&self.def(id)).cloned(),
+            location: locations.get(&self.def(id)).cloned(),
         };
         for &trait_def in self.impls_by_trait(krate).keys() {
             let of_trait = interface.impls.entry(self.trait_name(trait_def).to_owned()).or_default();

@@ -1,5 +1,5 @@
 //! Decides what of a library's text name resolution can do without: what is configured out, and the impls, `const _`s,
-//! macro calls and derives that declare no name. Each is left out only if a route leads to the same impls again.
+//! macro calls and derives that declare no name. Each is left out only if the same impls can be found again.
 
 use std::iter;
 
@@ -16,14 +16,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Snapshot;
 use crate::def::Def;
-use crate::load::{self, Way};
+use crate::load::{self, Expansion};
 
 /// What can go of one item.
 pub(super) struct Omission {
     /// Where the item starts.
     pub item: TextSize,
     pub ranges: Vec<TextRange>,
-    pub impls: Vec<(Def, Way)>,
+    pub impls: Vec<(Def, Expansion)>,
 }
 
 /// Knows what name resolution made of each item of a crate.
@@ -77,13 +77,13 @@ impl<'a> Omitter<'a> {
         let omission = |item: ast::Item| {
             let (whole, written) = (item.syntax().text_range(), source.with_value(&item));
             let Some(impls) = self.only_impls(module, written, 1) else { return self.of_derives(module, written) };
-            let impls = impls.into_iter().map(|(def, choices)| (def, Way::ThroughMacros(choices))).collect();
+            let impls = impls.into_iter().map(|(def, choices)| (def, Expansion::ThroughMacros(choices))).collect();
             Some(Omission { item: whole.start(), ranges: vec![whole], impls })
         };
         items.filter(|_| !source.file_id.is_macro()).into_iter().flatten().filter_map(omission).collect()
     }
 
-    /// Each with the way to it through macros. `None` if the item yields anything else.
+    /// Each with the item to take from each macro call. `None` if the item yields anything else.
     fn only_impls(&self, module: ModuleId, item: InFile<&ast::Item>, depth: u32) -> Option<Vec<(Def, Vec<usize>)>> {
         let (snapshot, id) = (self.snapshot, self.snapshot.ast_id_of(item).erase());
         if self.unconfigured.contains(&id) {
@@ -145,9 +145,9 @@ impl<'a> Omitter<'a> {
             snapshot.derive_call(module, adt, &attributes, index).filter(|again| again.loc(db).def == loc.def)?;
             for inner in snapshot.expanded_items(call)? {
                 let impls = self.taken_as_written(module, InFile::new(call.into(), &inner))?;
-                omission
-                    .impls
-                    .extend(impls.into_iter().map(|def| (def, Way::Derive { attributes: attributes.clone(), index })));
+                omission.impls.extend(
+                    impls.into_iter().map(|def| (def, Expansion::Derive { attributes: attributes.clone(), index })),
+                );
             }
             let name = derive_attr_index.find_derive_range(db, module.krate(db), adt, index);
             omission.ranges.push(with_comma(written.syntax(), name));

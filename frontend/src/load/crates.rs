@@ -79,8 +79,8 @@ impl Crates {
             let edge = DependencyBuilder::with_prelude(CrateName::normalize_dashes(name), *on, *is_in_prelude, *is_std);
             self.builder.add_dep(id, edge).expect("nothing depends on a new crate, so there is no cycle");
         }
-        if let Some((_, lineage)) = saved {
-            self.libraries.note_saved(id, lineage);
+        if let Some((_, fingerprint)) = saved {
+            self.libraries.note_saved(id, fingerprint);
         }
         if let Some(macros) = macros {
             self.macros.insert(id, macros);

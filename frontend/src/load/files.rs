@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use salsa::{Database, Durability, Setter};
 
 use super::interface::Interface;
-use super::interface_store::Lineage;
+use super::interface_store::Fingerprint;
 use super::limits::Refusal;
 use super::origin::Origin;
 use super::prepare::{self, Abridged};
@@ -51,7 +51,7 @@ struct File {
     path: PathBuf,
     origin: Origin,
     /// Of the crate that reached it.
-    interface: Option<(Lineage, Arc<Interface>)>,
+    interface: Option<(Fingerprint, Arc<Interface>)>,
     /// The path that led here, symbolic links unresolved. As in rustc, modules are looked for beside it.
     reached_by: Mutex<PathBuf>,
     input: OnceLock<FileText>,
@@ -104,10 +104,10 @@ impl Files {
     }
 
     /// The same root as an interface has it. The modules that are found from there are abridged too.
-    pub(super) fn abridged_root(&self, root: FileId, lineage: Lineage, interface: Arc<Interface>) -> FileId {
+    pub(super) fn abridged_root(&self, root: FileId, fingerprint: Fingerprint, interface: Arc<Interface>) -> FileId {
         let root = self.file(root);
         let reached_by = root.reached_by.lock().clone();
-        self.intern(root.path.clone(), &reached_by, root.origin, Some((lineage, interface)))
+        self.intern(root.path.clone(), &reached_by, root.origin, Some((fingerprint, interface)))
     }
 
     pub(super) fn interface(&self, id: FileId) -> Option<Arc<Interface>> {
@@ -273,11 +273,11 @@ impl Files {
         path: PathBuf,
         reached_by: &Path,
         origin: Origin,
-        interface: Option<(Lineage, Arc<Interface>)>,
+        interface: Option<(Fingerprint, Arc<Interface>)>,
     ) -> FileId {
         let Table { ids, files } = &mut *self.table.write();
-        let (views, lineage) = (ids.entry(path.clone()).or_default(), interface.as_ref().map(|it| it.0));
-        let is_same = |id: &FileId| files[id.index() as usize].interface.as_ref().map(|it| it.0) == lineage;
+        let (views, fingerprint) = (ids.entry(path.clone()).or_default(), interface.as_ref().map(|it| it.0));
+        let is_same = |id: &FileId| files[id.index() as usize].interface.as_ref().map(|it| it.0) == fingerprint;
         let id = views.iter().copied().find(is_same).unwrap_or_else(|| {
             let (id, (reached_by, input, read)) = (FileId::from_raw(files.len() as u32), Default::default());
             files.push(Arc::new(File { path, origin, interface, reached_by, input, read }));

@@ -35,24 +35,25 @@ pub(crate) struct ListedImpl {
     /// A hash of the outermost name in its self type. `None` if it may apply to any type.
     pub head: Option<u32>,
     /// `None` if name resolution sees it.
-    pub route: Option<Route>,
+    pub location: Option<ImplLocation>,
 }
 
-/// The way to impls that were left out.
+/// Where to find impls that were left out.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Route {
+pub(crate) struct ImplLocation {
     pub source: usize,
     pub module: usize,
     /// Where an item starts in the whole file.
     pub offset: u32,
-    pub from_there: Way,
+    pub expansion: Expansion,
 }
 
+/// Which impls of the item are meant.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) enum Way {
-    /// To an impl or a `const _`. While the item is a macro call, which of its items to take.
+pub(crate) enum Expansion {
+    /// An impl or a `const _`. While the item is a macro call, which of its items to take.
     ThroughMacros(Vec<usize>),
-    /// To all that a procedural macro derives for the item, since it may not keep their order from run to run.
+    /// All that a procedural macro derives for the item, since it may not keep their order from run to run.
     Derive {
         /// The item's `derive` attributes, up to the one that names the macro.
         attributes: Vec<u32>,

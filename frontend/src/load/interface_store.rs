@@ -35,11 +35,11 @@ pub(super) struct Key {
 }
 
 /// Stands for a crate's key and sources, and so for those of all that it depends on.
-pub(super) type Lineage = u64;
+pub(super) type Fingerprint = u64;
 
 impl Key {
     /// `None` for a crate that may change, or that is not wholly known.
-    pub(super) fn new(description: &Description, root: &Path, dependencies: &[Lineage]) -> Option<Key> {
+    pub(super) fn new(description: &Description, root: &Path, dependencies: &[Fingerprint]) -> Option<Key> {
         let Description { name, edition, origin, cfg, env, is_proc_macro, gap, lacks_script_output, .. } = description;
         let is_settled = !matches!(origin, CrateOrigin::Local { .. }) && gap.is_none() && !lacks_script_output;
         let generated = PathBuf::from(env.get(OUT_DIR).map_or("", String::as_str));
@@ -49,7 +49,7 @@ impl Key {
         is_settled.then_some(Key { name, generated })
     }
 
-    fn lineage(&self, interface: &Interface) -> Lineage {
+    fn fingerprint(&self, interface: &Interface) -> Fingerprint {
         hash((self.name, Vec::from_iter(interface.sources.iter().map(|source| source.digest))))
     }
 }
@@ -61,7 +61,7 @@ impl Store {
             .then(|| Store { folder: options.cache_folder().join("interfaces"), is_pruned: Cell::default() })
     }
 
-    pub(super) fn read(&self, key: &Key) -> Option<(Arc<Interface>, Lineage)> {
+    pub(super) fn read(&self, key: &Key) -> Option<(Arc<Interface>, Fingerprint)> {
         let contents = fs::read(self.file(key)).ok()?;
         let (_, encoded) = contents.split_first_chunk().filter(|(seal, rest)| **seal == hash(rest).to_le_bytes())?;
         let mut interface: Interface = postcard::from_bytes(encoded).ok()?;
@@ -69,11 +69,11 @@ impl Store {
             source.path = key.generated.join(&source.path);
             digest_of(&source.path).filter(|&digest| digest == source.digest)?;
         }
-        let lineage = key.lineage(&interface);
-        Some((Arc::new(interface), lineage))
+        let fingerprint = key.fingerprint(&interface);
+        Some((Arc::new(interface), fingerprint))
     }
 
-    pub(super) fn write(&self, key: &Key, mut interface: Interface) -> io::Result<Lineage> {
+    pub(super) fn write(&self, key: &Key, mut interface: Interface) -> io::Result<Fingerprint> {
         for source in &mut interface.sources {
             source.path = source.path.strip_prefix(&key.generated).unwrap_or(&source.path).to_owned();
         }
@@ -82,7 +82,7 @@ impl Store {
         }
         let encoded = postcard::to_allocvec(&interface).map_err(io::Error::other)?;
         paths::write_atomically(&self.file(key), &[&hash(&encoded[..]).to_le_bytes(), &encoded[..]].concat())?;
-        Ok(key.lineage(&interface))
+        Ok(key.fingerprint(&interface))
     }
 
     fn file(&self, key: &Key) -> PathBuf {

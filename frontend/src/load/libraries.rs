@@ -7,32 +7,32 @@ use rustc_hash::FxHashMap;
 use super::description::Description;
 use super::files::Files;
 use super::interface::Interface;
-use super::interface_store::{Key, Lineage, Store};
+use super::interface_store::{Fingerprint, Key, Store};
 
 #[derive(Clone, Default)]
 pub(super) struct Libraries {
     store: Option<Store>,
     /// Of the crates whose interface is in the store. `None` for one that cannot have any.
-    lineages: FxHashMap<CrateBuilderId, Option<Lineage>>,
+    fingerprints: FxHashMap<CrateBuilderId, Option<Fingerprint>>,
 }
 
 impl Libraries {
     pub(super) fn new(options: &Options) -> Self {
-        Libraries { store: Store::new(options), lineages: FxHashMap::default() }
+        Libraries { store: Store::new(options), fingerprints: FxHashMap::default() }
     }
 
     /// The root that name resolution is to start from, if an interface was saved.
-    pub(super) fn abridged_root(&self, description: &Description, files: &Files) -> Option<(FileId, Lineage)> {
-        let (interface, lineage) = self.store.as_ref()?.read(&self.key(description, files)?)?;
-        Some((files.abridged_root(description.root, lineage, interface), lineage))
+    pub(super) fn abridged_root(&self, description: &Description, files: &Files) -> Option<(FileId, Fingerprint)> {
+        let (interface, fingerprint) = self.store.as_ref()?.read(&self.key(description, files)?)?;
+        Some((files.abridged_root(description.root, fingerprint, interface), fingerprint))
     }
 
-    pub(super) fn note_saved(&mut self, id: CrateBuilderId, lineage: Lineage) {
-        self.lineages.insert(id, Some(lineage));
+    pub(super) fn note_saved(&mut self, id: CrateBuilderId, fingerprint: Fingerprint) {
+        self.fingerprints.insert(id, Some(fingerprint));
     }
 
     pub(super) fn is_due(&self, id: CrateBuilderId) -> bool {
-        self.store.is_some() && !self.lineages.contains_key(&id)
+        self.store.is_some() && !self.fingerprints.contains_key(&id)
     }
 
     /// Its dependencies must have had their turn.
@@ -49,13 +49,14 @@ impl Libraries {
         made: Option<Interface>,
     ) {
         let written = (|| Some(self.store.as_ref()?.write(&self.key(description, files)?, made?)))();
-        let lineage =
+        let fingerprint =
             written.and_then(|it| it.inspect_err(|error| tracing::warn!("cannot save an interface: {error}")).ok());
-        self.lineages.insert(id, lineage);
+        self.fingerprints.insert(id, fingerprint);
     }
 
     fn key(&self, description: &Description, files: &Files) -> Option<Key> {
-        let lineages: Option<Vec<_>> = description.dependencies.iter().map(|it| *self.lineages.get(&it.id)?).collect();
-        Key::new(description, &files.path(description.root), &lineages?)
+        let fingerprints: Option<Vec<_>> =
+            description.dependencies.iter().map(|it| *self.fingerprints.get(&it.id)?).collect();
+        Key::new(description, &files.path(description.root), &fingerprints?)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 
 use opaque_project::{
-    Behaviour, Cancelled, Context, Job, Kind, OnProgress, Premises, Selection, Setup, Unit, UnitGraph,
+    Behaviour, BuildInputs, Cancelled, Context, Job, Kind, OnProgress, Selection, Setup, Unit, UnitGraph,
 };
 use ra_ap_base_db::{Crate, CrateBuilderId, FileId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,7 +20,7 @@ use super::{Database, limits};
 pub(super) struct Loaded {
     pub(super) db: Database,
     pub(super) setup: Arc<Setup>,
-    pub(super) premises: Premises,
+    pub(super) build_inputs: BuildInputs,
     pub(super) crates: Crates,
     std: FxHashMap<&'static str, CrateBuilderId>,
     pub(super) macro_server: Arc<Server>,
@@ -53,7 +53,7 @@ impl Loaded {
         let reads_spans = setup.toolchain.as_ref().is_some_and(|it| it.has(Behaviour::MacroServerReadsSpans));
         let mut loaded = Self {
             db: Database::new(Files::new(overlays.clone()), context.cancel.clone()),
-            premises: Premises::of(&setup, &context.options),
+            build_inputs: BuildInputs::of(&setup, &context.options),
             crates: Crates::new(&setup.platform, &context.options),
             std: FxHashMap::default(),
             macro_server: Server::new(server, reads_spans, context.cancel.clone()),
@@ -77,7 +77,7 @@ impl Loaded {
         Self {
             db: self.db.clone(),
             setup: self.setup.clone(),
-            premises: Premises::default(),
+            build_inputs: BuildInputs::default(),
             crates: self.crates.clone(),
             std: self.std.clone(),
             macro_server: self.macro_server.clone(),
@@ -145,7 +145,7 @@ impl Loaded {
             while self.discard_damaged_macros(&graph)? {
                 graph = self.built_graph(&selection, context)?;
             }
-            self.premises.add_graph(cargo, &graph, &context.options);
+            self.build_inputs.add_graph(cargo, &graph, &context.options);
         }
         self.graphs.push((selection, Arc::new(graph)));
         Ok(self.graphs.len() - 1)

@@ -32,7 +32,7 @@ pub(crate) use body_scan::{MacroUse, Scan, UseKind, scan_of};
 pub(crate) use database::{Database, bounded};
 pub use focus::Focus;
 pub(crate) use impl_index::{impl_traits, trait_of_impl};
-pub(crate) use interface::{Interface, ListedImpl, Route, Source, Way};
+pub(crate) use interface::{Expansion, ImplLocation, Interface, ListedImpl, Source};
 pub(crate) use interface_store::digest_of;
 pub use limits::Refusal;
 pub(crate) use prepare::Abridged;

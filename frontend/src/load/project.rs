@@ -15,7 +15,7 @@ use super::files::Overlays;
 use super::loaded::Loaded;
 use super::{Database, Interface, Refusal, prepare};
 
-/// A Cargo workspace, or a set of files that no package includes. Paths are absolute and canonical, both ways.
+/// A Cargo workspace, or a set of files that no package includes. Paths are absolute and canonical, in and out.
 pub struct Project {
     pub(super) path: PathBuf,
     pub(super) context: Context,
@@ -23,7 +23,7 @@ pub struct Project {
     pub(super) loaded: Loaded,
     /// The paths that may have changed since the database last saw them.
     pub(super) touched: Vec<PathBuf>,
-    /// The premises of `loaded` no longer hold. It stays until loading again is not cancelled.
+    /// The build inputs of `loaded` have changed. It stays until loading again is not cancelled.
     pub(super) is_outdated: bool,
     anything_changed: bool,
 }
@@ -84,7 +84,7 @@ impl Project {
     /// Takes note of files or folders that were created, changed or deleted.
     pub fn files_changed(&mut self, paths: &[PathBuf]) {
         self.touched.extend_from_slice(paths);
-        self.is_outdated |= self.loaded.premises.are_broken_by(paths);
+        self.is_outdated |= self.loaded.build_inputs.are_changed_by(paths);
     }
 
     /// Also takes in the changes so far, and loads again if that is needed.

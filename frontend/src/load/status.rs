@@ -43,7 +43,7 @@ impl Project {
     /// The local files and folders that were read or looked for so far.
     pub fn local_inputs(&self) -> Vec<Input> {
         let sources = self.db().files.stamps(self.db()).into_iter().map(|(path, _)| Input { path, is_tree: false });
-        self.loaded.premises.inputs().chain(sources).collect()
+        self.loaded.build_inputs.inputs().chain(sources).collect()
     }
 
     /// `None` if answers must not be saved: a text differs from its file, or loading or a macro failed.
@@ -54,9 +54,9 @@ impl Project {
             && self.notices().is_empty()
             && !self.loaded.macro_server.has_panicked();
         (is_settled && self.overlays.iter().all(|overlay| is_saved(overlay.key(), overlay.value()))).then(|| {
-            let premises = &self.loaded.premises;
-            let stamps = premises.stamps().chain(self.db().files.stamps(self.db())).collect();
-            Inputs::new(&self.path, &self.context.options, premises.variables.clone(), stamps)
+            let build_inputs = &self.loaded.build_inputs;
+            let stamps = build_inputs.stamps().chain(self.db().files.stamps(self.db())).collect();
+            Inputs::new(&self.path, &self.context.options, build_inputs.variables.clone(), stamps)
         })
     }
 }

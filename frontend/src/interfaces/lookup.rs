@@ -22,7 +22,7 @@ use ra_ap_syntax::{AstNode, TextRange, TextSize};
 
 use crate::Snapshot;
 use crate::def::Def;
-use crate::load::{self, Interface, Route, Way};
+use crate::load::{self, Expansion, ImplLocation, Interface};
 
 /// What a crate's interface says of the impls that may apply to a type.
 pub(crate) struct Listed {
@@ -38,16 +38,19 @@ impl Snapshot<'_> {
         let wanted = head.map(|head| self.head_name(head));
         let of_trait = interface.impls.get(self.trait_name(trait_def)).into_iter().flatten();
         let matching = of_trait.filter(|it| it.head.is_none() || wanted.is_none_or(|wanted| it.head == wanted));
-        let routes = matching.clone().filter_map(|it| it.route.as_ref());
-        let left_out = routes.filter_map(|route| self.follow(krate, &interface, route)).flatten().collect();
+        let locations = matching.clone().filter_map(|it| it.location.as_ref());
+        let left_out = locations.filter_map(|location| self.impls_at(krate, &interface, location)).flatten().collect();
         let may_have_grown = load::is_std(self.db, krate) || self.project.overrides_any_of(&interface);
-        Some(Listed { left_out, may_have_others: may_have_grown || matching.into_iter().any(|it| it.route.is_none()) })
+        Some(Listed {
+            left_out,
+            may_have_others: may_have_grown || matching.into_iter().any(|it| it.location.is_none()),
+        })
     }
 
     pub(crate) fn all_left_out_impls(&self, krate: Crate) -> BTreeSet<DefId> {
         let Some(interface) = self.db.interface(krate) else { return BTreeSet::new() };
-        let routes = interface.impls.values().flatten().filter_map(|it| it.route.as_ref());
-        let found = routes.filter_map(|route| self.follow(krate, &interface, route)).flatten();
+        let locations = interface.impls.values().flatten().filter_map(|it| it.location.as_ref());
+        let found = locations.filter_map(|location| self.impls_at(krate, &interface, location)).flatten();
         found.filter(|def| matches!(def, Def::Impl(_))).map(|def| self.id(def)).collect()
     }
 
@@ -67,15 +70,15 @@ impl Snapshot<'_> {
         Some(name as u32)
     }
 
-    fn follow(&self, krate: Crate, interface: &Interface, route: &Route) -> Option<Vec<Def>> {
-        let path = Some(&interface.sources[route.source].path).filter(|path| !self.project.is_overridden(path))?;
+    fn impls_at(&self, krate: Crate, interface: &Interface, location: &ImplLocation) -> Option<Vec<Def>> {
+        let path = Some(&interface.sources[location.source].path).filter(|path| !self.project.is_overridden(path))?;
         let (file, module) =
-            (self.db.whole_file(path, krate)?, self.module_at(krate, &interface.modules[route.module])?);
-        let (root, offset) = (file.parse(self.db).syntax_node(), TextSize::new(route.offset));
+            (self.db.whole_file(path, krate)?, self.module_at(krate, &interface.modules[location.module])?);
+        let (root, offset) = (file.parse(self.db).syntax_node(), TextSize::new(location.offset));
         let first = root.text_range().contains(offset).then(|| root.token_at_offset(offset).right_biased())??;
         let item = InFile::new(HirFileId::from(file), first.parent_ancestors().find_map(ast::Item::cast)?);
-        match &route.from_there {
-            Way::ThroughMacros(choices) => {
+        match &location.expansion {
+            Expansion::ThroughMacros(choices) => {
                 let inner = |item: InFile<ast::Item>, (depth, &nth): (u32, &usize)| {
                     let ast::Item::MacroCall(call) = &item.value else { return None };
                     let call = self.declarative_call(module, item.with_value(call), depth)?;
@@ -83,7 +86,7 @@ impl Snapshot<'_> {
                 };
                 self.impls_in_item(module, (1..).zip(choices).try_fold(item, inner)?.as_ref())
             }
-            Way::Derive { attributes, index } => {
+            Expansion::Derive { attributes, index } => {
                 let adt = self.ast_id_of(item.with_value(&ast::Adt::cast(item.value.syntax().clone())?));
                 let call = self.derive_call(module, adt, attributes, *index)?;
                 let of_item = |inner| self.impls_in_item(module, InFile::new(call.into(), &inner));

@@ -1,4 +1,4 @@
-//! What a loaded project rests on.
+//! What Cargo and the build read, each as it was when the project was loaded.
 
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
@@ -10,12 +10,12 @@ use crate::{Cargo, Kind, Options, Setup, Stamp, Unit, UnitGraph, manifest, std_s
 
 /// The files and variables that decide which crates there are. When one changes, the project is loaded again.
 #[derive(Default)]
-pub struct Premises {
-    premises: Vec<Premise>,
+pub struct BuildInputs {
+    files: Vec<StampedInput>,
     pub variables: Vec<String>,
 }
 
-struct Premise {
+struct StampedInput {
     path: PathBuf,
     /// With symbolic links resolved, as changes are reported.
     real_path: PathBuf,
@@ -33,41 +33,41 @@ pub struct Input {
     pub is_tree: bool,
 }
 
-impl Premises {
-    pub fn of(setup: &Setup, options: &Options) -> Premises {
-        let mut premises = Premises::default();
+impl BuildInputs {
+    pub fn of(setup: &Setup, options: &Options) -> BuildInputs {
+        let mut inputs = BuildInputs::default();
         let rustup = env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".rustup")));
         let names = ["rust-toolchain.toml", "rust-toolchain", manifest::NAME];
         let in_folders = setup.folder.ancestors().flat_map(|folder| names.map(|name| folder.join(name)));
         let target = setup.platform.triple.iter().filter(|it| it.ends_with(".json")).map(PathBuf::from);
         let files = in_folders.chain(setup.config.files.clone()).chain(rustup.map(|it| it.join("settings.toml")));
-        files.chain(target).for_each(|file| premises.add(file, Stamp::of_table));
+        files.chain(target).for_each(|file| inputs.add(file, Stamp::of_table));
 
         let rustc = setup.toolchain.iter().map(|it| it.sysroot.join(format!("bin/rustc{}", env::consts::EXE_SUFFIX)));
         let libraries = std_sources::candidates(setup.toolchain.as_ref(), options);
         let landmarks = libraries.iter().map(|library| std_sources::landmark(library));
-        rustc.chain(landmarks).for_each(|file| premises.add(file, Stamp::of_metadata));
-        for premise in &mut premises.premises {
-            premise.is_watched = setup.cargo.as_ref().is_some_and(|cargo| premise.path.starts_with(&cargo.root));
+        rustc.chain(landmarks).for_each(|file| inputs.add(file, Stamp::of_metadata));
+        for file in &mut inputs.files {
+            file.is_watched = setup.cargo.as_ref().is_some_and(|cargo| file.path.starts_with(&cargo.root));
         }
 
-        let Some(cargo) = &setup.cargo else { return premises };
+        let Some(cargo) = &setup.cargo else { return inputs };
         for folder in cargo.members().iter().map(folder_of) {
-            premises.add_package(folder);
+            inputs.add_package(folder);
             let siblings = folder.parent().filter(|it| it.starts_with(&cargo.root));
-            siblings.into_iter().for_each(|siblings| premises.add(siblings.to_owned(), Stamp::of_listing));
+            siblings.into_iter().for_each(|siblings| inputs.add(siblings.to_owned(), Stamp::of_listing));
         }
         if cargo.members.is_err() {
-            premises.add_all_that_may_mend(cargo);
+            inputs.add_reachable_packages(cargo);
         }
-        premises
+        inputs
     }
 
     /// Adds what Cargo read for a graph, and what was read to build and run the local code that was run for it.
     pub fn add_graph(&mut self, cargo: &Cargo, graph: &UnitGraph, options: &Options) {
         self.add(cargo.root.join("Cargo.lock"), Stamp::of_contents);
         if graph.notices.iter().any(|notice| notice.is_error) {
-            self.add_all_that_may_mend(cargo);
+            self.add_reachable_packages(cargo);
         }
         let is_ours = |file: &&PathBuf| file.starts_with(&cargo.launcher.target_folder);
         graph.sources_of_tools.iter().filter(|it| !is_ours(it)).for_each(|it| self.add(it.clone(), Stamp::of_contents));
@@ -128,7 +128,7 @@ impl Premises {
     }
 
     /// A Cargo that failed does not say what it read, so the manifests are followed here.
-    fn add_all_that_may_mend(&mut self, cargo: &Cargo) {
+    fn add_reachable_packages(&mut self, cargo: &Cargo) {
         for folder in manifest::reachable_folders(&cargo.manifest) {
             self.add_package(&folder);
             // Cargo's complaint has a place, which a comment moves.
@@ -141,26 +141,26 @@ impl Premises {
     /// A later build may have written to an input, so the later stamp replaces the earlier.
     fn add(&mut self, path: PathBuf, stamp: fn(&Path) -> Stamp) {
         let stamp = stamp(&path);
-        let is_same = |it: &&mut Premise| discriminant(&it.stamp) == discriminant(&stamp) && it.path == path;
-        match self.premises.iter_mut().find(is_same) {
+        let is_same = |it: &&mut StampedInput| discriminant(&it.stamp) == discriminant(&stamp) && it.path == path;
+        match self.files.iter_mut().find(is_same) {
             Some(known) if stamp.covers_a_tree() || path.ends_with("Cargo.lock") => known.stamp = stamp,
             Some(_) => {}
-            None => self.premises.push(Premise { real_path: canonical(&path), path, stamp, is_watched: true }),
+            None => self.files.push(StampedInput { real_path: canonical(&path), path, stamp, is_watched: true }),
         }
     }
 
     pub fn stamps(&self) -> impl Iterator<Item = (PathBuf, Stamp)> {
-        self.premises.iter().map(|premise| (premise.path.clone(), premise.stamp))
+        self.files.iter().map(|file| (file.path.clone(), file.stamp))
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
-        let watched = self.premises.iter().filter(|premise| premise.is_watched);
-        watched.map(|premise| Input { path: premise.path.clone(), is_tree: premise.stamp.covers_a_tree() })
+        let watched = self.files.iter().filter(|file| file.is_watched);
+        watched.map(|file| Input { path: file.path.clone(), is_tree: file.stamp.covers_a_tree() })
     }
 
-    pub fn are_broken_by(&self, changed: &[PathBuf]) -> bool {
+    pub fn are_changed_by(&self, changed: &[PathBuf]) -> bool {
         let is_near =
             |path: &Path| changed.iter().any(|changed| path.starts_with(changed) || changed.starts_with(path));
-        self.premises.iter().any(|it| (is_near(&it.path) || is_near(&it.real_path)) && !it.stamp.holds(&it.path))
+        self.files.iter().any(|it| (is_near(&it.path) || is_near(&it.real_path)) && !it.stamp.holds(&it.path))
     }
 }
