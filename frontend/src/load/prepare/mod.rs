@@ -24,10 +24,7 @@ pub(super) fn whole(path: &Path, given: &str) -> Result<triomphe::Arc<str>, Refu
     let clean = normalized(given);
     let tokens = Vec::from_iter(tokens(&clean));
     limits::check_nesting(path, &clean, &tokens)?;
-    Ok(match unclosed::is_closed(tokens.iter().cloned()) {
-        true => skim::with_short_function_docs(&clean, &tokens).into(),
-        false => (*unclosed::contained(&clean)).into(),
-    })
+    Ok((*unclosed::contained(&clean, &tokens)).into())
 }
 
 /// For a file of a library.

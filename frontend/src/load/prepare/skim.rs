@@ -39,25 +39,6 @@ pub(super) fn skim(text: &str, origin: Origin) -> String {
     String::from_utf8(skimmer.output).expect("only whole tokens are blanked")
 }
 
-/// Blanks all but the first line of a function's documentation. A file is parsed again after each edit, and those lines
-/// are much of it.
-pub(super) fn with_short_function_docs(text: &str, tokens: &[Token]) -> String {
-    const BEFORE_NAME: [&str; 10] =
-        ["pub", "(", ")", "crate", "super", "const", "async", "unsafe", "extern", "default"];
-    let mut words = tokens.iter().filter(|token| token.kind != TokenKind::Whitespace).peekable();
-    let mut short = text.as_bytes().to_vec();
-    while let Some(first) = words.find(|token| token.is_doc()) {
-        let later_lines = Vec::from_iter(std::iter::from_fn(|| words.next_if(|token| token.kind == first.kind)));
-        let mut ahead = words.clone().map(|token| &text[token.range.clone()]);
-        if ahead.find(|word| !BEFORE_NAME.contains(word)) == Some("fn") {
-            // The line breaks stay, for `line!()`.
-            let single = later_lines.iter().filter(|line| matches!(line.kind, TokenKind::LineComment { .. }));
-            single.for_each(|line| short[line.range.clone()].fill(b' '));
-        }
-    }
-    String::from_utf8(short).expect("only whole tokens are blanked")
-}
-
 struct Skimmer<'t> {
     text: &'t str,
     tokens: Vec<Token>,
@@ -348,12 +329,5 @@ mod tests {
     fn a_test_module_keeps_its_attributes_from_the_next_item() {
         let text = "#[cfg(windows)] #[cfg(test)] mod tests { struct A; } struct B;";
         assert_eq!(skimmed(text), "#[cfg(windows)] #[cfg(test)] mod tests { } struct B;");
-    }
-
-    #[test]
-    fn only_the_later_lines_about_a_function_are_blanked() {
-        let text = "//! a\n/// b\n/// é\npub(crate) fn f() {}\n/// c\n/// d\nstruct S;";
-        let short = with_short_function_docs(text, &Vec::from_iter(tokens(text)));
-        assert_eq!(short, text.replace("/// é", "      "));
     }
 }

@@ -17,8 +17,8 @@ const UNKNOWN_ITEMS: &[u8] = b"_m!{}";
 /// Each item that does not close as it is laid out is read to the end of the file, so a file with more of them is left as it is.
 const MOST_BROKEN_ITEMS: usize = 256;
 
-pub(super) fn contained(text: &str) -> Cow<'_, str> {
-    if is_closed(tokens(text)) {
+pub(super) fn contained<'t>(text: &'t str, tokens: &[Token]) -> Cow<'t, str> {
+    if is_closed(tokens.iter().cloned()) {
         return Cow::Borrowed(text);
     }
     let mut repair = Repair { text, output: text.as_bytes().to_vec(), broken_items: 0 };
@@ -121,7 +121,7 @@ impl Repair<'_> {
     }
 }
 
-pub(super) fn is_closed(mut tokens: impl Iterator<Item = Token>) -> bool {
+fn is_closed(mut tokens: impl Iterator<Item = Token>) -> bool {
     tokens.try_fold(0, depth_after) == Some(0)
 }
 
@@ -184,11 +184,11 @@ fn begins_item(line: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::contained;
+    use super::{contained, tokens};
 
     #[track_caller]
     fn check(text: &str, expected: &str) {
-        let output = contained(text);
+        let output = contained(text, &Vec::from_iter(tokens(text)));
         assert_eq!(output.len(), text.len());
         assert_eq!(output.split_whitespace().collect::<Vec<_>>().join(" "), expected);
     }
