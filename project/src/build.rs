@@ -75,7 +75,7 @@ impl Build<'_> {
                 building = Some(package.to_owned());
             }
         })?;
-        let mend = "mend it until `cargo check` passes, then reload; or turn build scripts off";
+        let help = "mend it until `cargo check` passes, then reload; or turn build scripts off";
         let why = match output {
             Ok(output) => {
                 products.read(&output.stdout, self.cargo);
@@ -89,12 +89,12 @@ impl Build<'_> {
                 let limit = format!("{seconds} second{}", if seconds == 1 { "" } else { "s" });
                 let last = building.map(|package| format!(", while building `{package}`")).unwrap_or_default();
                 let message = format!("build scripts were stopped at the limit of {limit}{last}");
-                let mend = "raise the build script timeout and reload, or turn build scripts off";
-                return Ok(Some(LoadNotice::warning(message, mend)));
+                let help = "raise the build script timeout and reload, or turn build scripts off";
+                return Ok(Some(LoadNotice::warning(message, help)));
             }
             Err(error) => error.to_string(),
         };
-        Ok(Some(LoadNotice::warning(format!("a build script or proc macro failed to build or run: {why}"), mend)))
+        Ok(Some(LoadNotice::warning(format!("a build script or proc macro failed to build or run: {why}"), help)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Whether the tools we rely on are there, and how to mend each.
+//! Whether the tools we rely on are there, and how to fix each.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use crate::releases::SUPPORTED;
 use crate::toolchain::{self, Toolchain};
 use crate::{Cancel, Cancelled, LoadNotice, Options, process, std_sources};
 
-pub const MISSING_SERVER_MEND: &str = "use a toolchain from rustup, which has one, or turn proc macros off";
+pub const MISSING_SERVER_HELP: &str = "use a toolchain from rustup, which has one, or turn proc macros off";
 
 /// Starts a proc-macro server, and says why it cannot be used.
 type Probe = fn(Option<PathBuf>) -> Result<(), String>;
@@ -33,13 +33,13 @@ pub fn doctor(folder: &Path, options: &Options, probe: Probe) -> Vec<Checkup> {
 fn rustc(found: &Toolchain) -> Checkup {
     let finding = format!("{} for {}, in {}", found.release, found.host, found.sysroot.display());
     let (oldest, newest) = (SUPPORTED.start(), SUPPORTED.end());
-    let mend = match found.minor_version() {
+    let help = match found.minor_version() {
         minor if minor < *oldest => "use a newer toolchain",
         minor if minor > *newest => "update opaque-lsp, and use `opaque-lsp verify` if an answer seems wrong",
         _ => return Checkup::ok("rustc", finding),
     };
     let message = format!("{finding}; this opaque-lsp knows Rust 1.{oldest} to 1.{newest}");
-    Checkup::of_notice("rustc", Health::Warning, LoadNotice::warning(message, mend))
+    Checkup::of_notice("rustc", Health::Warning, LoadNotice::warning(message, help))
 }
 
 fn cargo(folder: &Path, cancel: &Cancel) -> Checkup {
@@ -63,7 +63,7 @@ fn std_sources(toolchain: Option<&Toolchain>, options: &Options) -> Checkup {
         _ if options.embedded_std => Checkup::ok("std sources", "the embedded signatures, as asked".into()),
         (Some(notice), _) => warning(notice),
         (None, Some(library)) => Checkup::ok("std sources", library.display().to_string()),
-        (None, None) => warning(LoadNotice::warning(missing, std_sources::MEND)),
+        (None, None) => warning(LoadNotice::warning(missing, std_sources::HELP)),
     }
 }
 
@@ -75,7 +75,7 @@ fn server(toolchain: Option<&Toolchain>, options: &Options, probe: Probe) -> Che
     let program = toolchain.and_then(Toolchain::proc_macro_server);
     match probe(program.clone()) {
         Ok(()) => Checkup::ok(SUBJECT, program.unwrap_or_default().display().to_string()),
-        Err(why) => Checkup::of_notice(SUBJECT, Health::Warning, LoadNotice::warning(why, MISSING_SERVER_MEND)),
+        Err(why) => Checkup::of_notice(SUBJECT, Health::Warning, LoadNotice::warning(why, MISSING_SERVER_HELP)),
     }
 }
 
@@ -86,7 +86,7 @@ pub struct Checkup {
     pub health: Health,
     /// What was found: a version, a path, or what is wrong.
     pub finding: String,
-    pub mend: Option<String>,
+    pub help: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -101,10 +101,10 @@ pub enum Health {
 
 impl Checkup {
     fn ok(subject: &str, finding: String) -> Self {
-        Self { subject: subject.into(), health: Health::Ok, finding, mend: None }
+        Self { subject: subject.into(), health: Health::Ok, finding, help: None }
     }
 
     fn of_notice(subject: &str, health: Health, notice: LoadNotice) -> Self {
-        Self { subject: subject.into(), health, finding: notice.message, mend: notice.mend }
+        Self { subject: subject.into(), health, finding: notice.message, help: notice.help }
     }
 }

@@ -56,11 +56,11 @@ impl Cargo {
         let unknown = unknown.chain(options.workspace_features.iter().filter(|feature| !is_of_a_member(feature)));
         let notice = |feature: &String| {
             let message = format!("none of the selected packages has the feature `{feature}`");
-            let mend = match is_of_a_member(feature) {
+            let help = match is_of_a_member(feature) {
                 true => "select the member that has it, with `--package` or `--workspace`",
                 false => "mend its name, or leave it out",
             };
-            LoadNotice::error(message, mend)
+            LoadNotice::error(message, help)
         };
         unknown.map(notice).collect()
     }

@@ -47,7 +47,7 @@ pub use build_inputs::{BuildInputs, Input};
 pub use cancel::{Cancel, Cancelled};
 pub use cargo::Cargo;
 pub use context::{Context, OnProgress};
-pub use doctor::{Checkup, Health, MISSING_SERVER_MEND, doctor};
+pub use doctor::{Checkup, Health, MISSING_SERVER_HELP, doctor};
 pub use inputs::Inputs;
 pub use invocation::Invocation;
 pub use job::Job;

@@ -11,18 +11,18 @@ pub struct LoadNotice {
     pub is_error: bool,
     pub message: String,
     /// What the user can do about it.
-    pub mend: Option<String>,
+    pub help: Option<String>,
     /// The manifest that is at fault, and an offset in it.
     pub place: Option<(PathBuf, usize)>,
 }
 
 impl LoadNotice {
-    pub fn error(message: impl Into<String>, mend: impl Into<String>) -> Self {
-        Self { is_error: true, ..Self::warning(message, mend) }
+    pub fn error(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { is_error: true, ..Self::warning(message, help) }
     }
 
-    pub fn warning(message: impl Into<String>, mend: impl Into<String>) -> Self {
-        Self { is_error: false, message: message.into(), mend: Some(mend.into()), place: None }
+    pub fn warning(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { is_error: false, message: message.into(), help: Some(help.into()), place: None }
     }
 }
 

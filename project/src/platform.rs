@@ -53,8 +53,8 @@ impl Platform {
             Ok(cfg) => cfg,
             Err(why) => {
                 let message = format!("rustc refused the target `{triple}` or the flags for it: {why}");
-                let mend = "choose a target from `rustc --print target-list`, and check `RUSTFLAGS`";
-                return Ok((Self::without_rustc(), Some(LoadNotice::error(message, mend))));
+                let help = "choose a target from `rustc --print target-list`, and check `RUSTFLAGS`";
+                return Ok((Self::without_rustc(), Some(LoadNotice::error(message, help))));
             }
         };
         let (compiler, notice) = rustc.with_flags(&flags).behaviour()?;

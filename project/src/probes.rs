@@ -145,8 +145,8 @@ impl Rustc<'_> {
             Err(why) => {
                 let release = RuleSet::Current.rustc_version();
                 let message = format!("rustc is taken to behave as {release} does, since it could not be asked: {why}");
-                let mend = "check `RUSTFLAGS`, and that rustc can compile a library for this machine";
-                return Ok((Compiler::default(), Some(LoadNotice::warning(message, mend))));
+                let help = "check `RUSTFLAGS`, and that rustc can compile a library for this machine";
+                return Ok((Compiler::default(), Some(LoadNotice::warning(message, help))));
             }
         };
         let [old, next] = Solver::BOTH.map(|solver| verdicts.differences(&OF_RECURSION, solver));

@@ -110,12 +110,12 @@ impl Cargo {
     /// What Cargo would say of the flags that go with `--workspace`, which it is never given.
     pub(crate) fn faults_of_selection(&self, path: &Path, options: &Options) -> Vec<LoadNotice> {
         let missing = |flag: &str, spec: &String| format!("`{flag} {spec}` matches no member of the workspace");
-        let mend = "correct its name, or leave it out";
+        let help = "correct its name, or leave it out";
         let excluded = self.naming_no_member(&options.excluded_packages);
-        let mut notices = Vec::from_iter(excluded.map(|spec| LoadNotice::warning(missing("--exclude", spec), mend)));
+        let mut notices = Vec::from_iter(excluded.map(|spec| LoadNotice::warning(missing("--exclude", spec), help)));
         if options.whole_workspace && options.excluded_packages.is_empty() {
             let named = self.naming_no_member(&options.packages);
-            notices.extend(named.map(|spec| LoadNotice::error(missing("--package", spec), mend)));
+            notices.extend(named.map(|spec| LoadNotice::error(missing("--package", spec), help)));
         } else if options.whole_workspace && self.selected_members(path, options).concat().is_empty() {
             notices.push(LoadNotice::error("`--exclude` leaves no package to check", "exclude fewer members"));
         }

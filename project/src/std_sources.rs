@@ -14,7 +14,7 @@ const IN_SYSROOT: &str = "lib/rustlib/src/rust/library";
 const CONDA_CLIENTS: [&str; 3] = ["micromamba", "mamba", "conda"];
 const INSTALL_TIME_LIMIT: Duration = Duration::from_secs(180);
 
-pub const MEND: &str = "run `rustup component add rust-src`, or point `RUST_SRC_PATH` at their `library` folder";
+pub const HELP: &str = "run `rustup component add rust-src`, or point `RUST_SRC_PATH` at their `library` folder";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StdSources {
@@ -44,7 +44,7 @@ impl StdSources {
         let message = format!(
             "the sources of std are missing{failure}; a small embedded std stands in, so some answers will be unknown"
         );
-        notices.push(LoadNotice::warning(message, MEND));
+        notices.push(LoadNotice::warning(message, HELP));
         Ok(embedded(notices))
     }
 }

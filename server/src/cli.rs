@@ -119,8 +119,8 @@ fn explain(cursor: &Cursor, unfold_noise: bool, common: &Common) -> Result<Exit,
         workspace.explain(&path, offset, &suspects)
     };
     let Some(explanation) = run.ask("solving", explain)? else {
-        let mend = "point at an `impl Trait`, at a problem that `check` reports, or into a function that has either";
-        return Err(Failure::new(format!("there is nothing to explain at {cursor}"), Some(mend)));
+        let help = "point at an `impl Trait`, at a problem that `check` reports, or into a function that has either";
+        return Err(Failure::new(format!("there is nothing to explain at {cursor}"), Some(help)));
     };
     let width = console::Term::stdout().size_checked().map_or(Layout::FOR_FILE.width, |(_, columns)| columns.into());
     let layout = Layout { width, unfold_noise, is_colored: console::colors_enabled() };

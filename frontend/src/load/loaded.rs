@@ -31,7 +31,7 @@ pub(super) struct Loaded {
     /// By the index of a graph and of a root in it.
     roots: FxHashMap<(usize, usize), CrateBuilderId>,
     pub(super) resolved: FxHashSet<Crate>,
-    /// The crate roots that were emptied because macros never ended. Any edit may have mended that.
+    /// The crate roots that were emptied because macros never ended. Any edit may have fixed that.
     pub(super) runaways: Vec<FileId>,
     /// The files whose text in the database has changed, until the project takes note.
     pub(super) edited: Vec<FileId>,

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use std::{fmt, fs};
 
 use opaque_project::process::{self, POLL, ProcessTree};
-use opaque_project::{Cancel, Cancelled, Checkup, LoadNotice, MISSING_SERVER_MEND, Options};
+use opaque_project::{Cancel, Cancelled, Checkup, LoadNotice, MISSING_SERVER_HELP, Options};
 use parking_lot::Mutex;
 use ra_ap_base_db::{AbsPathBuf, Env, SourceDatabase};
 use ra_ap_hir_expand::proc_macro::{ProcMacro, ProcMacroExpander, ProcMacroExpansionError, ProcMacroKind};
@@ -92,8 +92,8 @@ impl Server {
         };
         let loaded = self.with_library(dylib, |macros| Ok(macros.iter().map(describe).collect()))?;
         Ok(loaded.map_err(|error| {
-            let mend = if self.program.is_some() { "reload, or turn proc macros off" } else { MISSING_SERVER_MEND };
-            self.report(LoadNotice::warning(format!("proc macros could not be loaded: {error}"), mend));
+            let help = if self.program.is_some() { "reload, or turn proc macros off" } else { MISSING_SERVER_HELP };
+            self.report(LoadNotice::warning(format!("proc macros could not be loaded: {error}"), help));
             error.to_string()
         }))
     }
@@ -200,8 +200,8 @@ impl ProcMacroExpander for Expander {
                     _ = fs::write(crash_mark(&self.dylib), "");
                 }
                 self.server.broken.lock().push(identity);
-                let mend = "mend the macro and reload, or turn proc macros off";
-                self.server.report(LoadNotice::warning(format!("{failure}: {error}"), mend));
+                let help = "mend the macro and reload, or turn proc macros off";
+                self.server.report(LoadNotice::warning(format!("{failure}: {error}"), help));
                 Err(ProcMacroExpansionError::System(failure))
             }
         }

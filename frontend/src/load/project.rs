@@ -51,7 +51,7 @@ impl Project {
             return Err(LoadError::Refused(LoadNotice::error(message, "name a Rust file, a package or a workspace")));
         }
         if let Err(Refusal { message, .. }) = prepare::read_from_disk(path) {
-            return Err(LoadError::Refused(LoadNotice { is_error: true, message, mend: None, place: None }));
+            return Err(LoadError::Refused(LoadNotice { is_error: true, message, help: None, place: None }));
         }
         let (path, overlays) = (canonical(path), Overlays::default());
         let context = Context { options, cancel, progress };

@@ -12,7 +12,7 @@ impl Project {
     pub fn notices(&self) -> Vec<LoadNotice> {
         let Loaded { setup, graphs, macro_server, .. } = &self.loaded;
         let of_graphs = graphs.iter().flat_map(|(_, graph)| graph.notices.iter().cloned());
-        let refused = |Refusal { message, .. }| LoadNotice { is_error: false, message, mend: None, place: None };
+        let refused = |Refusal { message, .. }| LoadNotice { is_error: false, message, help: None, place: None };
         let of_files = self.db().files.refusals().into_iter().map(refused);
         let mut notices = Vec::new();
         for notice in setup.notices.iter().cloned().chain(of_graphs).chain(macro_server.notices()).chain(of_files) {

@@ -71,7 +71,7 @@ fn api_at(name: &str, today: &mut Run, target: &Target) -> Result<Api, Failure> 
     let note = |feature: &String| Notice {
         severity: Severity::Info,
         message: format!("`{name}` has no feature `{feature}`, so it is built without that"),
-        mend: None,
+        help: None,
         span: None,
     };
     show_notices(&Vec::from_iter(revision.new_features.iter().map(note)));
@@ -95,7 +95,7 @@ fn snapshot(run: &mut Run) -> Result<(Api, bool), Failure> {
     let notice = |gap: &opaque_insight::Remark| Notice {
         severity: Severity::Warning,
         message: gap.text.clone(),
-        mend: None,
+        help: None,
         span: None,
     };
     show_notices(&Vec::from_iter(report.gaps.iter().map(notice)));
@@ -104,7 +104,7 @@ fn snapshot(run: &mut Run) -> Result<(Api, bool), Failure> {
 
 fn read_snapshot(file: &Path) -> Result<Api, Failure> {
     const WRITE_IT: &str = "`opaque-lsp api > FILE` writes a snapshot";
-    let failure = |why: String, mend| Failure::new(format!("`{}` {why}", file.display()), Some(mend));
+    let failure = |why: String, help| Failure::new(format!("`{}` {why}", file.display()), Some(help));
     let text = std::fs::read_to_string(file).map_err(|error| failure(format!("cannot be read: {error}"), WRITE_IT))?;
     text.parse().map_err(|error| match error {
         SnapshotError::NotASnapshot => failure("is not a snapshot of an API".into(), WRITE_IT),

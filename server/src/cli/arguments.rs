@@ -41,8 +41,8 @@ impl Target {
                 (found, "this folder or above it".to_owned())
             }
         };
-        let mend = "name a Rust file, or the folder of a package or a workspace";
-        found.ok_or_else(|| Failure::new(format!("there is no `Cargo.toml` in {place}"), Some(mend)))
+        let help = "name a Rust file, or the folder of a package or a workspace";
+        found.ok_or_else(|| Failure::new(format!("there is no `Cargo.toml` in {place}"), Some(help)))
     }
 }
 

@@ -115,5 +115,5 @@ fn tell<'r>(run: &Run, repair: &Repair, verb: &str, fixes: impl Iterator<Item = 
 
 fn unchecked(why: Notice) -> Notice {
     let message = format!("the fixed code is unchecked: {}", why.message);
-    Notice { severity: Severity::Warning, message, mend: Some("run `cargo check` on it".into()), span: None }
+    Notice { severity: Severity::Warning, message, help: Some("run `cargo check` on it".into()), span: None }
 }

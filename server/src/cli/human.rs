@@ -77,24 +77,24 @@ pub fn verification(verification: &Verification, locator: &Locator<'_>) -> Strin
 pub fn checkups(checkups: &[Checkup]) -> String {
     let width = checkups.iter().map(|checkup| checkup.subject.len()).max().unwrap_or(0);
     let mut output = String::new();
-    for Checkup { subject, health, finding, mend } in checkups {
+    for Checkup { subject, health, finding, help } in checkups {
         let health = match health {
             Health::Ok => style("ok").green(),
             Health::Warning => style("warning").yellow(),
             Health::Error => style("error").red(),
         };
         output += &format!("{:>7}  {subject:width$}  {finding}\n", health.bold());
-        if let Some(mend) = mend {
-            output += &format!("{:7}  {:width$}  {} {mend}\n", "", "", style("help:").bold());
+        if let Some(help) = help {
+            output += &format!("{:7}  {:width$}  {} {help}\n", "", "", style("help:").bold());
         }
     }
     output
 }
 
 pub fn notice(notice: &Notice) -> String {
-    let mend = notice.mend.iter().map(|mend| Level::HELP.message(mend));
+    let help = notice.help.iter().map(|help| Level::HELP.message(help));
     renderer(console::colors_enabled_stderr())
-        .render(&[level(notice.severity).primary_title(&notice.message).elements(mend)])
+        .render(&[level(notice.severity).primary_title(&notice.message).elements(help)])
 }
 
 fn opaque(opaque: &Opaque, locator: &Locator<'_>) -> String {

@@ -31,8 +31,8 @@ impl Failure {
         Failure::new("this command does not have that format".into(), Some("use `--format human` or `--format json`"))
     }
 
-    pub fn new(message: String, mend: Option<&str>) -> Self {
-        Notice { severity: Severity::Error, message, mend: mend.map(str::to_owned), span: None }.into()
+    pub fn new(message: String, help: Option<&str>) -> Self {
+        Notice { severity: Severity::Error, message, help: help.map(str::to_owned), span: None }.into()
     }
 }
 

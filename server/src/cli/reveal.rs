@@ -43,8 +43,8 @@ pub(super) fn reveal(target: &Target, flags: &RevealFlags) -> Result<Exit, Failu
         (None, None) => run.ask(work, |workspace| workspace.reveal(Scope::Target))?,
     };
     if let Some(item) = flags.item.as_ref().filter(|_| opaques.is_empty()) {
-        let mend = "give the end of a path, such as `Db::get`; `reveal --format short` lists them all";
-        return Err(Failure::new(format!("no item `{item}` has an opaque type"), Some(mend)));
+        let help = "give the end of a path, such as `Db::get`; `reveal --format short` lists them all";
+        return Err(Failure::new(format!("no item `{item}` has an opaque type"), Some(help)));
     }
     opaques.retain(|opaque| !flags.not_send || is_not_send(opaque));
     if flags.sort == Order::Size {
@@ -60,8 +60,8 @@ pub(super) fn reveal(target: &Target, flags: &RevealFlags) -> Result<Exit, Failu
 fn at_cursor(mut run: Run, cursor: &Cursor) -> Result<Exit, Failure> {
     let (path, offset) = run.offset_of(cursor)?;
     let Some(hover) = run.ask("inferring hidden types", |workspace| workspace.hover(&path, offset))? else {
-        let mend = "point at an `impl Trait`, at `async`, or at a call or variable whose type has an opaque in it";
-        return Err(Failure::new(format!("there is no opaque type at {cursor}"), Some(mend)));
+        let help = "point at an `impl Trait`, at `async`, or at a call or variable whose type has an opaque in it";
+        return Err(Failure::new(format!("there is no opaque type at {cursor}"), Some(help)));
     };
     match run.format {
         Format::Short => print(&report::lines::opaques(&hover.opaques, &run.locator_from_here())),

@@ -156,7 +156,7 @@ impl Watcher {
             self.failure.get_or_insert_with(|| Notice {
                 severity: Severity::Warning,
                 message: format!("changes on disk may be missed, since `{}` cannot be watched", folder.display()),
-                mend: Some("raise the system's limits on file watches, and restart the server".into()),
+                help: Some("raise the system's limits on file watches, and restart the server".into()),
                 span: None,
             });
         }

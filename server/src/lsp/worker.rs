@@ -91,7 +91,7 @@ impl RunningWorker<'_> {
             None => self.refuse(Notice {
                 severity: Severity::Error,
                 message: format!("loading `{}` panicked", self.worker.root.display()),
-                mend: Some("please report this, with the server's log".into()),
+                help: Some("please report this, with the server's log".into()),
                 span: None,
             }),
         }

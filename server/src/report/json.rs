@@ -93,7 +93,7 @@ pub fn verification(verification: &Verification, locator: &Locator<'_>) -> Value
 pub fn checkups(checkups: &[Checkup]) -> Value {
     let checks = array(
         checkups,
-        |check| json!({ "subject": check.subject, "health": check.health, "finding": check.finding, "mend": check.mend }),
+        |check| json!({ "subject": check.subject, "health": check.health, "finding": check.finding, "mend": check.help }),
     );
     json!({ "checks": checks })
 }

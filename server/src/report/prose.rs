@@ -25,10 +25,10 @@ pub fn capitalized(prose: &str) -> String {
     prose
 }
 
-/// A notice and its mend, as one piece of prose.
+/// A notice and its help, as one piece of prose.
 pub fn notice_text(notice: &Notice) -> String {
-    match &notice.mend {
-        Some(mend) => format!("{}; {mend}", notice.message),
+    match &notice.help {
+        Some(help) => format!("{}; {help}", notice.message),
         None => notice.message.clone(),
     }
 }
