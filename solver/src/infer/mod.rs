@@ -196,6 +196,11 @@ impl<'p> InferCtxt<'p> {
         self.trail.len() + self.opaques.len()
     }
 
+    /// The index of each variable that has a value, in the order they got one.
+    pub fn bound_variables(&self) -> &[u32] {
+        &self.trail
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
             values: self.values.len(),

@@ -29,9 +29,8 @@ impl Checker<'_> {
         let (ty, site) = (self.infcx.resolve(ty), self.site(at));
         let opaque = self.opaque_in(ty).filter(|def| self.definable.contains(def));
         // A cycle through an auto trait is the cause of whatever it leaves uninferred.
-        if let Some(index) = self.pending.iter().position(|it| matches!(it.cause, Some(MaybeCause::AutoTraitCycle(_))))
+        if let Some(obligation) = self.pending.take_first(|it| matches!(it.cause, Some(MaybeCause::AutoTraitCycle(_))))
         {
-            let obligation = self.pending.remove(index);
             self.report_ambiguous(&obligation);
         }
         let opaque = opaque.or(self.influence.at(site)).or_else(|| self.opaque_holding_up(ty));

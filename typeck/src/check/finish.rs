@@ -90,7 +90,7 @@ impl Checker<'_> {
         self.taint_goals_with_unknowns();
         // The most telling goal goes first, since reporting one makes the rest depend on an unknown.
         let sized = self.lang(opaque_solver::Lang::Sized).map(PredicateKind::Trait);
-        let mut pending = std::mem::take(&mut self.pending);
+        let mut pending = self.pending.take_all();
         pending.sort_by_key(|it| {
             (
                 !matches!(it.cause, Some(MaybeCause::AutoTraitCycle(_) | MaybeCause::Overflow)),

@@ -14,6 +14,7 @@ mod definitions;
 mod expectation;
 mod expr;
 mod finish;
+mod fulfillment;
 mod influence;
 mod merge;
 mod obligations;
@@ -38,7 +39,6 @@ use crate::body::{Body, ExprId};
 use crate::tree::{ExprRef, Tree};
 use crate::{CheckedBody, Culprit, DefiningUse, Engine, Problem, SourceProgram};
 use merge::Merge;
-use obligations::Obligation;
 pub(crate) use {captures::callee_usage, operator::is_scalar};
 
 /// What the first pass leaves for the later ones. Nothing in it has a variable or a lifetime.
@@ -108,9 +108,7 @@ struct Checker<'a> {
 
     tree: Tree,
     types: FxHashMap<Node, Ty>,
-    pending: Vec<Obligation>,
-    /// The inference context's progress when no pending goal could last move.
-    settled_at: Option<usize>,
+    pending: fulfillment::Pending,
     returns: Option<Merge>,
     breakables: Vec<control::Breakable>,
     /// Whether the code just checked never finishes.
@@ -162,8 +160,7 @@ pub(crate) fn check_body(engine: &Engine<'_>, owner: DefId, body: &Body, records
         definable,
         tree: Tree { locals, ..Tree::default() },
         types: FxHashMap::default(),
-        pending: Vec::new(),
-        settled_at: None,
+        pending: fulfillment::Pending::default(),
         returns: None,
         breakables: Vec::new(),
         diverges: false,

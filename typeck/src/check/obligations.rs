@@ -1,8 +1,8 @@
-//! The goals that wait for inference, and asking what a type is now.
+//! Requiring and solving goals, and asking what a type is now.
 
 use opaque_solver::{
-    Args, DefId, DefineOpaqueTypes, Dependency, Flags, Gap, Kind, MaybeCause, NoSolution, Node, Outcome, Predicate,
-    PredicateKind, Site, Ty, Verdict, limits,
+    Args, DefId, DefineOpaqueTypes, Dependency, Flags, Gap, InferCtxt, Kind, MaybeCause, NoSolution, Node, Outcome,
+    Predicate, PredicateKind, Site, Ty, Verdict, limits,
 };
 
 use super::{AssumedGoal, Checker};
@@ -21,10 +21,18 @@ pub(super) struct Obligation {
     pub bound_of: Option<DefId>,
     /// Why it was last ambiguous. `None` if it was never tried.
     pub cause: Option<MaybeCause>,
-    waits_on: Vec<Ty>,
+    pub waits_on: Vec<Ty>,
     stored_opaques: usize,
     /// Its latest proof tree, if that taught nothing and a later one should replace it.
     replaceable_proof: Option<usize>,
+}
+
+impl Obligation {
+    pub fn is_stalled(&self, infcx: &InferCtxt<'_>) -> bool {
+        self.cause.is_some()
+            && self.stored_opaques == infcx.opaque_uses().len()
+            && self.waits_on.iter().all(|&var| infcx.shallow(var) == var)
+    }
 }
 
 impl Checker<'_> {
@@ -49,7 +57,6 @@ impl Checker<'_> {
         self.storage_sites.resize(self.infcx.opaque_uses().len(), site);
         let bound_of = bound_of.or_else(|| self.infcx.opaque_uses().get(first_new)?.opaque.def());
         for goal in self.infcx.take_goals() {
-            self.settled_at = None;
             let waits_on = Vec::new();
             self.pending.push(Obligation {
                 goal,
@@ -67,25 +74,14 @@ impl Checker<'_> {
     /// Solves the pending goals as far as they go.
     pub(super) fn select(&mut self) {
         for _ in 0..MAX_ROUNDS {
-            if self.settled_at == Some(self.infcx.progress()) {
+            if self.pending.is_settled(&self.infcx) {
                 return;
             }
-            self.settled_at = Some(self.infcx.progress());
-            for obligation in std::mem::take(&mut self.pending) {
-                if self.is_stalled(&obligation) {
-                    self.pending.push(obligation);
-                } else {
-                    self.try_obligation(obligation);
-                }
+            while let Some(obligation) = self.pending.next(&self.infcx) {
+                self.try_obligation(obligation);
             }
         }
         limits::reached(Gap::new(limits::OVERFLOW, None));
-    }
-
-    fn is_stalled(&self, obligation: &Obligation) -> bool {
-        obligation.cause.is_some()
-            && obligation.stored_opaques == self.infcx.opaque_uses().len()
-            && obligation.waits_on.iter().all(|&var| self.infcx.shallow(var) == var)
     }
 
     fn try_obligation(&mut self, mut obligation: Obligation) {
@@ -105,12 +101,9 @@ impl Checker<'_> {
                 self.report_overflow(&obligation)
             }
             Verdict::Ambiguous(cause) => {
-                self.pending.push(Obligation {
-                    cause: Some(cause),
-                    waits_on: outcome.waits_on,
-                    stored_opaques,
-                    ..obligation
-                });
+                let stalled =
+                    Obligation { cause: Some(cause), waits_on: outcome.waits_on, stored_opaques, ..obligation };
+                self.pending.stall(stalled, &self.infcx);
             }
         }
     }
