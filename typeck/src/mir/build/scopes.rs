@@ -13,6 +13,8 @@ use crate::mir::{Local, Point, Statement, StatementKind};
 #[derive(Default)]
 pub(super) struct Scopes {
     stack: Vec<Scope>,
+    /// All that is due in each scope and those around it, for as many of the outermost as are unchanged since.
+    heads: Vec<Option<List>>,
     /// The depth of the scope that ordinary temporaries end with, and of the one that a `let` extends them to.
     pub temporaries: usize,
     pub extended: usize,
@@ -88,6 +90,7 @@ impl Builder<'_, '_> {
             && let Some((due, awaits_before)) = scope.due.pop()
         {
             scope.lists.truncate(scope.due.len());
+            self.scopes.heads.truncate(self.depth());
             self.graph.locals[due.local.0 as usize].spans_await |= self.awaits > awaits_before;
             match due.is_value {
                 true if drops_values => self.emit_unwinding(due.statement(), due.origin),
@@ -95,7 +98,13 @@ impl Builder<'_, '_> {
                 false => _ = self.emit(due.statement(), due.origin),
             }
         }
-        self.scopes.stack.pop();
+        self.pop_scope();
+    }
+
+    fn pop_scope(&mut self) -> Option<Scope> {
+        let scope = self.scopes.stack.pop();
+        self.scopes.heads.truncate(self.scopes.stack.len());
+        scope
     }
 
     /// Runs `lower` in a scope of its own, and ends every scope that it leaves open.
@@ -110,7 +119,7 @@ impl Builder<'_, '_> {
 
     /// Runs `lower` as if the innermost scope had been left.
     pub(super) fn outside_innermost_scope(&mut self, lower: impl FnOnce(&mut Self)) {
-        let innermost = self.scopes.stack.pop();
+        let innermost = self.pop_scope();
         lower(self);
         self.scopes.stack.extend(innermost.map(|scope| Scope { lists: Vec::new(), ..scope }));
     }
@@ -143,13 +152,14 @@ impl Builder<'_, '_> {
         let scope = &mut self.scopes.stack[depth];
         scope.due.push((Due { local, is_value, depth, origin: scope.origin }, self.awaits));
         self.scopes.stack[depth + 1..].iter_mut().for_each(|inner| inner.lists.clear());
+        self.scopes.heads.truncate(depth);
     }
 
     /// All that is due now, the latest first.
     pub(super) fn scheduled(&mut self) -> Option<List> {
-        let Scopes { stack, lists, interned, .. } = &mut self.scopes;
-        let mut list = None;
-        for scope in stack {
+        let Scopes { stack, heads, lists, interned, .. } = &mut self.scopes;
+        let mut list = heads.last().copied().flatten();
+        for scope in &mut stack[heads.len()..] {
             list = scope.lists.last().copied().or(list);
             for &(due, _) in &scope.due[scope.lists.len()..] {
                 let longer = *interned.entry((due, list)).or_insert_with(|| {
@@ -159,6 +169,7 @@ impl Builder<'_, '_> {
                 scope.lists.push(longer);
                 list = Some(longer);
             }
+            heads.push(list);
         }
         list
     }
