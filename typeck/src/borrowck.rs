@@ -13,6 +13,7 @@ pub mod errors;
 mod initialization;
 mod live_regions;
 mod loans;
+mod loans_in_scope;
 mod mutability;
 mod polonius;
 mod report;

@@ -1,19 +1,22 @@
 //! The MIR: each function, closure and async block of a body as a control-flow graph.
 //!
-//! A node of the graph is one statement, so an analysis is a search from the points that name a local. The graph has
-//! the temporaries, drops and unwinding paths that rustc's has, since borrow errors and the size of a future follow
-//! from exactly those. Lifetimes are erased. Code that can never run is left out.
+//! A node of the graph is one statement, and an analysis is a dataflow problem over all the locals that it follows. The
+//! graph has the temporaries, drops and unwinding paths that rustc's has, since borrow errors and the size of a future
+//! follow from exactly those. Lifetimes are erased. Code that can never run is left out.
 
 mod access;
+mod bit_set;
 mod build;
+mod dataflow;
 mod dump;
 mod elaborate;
 mod frame;
+mod index;
 mod liveness;
+mod move_paths;
 mod moves;
 mod needs_drop;
 mod saved;
-mod search;
 
 use std::ops::Index;
 
@@ -23,9 +26,13 @@ use smallvec::SmallVec;
 
 use crate::tree::{Conversion, ItemUse, OperatorForm};
 pub use access::Access;
+pub(crate) use bit_set::BitSet;
 pub(crate) use build::{build, environment_access};
+pub(crate) use dataflow::States;
 pub(crate) use frame::Frame;
+pub(crate) use move_paths::MovePaths;
 pub use needs_drop::Destructors;
+pub(crate) use saved::SavedLocals;
 
 pub use crate::place::Projection;
 
@@ -50,6 +57,8 @@ pub struct Body {
     /// The first is where it starts.
     pub statements: Vec<Statement>,
     pub predecessors: Vec<SmallVec<[Point; 2]>>,
+    /// The statements that can be reached, each before its successors except along the back edge of a loop.
+    pub reverse_postorder: Vec<Point>,
     /// The first code whose effect on values is not known, and whether it may hide an await.
     pub gap: Option<(Gap, bool)>,
 }
@@ -62,6 +71,16 @@ pub struct Point(pub u32);
 
 impl Local {
     pub const RETURN: Local = Local(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Point {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 #[derive(Clone)]
@@ -215,6 +234,11 @@ impl Statement {
 
     pub fn makes_closure(&self, index: usize) -> bool {
         matches!(self.kind, StatementKind::Assign(_, Rvalue::Closure { body, .. }) if body == index)
+    }
+
+    /// Each successor, with whether it is reached by unwinding.
+    pub fn edges(&self) -> impl Iterator<Item = (Point, bool)> {
+        self.next.iter().map(|&next| (next, false)).chain(self.unwind.map(|next| (next, true)))
     }
 
     /// Whether this is unknown code on a branch, which may well be what leaves that branch.

@@ -9,7 +9,7 @@ pub struct Place<Base> {
     pub projections: Vec<(Projection, Ty)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Projection {
     /// Of a reference, raw pointer or `Box`.
     Deref,

@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
 use opaque_solver::{Flags, Node, Region, Ty};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::carriers::Carriers;
-use crate::mir::Point;
+use crate::mir::{BitSet, Point};
 use crate::regions::{Category, TypedBody, Universals};
 use crate::{Carrier, Engine};
 
@@ -76,6 +78,32 @@ impl Constraints {
             found.extend(self.edges_from(region, start).map(|edge| edge.shorter).filter(|&it| seen.insert(it)));
         }
         found
+    }
+
+    /// Passes bits from each of `starts` to all that it must outlive. The lifetimes of a cycle get theirs together.
+    pub fn propagate(&self, starts: impl Iterator<Item = (Ty, BitSet)>) -> Vec<(Ty, BitSet)> {
+        let (mut graph, mut nodes) = (DiGraph::<(Ty, BitSet), ()>::new(), FxHashMap::default());
+        let mut node = |graph: &mut DiGraph<_, _>, region: Ty| -> NodeIndex {
+            *nodes.entry(region).or_insert_with(|| graph.add_node((region, BitSet::default())))
+        };
+        for (region, bits) in starts {
+            let start = node(&mut graph, region);
+            graph[start].1.union(&bits);
+        }
+        for longer in (0..).map(NodeIndex::new) {
+            let Some(&(region, _)) = graph.node_weight(longer) else { break };
+            for edge in self.edges.get(&region).filter(|_| !self.is_universal(region)).into_iter().flatten() {
+                let shorter = node(&mut graph, edge.shorter);
+                graph.add_edge(longer, shorter, ());
+            }
+        }
+        for cycle in kosaraju_scc(&graph).into_iter().rev() {
+            let mut bits = BitSet::default();
+            cycle.iter().for_each(|&member| _ = bits.union(&graph[member].1));
+            let shorter = cycle.iter().flat_map(|&member| graph.neighbors(member));
+            shorter.collect::<Vec<_>>().into_iter().for_each(|reached| _ = graph[reached].1.union(&bits));
+        }
+        graph.into_nodes_edges().0.into_iter().map(|node| node.weight).collect()
     }
 
     /// The lifetimes from which a chain leads to one of `ends`, those included.

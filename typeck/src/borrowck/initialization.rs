@@ -1,48 +1,46 @@
 //! A place is used only while it holds a value, and a value is moved only out of what owns it.
 
 use opaque_solver::{AdtKind, Kind};
-use rustc_hash::FxHashMap;
 
-use crate::mir::{Access, Body, Destructors, Local, Place, Point, Points, Role};
+use crate::mir::{Access, BitSet, Body, Destructors, MovePaths, Place, Point, Role};
 use crate::place::Projection;
 
 /// The statements that use a moved or uninitialized place, or move out of a borrowed one.
 pub(super) fn violations(graph: &Body, destructors: &Destructors<'_>) -> Vec<Point> {
-    let mut found = Vec::new();
-    for local in graph.all_locals() {
-        let mut emptied: FxHashMap<Place, Vec<Point>> = FxHashMap::default();
-        for &point in &graph[local].mentions {
-            graph[point].kind.accesses(|place, access| match access {
-                _ if place.base != local => {}
-                Access::Move if !graph.is_movable(place, destructors) => found.push(point),
-                // The builder uses each temporary once.
-                _ if !matches!(graph[local].role, Role::Variable { .. } | Role::Environment) => {}
-                Access::Move if is_in_union(graph, place, destructors) => {}
-                Access::Move | Access::StorageLive => emptied.entry(place.clone()).or_default().push(point),
-                _ => {}
-            });
+    let (mut found, mut emptied) = (Vec::new(), Vec::new());
+    for &point in &graph.reverse_postorder {
+        graph[point].kind.accesses(|place, access| match access {
+            Access::Move if !graph.is_movable(place, destructors) => found.push(point),
+            // The builder uses each temporary once.
+            _ if !matches!(graph[place.base].role, Role::Variable { .. } | Role::Environment) => {}
+            Access::Move if is_in_union(graph, place, destructors) => {}
+            Access::Move | Access::StorageLive => emptied.push(place.clone()),
+            _ => {}
+        });
+    }
+    let paths = MovePaths::new(emptied);
+    let maybe_empty = graph.solve_forward(BitSet::default(), |point, unwinds, state| {
+        if unwinds || graph[point].may_diverge() {
+            state.clear();
         }
-        for (place, starts) in emptied {
-            let empty = empty_at(graph, &place, &starts);
-            found.extend(
-                graph.accessing(local, |used, access| needs(used, access, &place)).filter(|it| empty.contains(it)),
-            );
-        }
+        graph[point].kind.accesses(|place, access| {
+            if matches!(access, Access::Write | Access::StorageDead) {
+                paths.each_within(place, |filled| state.set(filled, false));
+            }
+        });
+        graph[point].kind.accesses(|place, access| {
+            if matches!(access, Access::Move | Access::StorageLive) && !unwinds {
+                paths.find(place).into_iter().for_each(|path| state.insert(path));
+            }
+        });
+    });
+    for &point in &graph.reverse_postorder {
+        graph[point].kind.accesses(|used, access| {
+            let mut empty = maybe_empty[point].iter_in(paths.of_local(used.base));
+            found.extend(empty.any(|path| needs(used, access, &paths[path])).then_some(point));
+        });
     }
     found
-}
-
-/// The points on entry to which `place` may still be without the value that one of `starts` took.
-fn empty_at(graph: &Body, place: &Place, starts: &[Point]) -> Points {
-    let fills =
-        |written: &Place, access| matches!(access, Access::Write | Access::StorageDead) && written.is_prefix_of(place);
-    after(graph, starts, place.base, fills)
-}
-
-/// The points that follow `starts` when nothing panics, up to such an access to `local` as `ends`.
-pub(super) fn after(graph: &Body, starts: &[Point], local: Local, ends: impl Fn(&Place, Access) -> bool) -> Points {
-    let starts = starts.iter().flat_map(|&start| graph[start].next.iter().copied());
-    graph.forward(starts, |it| !it.is_cleanup && !it.may_diverge() && !it.kind.has_access(local, &ends))
 }
 
 /// Whether an access to `used` needs the value of `empty`.

@@ -6,12 +6,13 @@ use opaque_solver::{Flags, Gap, Kind, Lang, Ty, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
-use crate::mir::{Destructors, Local, Point, Points};
+use crate::Engine;
+use crate::mir::{BitSet, Destructors, Local, Point, States};
 
 /// A type whose fields grow without end is an error, but may be half typed.
 const MAX_PARTS: usize = 4096;
 
-/// A way in which a local keeps a lifetime alive.
+/// A local that keeps a lifetime live, by a later use or by its drop.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Holder {
     pub local: Local,
@@ -24,7 +25,8 @@ pub(super) struct LiveRegions<'a> {
     /// The locals that have each lifetime.
     locals: FxHashMap<Ty, Vec<Local>>,
     dropped: FxHashMap<Local, Rc<[Ty]>>,
-    live: FxHashMap<Holder, Rc<Points>>,
+    use_live: States,
+    drop_live: States,
 }
 
 impl<'a> LiveRegions<'a> {
@@ -38,17 +40,23 @@ impl<'a> LiveRegions<'a> {
     }
 
     fn without(checker: &'a Checker<'a>, everlasting: &FxHashSet<Ty>) -> Self {
-        let (destructors, (locals, dropped, live)) =
-            (Destructors::new(checker.engine, checker.owner), Default::default());
-        let mut this = LiveRegions { checker, destructors, locals, dropped, live };
+        let (mut locals, mut followed) = (FxHashMap::<Ty, Vec<Local>>::default(), BitSet::default());
         for (local, &ty) in checker.graph.all_locals().zip(&checker.typed.locals) {
             let mut regions = Vec::new();
-            this.collect_used(ty, &mut regions);
+            collect_used(checker.engine, ty, &mut regions);
             if !regions.iter().all(|region| everlasting.contains(region)) {
-                regions.into_iter().for_each(|region| this.locals.entry(region).or_default().push(local));
+                followed.insert(local.index());
+                regions.into_iter().for_each(|region| locals.entry(region).or_default().push(local));
             }
         }
-        this
+        LiveRegions {
+            checker,
+            destructors: Destructors::new(checker.engine, checker.owner),
+            locals,
+            dropped: FxHashMap::default(),
+            use_live: checker.graph.use_live(&followed),
+            drop_live: checker.graph.drop_live(&followed),
+        }
     }
 
     pub fn holders(&mut self, region: Ty) -> Vec<Holder> {
@@ -60,31 +68,27 @@ impl<'a> LiveRegions<'a> {
         holders
     }
 
-    /// The points on entry to which a holder keeps its lifetimes alive.
-    pub fn points(&mut self, holder: Holder) -> Rc<Points> {
-        let (graph, local) = (self.checker.graph, holder.local);
-        let find = || {
-            let passes = |point: Point| !graph[point].may_diverge() || graph[local].mentions.contains(&point);
-            if !holder.by_drop {
-                return graph.live(local, graph.uses(local), passes);
-            }
-            let initialized = graph.maybe_initialized(local);
-            graph.live(local, graph.drops(local), |point| initialized.contains(&point) && passes(point))
-        };
-        Rc::clone(self.live.entry(holder).or_insert_with(|| Rc::new(find())))
+    /// Whether a holder keeps its lifetimes live on entry to a statement.
+    pub fn is_live(&self, holder: Holder, point: Point) -> bool {
+        self.states(holder.by_drop)[point].contains(holder.local.index())
     }
 
-    /// An opaque that is declared to outlive one lifetime can hold nothing shorter, whatever it captures.
-    fn collect_used(&self, ty: Ty, found: &mut Vec<Ty>) {
-        if !ty.has(Flags::REGION_VAR) {
-            return;
+    pub fn live_at(&self, point: Point) -> impl Iterator<Item = Holder> {
+        [false, true].into_iter().flat_map(move |by_drop| holders_in(&self.states(by_drop)[point], by_drop))
+    }
+
+    /// The holders that are live at one statement and not at the next.
+    pub fn dying(&self, from: Point, to: Point) -> Vec<Holder> {
+        let mut dying = Vec::new();
+        for by_drop in [false, true] {
+            let states = self.states(by_drop);
+            dying.extend(holders_in(&states[from].difference(&states[to]), by_drop));
         }
-        match self.checker.engine.lifetime_bounds(ty)[..] {
-            _ if ty.is_region() => found.push(ty),
-            ref bounds if bounds.iter().any(|bound| bound.has(Flags::STATIC)) => {}
-            [only] => self.collect_used(only, found),
-            _ => ty.args().into_iter().for_each(|arg| self.collect_used(arg, found)),
-        }
+        dying
+    }
+
+    fn states(&self, by_drop: bool) -> &States {
+        if by_drop { &self.drop_live } else { &self.use_live }
     }
 
     /// The lifetimes that the destructors of a local may look at.
@@ -102,7 +106,7 @@ impl<'a> LiveRegions<'a> {
             }
             if ty.has(Flags::REGION_VAR) && seen.insert(ty) {
                 let (used, owned) = self.dropping(ty);
-                used.into_iter().for_each(|ty| self.collect_used(ty, &mut found));
+                used.into_iter().for_each(|ty| collect_used(self.checker.engine, ty, &mut found));
                 pending.extend(owned);
             }
         }
@@ -144,5 +148,22 @@ impl<'a> LiveRegions<'a> {
             Kind::Dyn | Kind::Opaque(_) | Kind::Projection(_) => (vec![ty], Vec::new()),
             _ => Default::default(),
         }
+    }
+}
+
+fn holders_in(locals: &BitSet, by_drop: bool) -> impl Iterator<Item = Holder> {
+    locals.iter().map(move |index| Holder { local: Local(index as u32), by_drop })
+}
+
+/// An opaque that is declared to outlive one lifetime can hold nothing shorter, whatever it captures.
+fn collect_used(engine: &Engine<'_>, ty: Ty, found: &mut Vec<Ty>) {
+    if !ty.has(Flags::REGION_VAR) {
+        return;
+    }
+    match engine.lifetime_bounds(ty)[..] {
+        _ if ty.is_region() => found.push(ty),
+        ref bounds if bounds.iter().any(|bound| bound.has(Flags::STATIC)) => {}
+        [only] => collect_used(engine, only, found),
+        _ => ty.args().into_iter().for_each(|arg| collect_used(engine, arg, found)),
     }
 }

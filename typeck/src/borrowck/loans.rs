@@ -1,19 +1,15 @@
-//! Follows each loan from where it is made, for as long as one of the lifetimes that it must outlive is live.
-
-use std::rc::Rc;
+//! The loans of a graph, and the accesses that go against one while it is in scope.
 
 use opaque_solver::{BorrowChecker, Ty};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conflicts::{conflict, is_restricted};
 use super::live_regions::LiveRegions;
+use super::loans_in_scope::{LoanScopes, LoansInScope};
 use super::polonius::Polonius;
 use super::{BorrowCheck, Checker};
 use crate::Conflict;
-use crate::mir::{Access, BorrowKind, Local, Place, Point, Points, Role, Rvalue, StatementKind};
-
-/// How many lifetimes and points the loans of one graph may visit.
-pub(super) const MAX_WORK: usize = 20_000_000;
+use crate::mir::{Access, BorrowKind, Destructors, Local, Place, Point, Role, Rvalue, StatementKind};
 
 pub(super) struct Loan<'a> {
     pub point: Point,
@@ -26,6 +22,9 @@ pub(super) struct Loan<'a> {
 
 /// An access that goes against a loan.
 pub(super) struct Violation {
+    /// The index of the loan, and whether it is a two-phase borrow whose reference has not been used yet.
+    loan: usize,
+    is_reserved: bool,
     pub point: Point,
     /// The statement that the access is written at. For the use of a two-phase borrow, that is the borrow.
     pub written_at: Point,
@@ -39,30 +38,33 @@ impl<'a> Checker<'a> {
         if loans.is_empty() {
             return;
         }
-        let (mut live, mut work) = (LiveRegions::new(self), 0);
-        // One error for each use of a place, and one for each borrow that outlives its place.
-        let mut reported = FxHashSet::default();
-        let has_polonius = self.engine.compiler(self.owner).borrow_checker == BorrowChecker::Polonius;
-        let mut polonius = None;
-        for loan in &loans {
-            self.engine.program.unwind_if_cancelled();
-            let mut violations = self.violations(loan, None, &mut live, &mut work);
-            if has_polonius && !violations.is_empty() {
-                let extent = polonius.get_or_insert_with(|| Polonius::new(self)).extent(loan, &mut work);
-                violations = self.violations(loan, Some(&extent), &mut live, &mut work);
-            }
-            for violation in violations {
-                let ends_place = matches!(violation.conflict, Conflict::Dropped | Conflict::Destructor);
-                let at = if ends_place { loan.point } else { violation.written_at };
-                if reported.insert((loan.place.base, self.graph[at].origin, ends_place)) {
-                    match self.report(loan, &violation, &mut live) {
-                        Some(problem) => result.problems.push(problem),
-                        None => result.left_to_rustc.push(self.graph[at].origin),
-                    }
+        let mut live = LiveRegions::new(self);
+        let scopes = LoanScopes::new(self, &loans, &mut live);
+        let mut violations = self.violations(&loans, &scopes.solve(None), &live.destructors);
+        if !violations.is_empty() && self.engine.compiler(self.owner).borrow_checker == BorrowChecker::Polonius {
+            let (mut polonius, mut extents) = (Polonius::new(self), FxHashMap::default());
+            for of_one_loan in violations.chunk_by(|a, b| a.loan == b.loan) {
+                self.engine.program.unwind_if_cancelled();
+                let loan = of_one_loan[0].loan;
+                match polonius.extent(&loans[loan]) {
+                    Some(extent) => _ = extents.insert(loan, extent),
+                    None => result.is_cut_short = true,
                 }
             }
-            if work > MAX_WORK {
-                return result.is_cut_short = true;
+            violations = self.violations(&loans, &scopes.solve(Some(&extents)), &live.destructors);
+        }
+        // One error for each use of a place, and one for each borrow that outlives its place.
+        let mut reported = FxHashSet::default();
+        for violation in violations {
+            let loan = &loans[violation.loan];
+            let ends_place = matches!(violation.conflict, Conflict::Dropped | Conflict::Destructor);
+            let at = if ends_place { loan.point } else { violation.written_at };
+            if reported.insert((loan.place.base, self.graph[at].origin, ends_place)) {
+                self.engine.program.unwind_if_cancelled();
+                match self.report(loan, &violation, &mut live) {
+                    Some(problem) => result.problems.push(problem),
+                    None => result.left_to_rustc.push(self.graph[at].origin),
+                }
             }
         }
     }
@@ -78,53 +80,33 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// In the order of the code. The loan ends where it leaves `extent`.
+    /// By loan, and then in the order of the code.
     fn violations(
         &self,
-        loan: &Loan<'_>,
-        extent: Option<&Points>,
-        live: &mut LiveRegions<'_>,
-        work: &mut usize,
+        loans: &[Loan<'_>],
+        in_scope: &LoansInScope<'_>,
+        destructors: &Destructors<'_>,
     ) -> Vec<Violation> {
-        let (graph, regions) = (self.graph, self.constraints.below(loan.region));
-        let is_everlasting = regions.iter().any(|&region| self.constraints.is_universal(region));
-        let holders: FxHashSet<_> =
-            regions.iter().filter(|_| !is_everlasting).flat_map(|&it| live.holders(it)).collect();
-        let live_at: Vec<Rc<Points>> = holders.into_iter().map(|holder| live.points(holder)).collect();
-        *work += regions.len();
-
-        let mut violations = Vec::new();
-        let mut pending: Vec<_> =
-            graph[loan.point].next.iter().map(|&it| (it, loan.kind == BorrowKind::TwoPhase)).collect();
-        let (mut seen, mut last_holder) = (FxHashSet::default(), 0);
-        while let Some((point, is_reserved)) = pending.pop() {
-            if !seen.insert((point, is_reserved)) || extent.is_some_and(|extent| !extent.contains(&point)) {
-                continue;
-            }
-            // What kept the loan at the last point most likely does at this one.
-            let mut order = (last_holder..live_at.len()).chain(0..last_holder).inspect(|_| *work += 1);
-            match order.find(|&holder| live_at[holder].contains(&point)) {
-                Some(holder) => last_holder = holder,
-                None if is_everlasting => *work += 1,
-                None => continue,
-            }
-            let (mut is_over, mut is_used) = (graph[point].may_diverge(), false);
+        let (graph, mut violations) = (self.graph, Vec::new());
+        for point in graph.points().filter(|&point| !graph[point].is_cleanup) {
+            self.engine.program.unwind_if_cancelled();
             graph[point].kind.accesses(|place, access| {
-                is_used |= place.base == loan.reference && access == Access::Move;
-                let (place, access, written_at) = match self.reservation(place, access) {
-                    Some((borrow, reserved)) if borrow != loan.point => {
-                        (reserved, Access::Borrow(BorrowKind::Mut), borrow)
-                    }
-                    _ => (place, access, point),
+                let (place, access, activated) = match self.reservation(place, access) {
+                    Some((borrow, reserved)) => (reserved, Access::Borrow(BorrowKind::Mut), Some(borrow)),
+                    None => (place, access, None),
                 };
-                let found = conflict(graph, &live.destructors, (loan, is_reserved), (place, access));
-                violations.extend(found.map(|conflict| Violation { point, written_at, conflict }));
-                // Once a pointer on the way is overwritten, the loan is of something that has no such name any more.
-                is_over |= matches!(access, Access::Write | Access::StorageDead) && place.is_prefix_of(loan.place);
+                let written_at = activated.unwrap_or(point);
+                for (loan, is_reserved) in in_scope.of_local(place.base, point) {
+                    if Some(loans[loan].point) != activated
+                        && let Some(conflict) =
+                            conflict(graph, destructors, (&loans[loan], is_reserved), (place, access))
+                    {
+                        violations.push(Violation { loan, is_reserved, point, written_at, conflict });
+                    }
+                }
             });
-            pending.extend(graph[point].next.iter().filter(|_| !is_over).map(|&next| (next, is_reserved && !is_used)));
         }
-        violations.sort_by_key(|violation| violation.point);
+        violations.sort_by_key(|it| (it.loan, it.point, !it.is_reserved));
         violations
     }
 

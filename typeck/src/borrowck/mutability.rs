@@ -2,8 +2,7 @@
 
 use opaque_solver::{Kind, Mutability};
 
-use super::initialization::after;
-use crate::mir::{Access, Body, BorrowKind, Local, Place, Point, Role};
+use crate::mir::{Access, BitSet, Body, BorrowKind, Local, Place, Point, Role, StatementKind};
 use crate::place::Projection;
 
 /// What the way to a place allows.
@@ -28,22 +27,30 @@ pub(super) fn violations(graph: &Body) -> Vec<Point> {
             _ => false,
         };
         found.extend(graph.accessing(local, is_denied));
-        found.extend(reassignments(graph, local));
     }
+    found.extend(reassignments(graph));
     found
 }
 
-fn reassignments(graph: &Body, local: Local) -> Vec<Point> {
-    if !matches!(graph[local].role, Role::Variable { is_mut: false, .. }) {
-        return Vec::new();
-    }
-    let is_assignment = |place: &Place, access| access == Access::Write && place.projections.is_empty();
-    let mut assignments: Vec<Point> = graph.accessing(local, is_assignment).collect();
-    if !graph.inputs.contains(&local) {
-        let assigned = after(graph, &assignments, local, |_, access| access == Access::StorageDead);
-        assignments.retain(|point| assigned.contains(point));
-    }
-    assignments
+fn reassignments(graph: &Body) -> Vec<Point> {
+    let assigned_at = |point: Point| match &graph[point].kind {
+        StatementKind::Assign(target, _) => {
+            target.as_whole().filter(|&it| matches!(graph[it].role, Role::Variable { is_mut: false, .. }))
+        }
+        _ => None,
+    };
+    let maybe_assigned = graph.solve_forward(BitSet::default(), |point, unwinds, state| {
+        if unwinds || graph[point].may_diverge() {
+            state.clear();
+        }
+        if let StatementKind::StorageDead(local) = graph[point].kind {
+            state.remove(local.index());
+        }
+        assigned_at(point).filter(|_| !unwinds).into_iter().for_each(|local| state.insert(local.index()));
+    });
+    let has_value =
+        |local: Local, point| graph.inputs.contains(&local) || maybe_assigned[point].contains(local.index());
+    graph.points().filter(|&point| assigned_at(point).is_some_and(|local| has_value(local, point))).collect()
 }
 
 fn permission(graph: &Body, place: &Place) -> Permission {

@@ -9,8 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
 use super::live_regions::LiveRegions;
-use super::loans::{Loan, MAX_WORK};
+use super::loans::Loan;
 use crate::mir::{Point, Points};
+
+/// How many lifetimes and points the loans of one graph may visit.
+const MAX_WORK: usize = 20_000_000;
 
 pub(super) struct Polonius<'a> {
     checker: &'a Checker<'a>,
@@ -19,12 +22,13 @@ pub(super) struct Polonius<'a> {
     shorter: FxHashMap<(Ty, Option<Point>), Vec<Ty>>,
     /// Of each lifetime, in the types of the locals.
     variances: FxHashMap<Ty, Variance>,
+    work: usize,
 }
 
 impl<'a> Polonius<'a> {
     pub fn new(checker: &'a Checker<'a>) -> Self {
         let (shorter, variances) = Default::default();
-        let mut this = Polonius { checker, live: LiveRegions::of_all_locals(checker), shorter, variances };
+        let mut this = Polonius { checker, live: LiveRegions::of_all_locals(checker), shorter, variances, work: 0 };
         for edge in checker.constraints.all_edges() {
             this.shorter.entry((edge.longer, edge.point)).or_default().push(edge.shorter);
         }
@@ -32,16 +36,19 @@ impl<'a> Polonius<'a> {
         this
     }
 
-    /// The points on entry to which a live lifetime has the loan. Some are missing if `work` passes its limit.
-    pub fn extent(&mut self, loan: &Loan<'_>, work: &mut usize) -> Points {
+    /// The points on entry to which a live lifetime has the loan. `None` once the work has passed its limit.
+    pub fn extent(&mut self, loan: &Loan<'_>) -> Option<Points> {
         let graph = self.checker.graph;
         let (mut extent, mut seen) = (Points::default(), FxHashSet::default());
         let mut pending = vec![(loan.region, loan.point)];
-        while let Some((region, point)) = pending.pop().filter(|_| *work <= MAX_WORK) {
+        while let Some((region, point)) = pending.pop() {
             if !seen.insert((region, point)) {
                 continue;
             }
-            *work += 1;
+            self.work += 1;
+            if self.work > MAX_WORK {
+                return None;
+            }
             let constraints = [Some(point), None].into_iter().filter_map(|at| self.shorter.get(&(region, at)));
             pending.extend(constraints.flatten().map(|&shorter| (shorter, point)));
 
@@ -59,12 +66,12 @@ impl<'a> Polonius<'a> {
                 pending.extend(earlier.map(|&previous| (region, previous)));
             }
         }
-        extent
+        Some(extent)
     }
 
     fn is_live(&mut self, region: Ty, point: Point) -> bool {
         self.checker.constraints.is_universal(region)
-            || self.live.holders(region).into_iter().any(|holder| self.live.points(holder).contains(&point))
+            || self.live.holders(region).into_iter().any(|holder| self.live.is_live(holder, point))
     }
 
     fn note_variances(&mut self, ty: Ty, variance: Variance) {

@@ -19,7 +19,7 @@ impl Checker<'_> {
     pub(super) fn report(&self, loan: &Loan<'_>, violation: &Violation, live: &mut LiveRegions<'_>) -> Option<Problem> {
         let mut holders: FxHashMap<Ty, Holder> = FxHashMap::default();
         for region in self.constraints.below(loan.region) {
-            let holder = live.holders(region).into_iter().find(|&it| live.points(it).contains(&violation.point));
+            let holder = live.holders(region).into_iter().find(|&it| live.is_live(it, violation.point));
             holders.extend(holder.map(|holder| (region, holder)));
         }
         let is_live = |region: Ty| holders.contains_key(&region) || self.constraints.is_universal(region);
@@ -32,7 +32,7 @@ impl Checker<'_> {
         let (mut conflict, mut demanded_at) = (violation.conflict, None);
         let keeper = match holders.get(&end) {
             Some(&holder) => {
-                let later = self.later_use(holder, violation.point, &live.points(holder));
+                let later = self.later_use(holder, violation.point, live);
                 if conflict == Conflict::Dropped && is_captured && self.makes_closure(later) {
                     conflict = Conflict::OutlivedByClosure;
                 }
@@ -122,7 +122,7 @@ impl Checker<'_> {
     }
 
     /// The nearest statement from `start` on that the holder is live for, and one that a panic leads to only if no other.
-    fn later_use(&self, holder: Holder, start: Point, live: &Points) -> Point {
+    fn later_use(&self, holder: Holder, start: Point, live: &LiveRegions<'_>) -> Point {
         let (graph, local) = (self.graph, holder.local);
         let uses: Points = if holder.by_drop { graph.drops(local).collect() } else { graph.uses(local).collect() };
         let (mut pending, mut seen, mut in_cleanup) = (VecDeque::from([start]), Points::default(), None);
@@ -130,7 +130,9 @@ impl Checker<'_> {
             match uses.contains(&point) {
                 true if !graph[point].is_cleanup => return point,
                 true => in_cleanup = in_cleanup.or(Some(point)),
-                false => pending.extend(graph[point].successors().filter(|it| live.contains(it) && seen.insert(*it))),
+                false => {
+                    pending.extend(graph[point].successors().filter(|&it| live.is_live(holder, it) && seen.insert(it)))
+                }
             }
         }
         in_cleanup.unwrap_or(start)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use opaque_solver::{Args, DefId, Gap, Kind, Node, Site, Symbol, Ty, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::mir::{Point, Role};
+use crate::mir::{BitSet, Body, Local, Point, Role, SavedLocals};
 use crate::{Engine, PANICKED};
 
 /// By `async fn` body, async block or async closure.
@@ -48,20 +48,16 @@ impl Engine<'_> {
             let Some(Kind::Coroutine(future) | Kind::AsyncClosure(future)) = graph.closure.map(Ty::kind) else {
                 continue;
             };
-            let awaits: Vec<Point> = graph.awaits().collect();
-            let mut held = Vec::new();
-            for local in graph.candidates_for_saving().filter(|&local| graph[local].role != Role::Static) {
-                let (ty, origin) = (graph[local].ty, graph[local].origin);
-                if let Some(&at) = graph.saved_at(local, &awaits).0.first() {
-                    held.push(Held {
-                        name: graph.name(local),
-                        ty,
-                        site: site(origin),
-                        await_site: site(graph[at].origin),
-                    });
-                }
-            }
-            let gap = graph.gap.filter(|&(_, may_await)| may_await || !awaits.is_empty()).map(|(gap, _)| gap);
+            let to_held = |(local, at): (Local, Point)| Held {
+                name: graph.name(local),
+                ty: graph[local].ty,
+                site: site(graph[local].origin),
+                await_site: site(graph[at].origin),
+            };
+            let saved = first_saved(graph).into_iter().filter(|it| graph[it.0].role != Role::Static);
+            let mut held: Vec<Held> = saved.map(to_held).collect();
+            let gap =
+                graph.gap.filter(|&(_, may_await)| may_await || graph.awaits().next().is_some()).map(|(gap, _)| gap);
             if body.has_syntax_errors {
                 held = vec![Held::unknown(Gap::new("this function has a syntax error", future), future)];
             }
@@ -73,4 +69,16 @@ impl Engine<'_> {
         }
         Some(futures)
     }
+}
+
+/// Each saved local, with the first await that saves it.
+fn first_saved(graph: &Body) -> Vec<(Local, Point)> {
+    let (locals, mut seen, mut found) = (SavedLocals::new(graph), BitSet::default(), Vec::new());
+    for point in graph.awaits() {
+        let new = locals.saved_at(point).difference(&seen);
+        found.extend(new.iter().map(|bit| (locals.candidates()[bit], point)));
+        seen.union(&new);
+    }
+    found.sort();
+    found
 }

@@ -85,8 +85,17 @@ impl<'a, 's> Builder<'a, 's> {
         let origin = tree[root].origin.into();
         let start =
             Statement { kind: StatementKind::Nop, origin, next: Default::default(), unwind: None, is_cleanup: false };
-        let (locals, inputs, upvars, predecessors) = Default::default();
-        let graph = Body { closure, locals, inputs, upvars, statements: vec![start], predecessors, gap: None };
+        let (locals, inputs, upvars, predecessors, reverse_postorder) = Default::default();
+        let graph = Body {
+            closure,
+            locals,
+            inputs,
+            upvars,
+            statements: vec![start],
+            predecessors,
+            reverse_postorder,
+            gap: None,
+        };
         let mut builder = Builder {
             source,
             tree,

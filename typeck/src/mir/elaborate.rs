@@ -3,19 +3,21 @@
 //! A drop of what is surely gone does nothing. One of what may be gone reads a *drop flag*, a `bool` that follows the
 //! moves. One of a value that is partly gone becomes a drop of each part. Sizes of futures depend on all three.
 
-use opaque_solver::{AdtKind, Kind, Ty};
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
-use super::{Access, Body, Destructors, Local, Place, Point, Points, StatementKind};
+use opaque_solver::{AdtKind, Kind, Ty};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Access, BitSet, Body, Destructors, Local, MovePaths, Place, Point, Points, StatementKind, States};
 use crate::place::Projection;
 
-/// The place whose flag it is, and the statements that read the flag.
-pub(super) type Flag = (Place, Vec<Point>);
-
-/// Where a place may hold a value, and where it may not, on entry to a statement.
-struct State {
-    maybe_initialized: Points,
-    maybe_uninitialized: Points,
+pub(super) struct Elaborated {
+    /// The graph without the drops that do nothing.
+    pub graph: Body,
+    /// For each drop flag, the local that it is about.
+    pub flags: Vec<Local>,
+    /// The flags that may yet be read before they are set, by their indices in `flags`.
+    pub live_flags: States,
 }
 
 /// What is left of one drop.
@@ -23,44 +25,48 @@ struct State {
 struct Effect {
     runs_destructor: bool,
     reads_discriminant: bool,
-    flags: Vec<Place>,
+    /// The move paths whose flags it reads.
+    flags: Vec<usize>,
+}
+
+/// The places that are dropped, and their parts.
+struct Dropped<'a> {
+    graph: &'a Body,
+    paths: MovePaths,
+    /// For each path, those right inside it that are moved from or written to, or that lead to one.
+    parts: Vec<Vec<usize>>,
 }
 
 struct Elaborator<'a, 'e> {
-    graph: &'a Body,
+    dropped: &'a Dropped<'a>,
     destructors: &'a mut Destructors<'e>,
-    /// The drops that do nothing, and so cannot panic.
-    dead: Points,
-    states: FxHashMap<Place, State>,
+    maybe_initialized: States,
+    maybe_uninitialized: States,
 }
 
 impl Body {
-    /// The graph as it is for the locals that span an await, with their flags.
-    pub(super) fn elaborated(&self, destructors: &mut Destructors<'_>) -> (Body, Vec<Flag>) {
+    pub(super) fn elaborated(&self, destructors: &mut Destructors<'_>) -> Elaborated {
         let drop_at = |point: Point| match &self[point].kind {
             StatementKind::Drop { place, .. } if self.is_reached(point) => Some((point, place)),
             _ => None,
         };
         let drops: Vec<(Point, &Place)> = self.points().filter_map(drop_at).collect();
-        let mut elaborator =
-            Elaborator { graph: self, destructors, dead: Points::default(), states: FxHashMap::default() };
-        let dead = drops.iter().filter(|&&(point, place)| elaborator.is_dead(point, place)).map(|it| it.0).collect();
-        (elaborator.dead, elaborator.states) = (dead, FxHashMap::default());
+        let dropped = Dropped::new(self, drops.iter().map(|it| it.1), destructors);
+        let dead = dropped.dead_drops(&drops, destructors);
+        let [maybe_initialized, maybe_uninitialized] = [true, false].map(|it| dropped.states(it, &dead));
+        let mut elaborator = Elaborator { dropped: &dropped, destructors, maybe_initialized, maybe_uninitialized };
 
-        let (mut graph, mut flags) = (self.clone(), Vec::<Flag>::new());
+        let (mut graph, mut reads) = (self.clone(), Vec::new());
         for (point, place) in drops {
             let mut effect = Effect::default();
-            match place.is_indirect() && !self.is_movable(place, elaborator.destructors) {
-                _ if elaborator.dead.contains(&point) => {}
-                true => effect.runs_destructor = true,
-                false => elaborator.elaborate(point, place, &mut effect),
-            }
-            for flagged in effect.flags {
-                match flags.iter_mut().find(|flag| flag.0 == flagged) {
-                    Some(flag) => flag.1.push(point),
-                    None => flags.push((flagged, vec![point])),
+            match dropped.paths.find(place) {
+                _ if dead.contains(&point) => {}
+                Some(path) if !place.is_indirect() || self.is_movable(place, elaborator.destructors) => {
+                    elaborator.elaborate(point, path, &mut effect);
                 }
+                _ => effect.runs_destructor = true,
             }
+            reads.extend(effect.flags.into_iter().map(|path| (point, path)));
             if !effect.runs_destructor {
                 let statement = &mut graph.statements[point.0 as usize];
                 statement.kind =
@@ -69,7 +75,7 @@ impl Body {
             }
         }
         graph.index();
-        (graph, flags)
+        dropped.with_flags(graph, &reads)
     }
 
     fn is_reached(&self, point: Point) -> bool {
@@ -87,48 +93,125 @@ impl Body {
             }
         })
     }
+}
 
-    /// Whether the statement at `point` leaves `place` with a value or without, if it decides that.
-    fn decides(&self, point: Point, place: &Place, unwinds: bool) -> Option<bool> {
-        let StatementKind::Downcast { place: matched, variant, holds } = &self[point].kind else {
-            return self[point].initializes(place, unwinds);
+impl<'a> Dropped<'a> {
+    fn new(graph: &'a Body, places: impl Iterator<Item = &'a Place>, destructors: &Destructors<'_>) -> Self {
+        let mut places: Vec<Place> = places.cloned().collect();
+        let locals: FxHashSet<Local> = places.iter().map(|place| place.base).collect();
+        let (mut links, mut seen) = (Vec::new(), FxHashSet::default());
+        for point in graph.points() {
+            graph[point].kind.accesses(|inner, access| {
+                if !matches!(access, Access::Move | Access::Write) || !locals.contains(&inner.base) {
+                    return;
+                }
+                let prefix = |depth| Place { base: inner.base, projections: inner.projections[..depth].to_vec() };
+                for depth in 0..inner.projections.len() {
+                    let part = prefix(depth + 1);
+                    if seen.insert(part.clone()) && graph.is_movable(&part, destructors) {
+                        links.push((prefix(depth), part));
+                    }
+                }
+            });
+        }
+        places.extend(links.iter().map(|link| link.1.clone()));
+        let paths = MovePaths::new(places);
+        let (mut parts, mut linked) = (vec![Vec::new(); paths.count()], BitSet::default());
+        for (outer, part) in links.iter().filter_map(|(outer, part)| paths.find(outer).zip(paths.find(part))) {
+            if !linked.contains(part) {
+                linked.insert(part);
+                parts[outer].push(part);
+            }
+        }
+        Dropped { graph, paths, parts }
+    }
+
+    /// The drops that do nothing, and so cannot panic.
+    fn dead_drops(&self, drops: &[(Point, &Place)], destructors: &mut Destructors<'_>) -> Points {
+        let maybe_initialized = self.states(true, &Points::default());
+        let is_dead = |&&(point, place): &&(Point, &Place)| {
+            let tracked = self.paths.find(place).filter(|_| self.graph.is_movable(place, destructors));
+            !destructors.needs_drop(self.graph.ty(place))
+                || tracked.is_some_and(|path| !self.has_any_of(&maybe_initialized[point], path))
         };
-        let step = place.projections.get(matched.projections.len()).filter(|_| matched.is_prefix_of(place))?;
-        matches!(step.0, Projection::VariantField { variant: own, .. } if (own == *variant) != *holds).then_some(false)
+        drops.iter().filter(is_dead).map(|it| it.0).collect()
+    }
+
+    fn has_any_of(&self, state: &BitSet, path: usize) -> bool {
+        state.contains(path) || self.parts[path].iter().any(|&part| self.has_any_of(state, part))
+    }
+
+    /// The paths that may have a value at each point, or that may have none. Outside its storage, a local is in neither.
+    fn states(&self, is_initialized: bool, dead: &Points) -> States {
+        let (graph, paths) = (self.graph, &self.paths);
+        let mut entry = BitSet::default();
+        for local in graph.all_locals().filter(|&local| !paths.of_local(local).is_empty()) {
+            let has_storage_all_along = graph.accessing(local, |_, it| it == Access::StorageLive).next().is_none();
+            entry.set(paths.of_local(local), has_storage_all_along && graph.inputs.contains(&local) == is_initialized);
+        }
+        graph.solve_forward(entry, |point, unwinds, state| match graph[point].kind {
+            _ if unwinds && dead.contains(&point) => state.clear(),
+            StatementKind::StorageLive(local) if !is_initialized => state.set(paths.of_local(local), true),
+            StatementKind::StorageDead(local) => state.set(paths.of_local(local), false),
+            StatementKind::Downcast { ref place, variant, holds } => {
+                paths.each_ruled_out(place, variant, holds, |gone| state.set(gone, !is_initialized));
+            }
+            _ => graph[point].initializations(unwinds, |place, has_value| {
+                paths.each_within(place, |inside| state.set(inside, has_value == is_initialized));
+            }),
+        })
+    }
+
+    /// Numbers the flags in the order of their first reads. A flag is set wherever its place was, before elaboration.
+    fn with_flags(&self, graph: Body, reads: &[(Point, usize)]) -> Elaborated {
+        let (mut flags, mut flag_of) = (Vec::new(), BTreeMap::new());
+        let mut read_at: FxHashMap<Point, Vec<usize>> = FxHashMap::default();
+        for &(point, path) in reads {
+            let flag = *flag_of.entry(path).or_insert_with(|| {
+                flags.push(self.paths[path].base);
+                flags.len() - 1
+            });
+            read_at.entry(point).or_default().push(flag);
+        }
+        let set_flags = |point: Point, unwinds, state: &mut BitSet| {
+            self.graph[point].initializations(unwinds, |place, _| {
+                self.paths.each_within(place, |inside| flag_of.range(inside).for_each(|(_, &flag)| state.remove(flag)));
+            });
+        };
+        let live_flags = graph.solve_backward(set_flags, |point, state| {
+            read_at.get(&point).into_iter().flatten().for_each(|&flag| state.insert(flag));
+        });
+        Elaborated { graph, flags, live_flags }
     }
 }
 
 impl Elaborator<'_, '_> {
-    fn is_dead(&mut self, point: Point, place: &Place) -> bool {
-        let is_tracked = self.graph.is_movable(place, self.destructors);
-        !self.destructors.needs_drop(self.graph.ty(place)) || (is_tracked && !self.deep_state(point, place).0)
-    }
-
-    fn elaborate(&mut self, point: Point, place: &Place, effect: &mut Effect) {
-        let (parts, ty) = (self.parts(place), self.graph.ty(place));
-        match self.deep_state(point, place) {
-            (false, _) => return,
-            (true, false) => return effect.runs_destructor = true,
-            (true, true) => {}
+    fn elaborate(&mut self, point: Point, path: usize, effect: &mut Effect) {
+        let Dropped { graph, paths, parts } = self.dropped;
+        if !self.dropped.has_any_of(&self.maybe_initialized[point], path) {
+            return;
         }
-        for part in &parts {
-            if self.destructors.needs_drop(self.graph.ty(part)) {
+        if !self.dropped.has_any_of(&self.maybe_uninitialized[point], path) {
+            return effect.runs_destructor = true;
+        }
+        for &part in &parts[path] {
+            if self.destructors.needs_drop(graph.ty(&paths[part])) {
                 self.elaborate(point, part, effect);
             }
         }
-        let has_rest = parts.is_empty() || self.has_other_destructors(ty, &parts);
-        let is_enum =
-            parts.iter().any(|it| matches!(it.projections.last(), Some((Projection::VariantField { .. }, _))));
-        let (maybe_there, maybe_gone) = self.state(point, place);
-        if maybe_there && (has_rest || is_enum) {
+        let steps: FxHashSet<Projection> =
+            parts[path].iter().filter_map(|&part| Some(paths[part].projections.last()?.0)).collect();
+        let has_rest = steps.is_empty() || self.has_other_destructors(graph.ty(&paths[path]), &steps);
+        let is_enum = steps.iter().any(|step| matches!(step, Projection::VariantField { .. }));
+        if self.maybe_initialized[point].contains(path) && (has_rest || is_enum) {
             effect.runs_destructor |= has_rest;
             effect.reads_discriminant |= is_enum;
-            effect.flags.extend(maybe_gone.then(|| place.clone()));
+            effect.flags.extend(self.maybe_uninitialized[point].contains(path).then_some(path));
         }
     }
 
     /// Whether a value has something to drop besides `parts`.
-    fn has_other_destructors(&mut self, ty: Ty, parts: &[Place]) -> bool {
+    fn has_other_destructors(&mut self, ty: Ty, parts: &FxHashSet<Projection>) -> bool {
         let fields: Vec<(Projection, Ty)> = match ty.kind() {
             Kind::Tuple => (0..).map(Projection::Field).zip(ty.args()).collect(),
             Kind::Adt(def) if self.destructors.drop_impl(ty).is_none() => {
@@ -144,78 +227,7 @@ impl Elaborator<'_, '_> {
             }
             _ => return true,
         };
-        let is_part =
-            |step: Projection| parts.iter().any(|part| part.projections.last().is_some_and(|it| it.0 == step));
-        let mut others = fields.into_iter().filter(|field| !is_part(field.0));
+        let mut others = fields.into_iter().filter(|field| !parts.contains(&field.0));
         others.any(|(_, ty)| self.destructors.normalized(ty).is_none_or(|ty| self.destructors.needs_drop(ty)))
-    }
-
-    /// The places right inside `place` that are moved from or written to, or that lead to one.
-    fn parts(&self, place: &Place) -> Vec<Place> {
-        let (depth, mut parts) = (place.projections.len(), Vec::new());
-        for &point in &self.graph[place.base].mentions {
-            self.graph[point].kind.accesses(|inner, access| {
-                if matches!(access, Access::Move | Access::Write)
-                    && inner.projections.len() > depth
-                    && place.is_prefix_of(inner)
-                {
-                    let part = Place { base: place.base, projections: inner.projections[..=depth].to_vec() };
-                    if !parts.contains(&part) && self.graph.is_movable(&part, self.destructors) {
-                        parts.push(part);
-                    }
-                }
-            });
-        }
-        parts
-    }
-
-    /// Whether any of the place may be there, and whether any of it may be gone.
-    fn deep_state(&mut self, point: Point, place: &Place) -> (bool, bool) {
-        let own = self.state(point, place);
-        self.parts(place).iter().fold(own, |all, part| {
-            let inner = self.deep_state(point, part);
-            (all.0 | inner.0, all.1 | inner.1)
-        })
-    }
-
-    fn state(&mut self, point: Point, place: &Place) -> (bool, bool) {
-        if !self.states.contains_key(place) {
-            let [maybe_initialized, maybe_uninitialized] = [true, false].map(|wanted| self.reached_in(place, wanted));
-            self.states.insert(place.clone(), State { maybe_initialized, maybe_uninitialized });
-        }
-        let state = &self.states[place];
-        (state.maybe_initialized.contains(&point), state.maybe_uninitialized.contains(&point))
-    }
-
-    /// The points that are reached with a value in `place`, or without. Outside a local's storage nothing is asked.
-    fn reached_in(&self, place: &Place, is_initialized: bool) -> Points {
-        let graph = self.graph;
-        let edges = |point: Point| {
-            let unwind = graph[point].unwind.filter(|_| !self.dead.contains(&point));
-            graph[point].next.iter().map(|&next| (next, false)).chain(unwind.map(|next| (next, true)))
-        };
-        let is_start =
-            |local: Local, point: Point| graph[point].kind.has_access(local, |_, it| it == Access::StorageLive);
-        let mut pending: Vec<Point> = Vec::new();
-        // A downcast comes right after the statement that inspects the place.
-        let downcasts = graph[place.base].mentions.iter().flat_map(|&point| graph[point].next.iter().copied());
-        let is_end = |point: &Point| graph[*point].kind.has_access(place.base, |_, it| it == Access::StorageDead);
-        for point in graph[place.base].mentions.iter().copied().chain(downcasts).filter(|it| !is_end(it)) {
-            let decided =
-                |unwinds| if is_start(place.base, point) { Some(false) } else { graph.decides(point, place, unwinds) };
-            pending.extend(edges(point).filter(|edge| decided(edge.1) == Some(is_initialized)).map(|edge| edge.0));
-        }
-        let has_storage_all_along = !graph[place.base].mentions.iter().any(|&it| is_start(place.base, it));
-        let is_so_at_entry = has_storage_all_along && graph.inputs.contains(&place.base) == is_initialized;
-        pending.extend(is_so_at_entry.then_some(Point(0)));
-        let mut reached = Points::default();
-        while let Some(point) = pending.pop() {
-            if reached.insert(point) && !graph[point].kind.has_access(place.base, |_, it| it == Access::StorageDead) {
-                pending.extend(
-                    edges(point).filter(|edge| graph.decides(point, place, edge.1).is_none()).map(|edge| edge.0),
-                );
-            }
-        }
-        reached
     }
 }

@@ -1,10 +1,10 @@
 //! The frame of a future: what it saves at each await once drops are elaborated, and which of that may share memory.
 
 use opaque_solver::{Kind, Node, Symbol, Ty};
-use rustc_hash::FxHashMap;
-use rustc_index::bit_set::{BitMatrix, DenseBitSet};
+use rustc_index::bit_set::BitMatrix;
 
-use super::{Body, Destructors, Point, Points, StatementKind};
+use super::elaborate::Elaborated;
+use super::{BitSet, Body, Destructors, Point, SavedLocals, StatementKind};
 
 pub(crate) struct Frame {
     pub slots: Vec<Slot>,
@@ -32,65 +32,80 @@ pub(crate) struct Suspension {
 
 impl Body {
     pub(crate) fn frame(&self, destructors: &mut Destructors<'_>) -> Frame {
-        let (graph, flags) = self.elaborated(destructors);
-        let points: Vec<Point> = graph.awaits().collect();
-        let suspension = |&point: &Point| Suspension { origin: graph[point].origin, saved: Vec::new(), awaited: None };
-        let mut awaits: Vec<Suspension> = points.iter().map(suspension).collect();
-        let (mut slots, mut storage) = (Vec::new(), Vec::<Option<Points>>::new());
-        for local in graph.candidates_for_saving() {
-            let (saved_at, needed) = graph.saved_at(local, &points);
-            for (point, suspension) in points.iter().zip(&mut awaits).filter(|it| saved_at.contains(it.0)) {
-                suspension.saved.push(slots.len());
-                if matches!(graph[*point].kind, StatementKind::Await(polled) if polled == local) {
-                    suspension.awaited = Some(slots.len());
-                }
+        let Elaborated { graph, flags, live_flags } = self.elaborated(destructors);
+        let (points, locals): (Vec<Point>, _) = (graph.awaits().collect(), SavedLocals::new(&graph));
+        let saved: Vec<BitSet> = points.iter().map(|&point| locals.saved_at(point)).collect();
+
+        let mut slots = Vec::new();
+        let slot_of_local = add_slots(&mut slots, locals.candidates().len(), saved.iter(), |bit| {
+            let local = locals.candidates()[bit];
+            Slot { ty: graph[local].ty, name: graph.name(local), origin: graph[local].origin }
+        });
+        let first_flag = slots.len();
+        let slot_of_flag = add_slots(&mut slots, flags.len(), points.iter().map(|&it| &live_flags[it]), |flag| Slot {
+            ty: Kind::Bool.into(),
+            name: None,
+            origin: graph[flags[flag]].origin,
+        });
+        let suspension = |(&point, saved): (&Point, &BitSet)| {
+            let polled = match graph[point].kind {
+                StatementKind::Await(future) => locals.candidates().binary_search(&future).ok(),
+                _ => None,
+            };
+            let flags = live_flags[point].iter().filter_map(|flag| slot_of_flag[flag]);
+            Suspension {
+                origin: graph[point].origin,
+                saved: saved.iter().filter_map(|bit| slot_of_local[bit]).chain(flags).collect(),
+                awaited: polled.and_then(|bit| slot_of_local[bit]),
             }
-            if !saved_at.is_empty() {
-                slots.push(Slot { ty: graph[local].ty, name: graph.name(local), origin: graph[local].origin });
-                storage.push(Some(needed));
-            }
+        };
+        let awaits = points.iter().zip(&saved).map(suspension).collect();
+
+        let mut conflicts = BitMatrix::new(slots.len(), slots.len());
+        let mut add_conflict = |a, b| _ = (conflicts.insert(a, b), conflicts.insert(b, a));
+        for (bit, others) in storage_conflicts(&graph, &locals).iter().enumerate() {
+            let Some(slot) = slot_of_local[bit] else { continue };
+            others.iter().filter_map(|other| slot_of_local[other]).for_each(|other| add_conflict(slot, other));
         }
-        for (place, reads) in flags {
-            let is_set = |from: Point, to| self[from].initializes(&place, self[from].unwind == Some(to)).is_some();
-            let live = graph.backward(reads, |from, to| !is_set(from, to));
-            for (_, suspension) in points.iter().zip(&mut awaits).filter(|it| live.contains(it.0)) {
-                suspension.saved.push(slots.len());
-            }
-            if points.iter().any(|point| live.contains(point)) {
-                slots.push(Slot { ty: Kind::Bool.into(), name: None, origin: graph[place.base].origin });
-                storage.push(None);
-            }
-        }
+        // A flag needs its storage all along.
+        (first_flag..slots.len()).for_each(|flag| (0..=flag).for_each(|other| add_conflict(flag, other)));
+
         let captures = self.upvars.iter().map(|upvar| (upvar.name.clone(), upvar.origin));
         let name = |input| self.name(input).map_or("_".to_owned(), |name| name.to_string());
         let arguments = self.inputs.iter().skip(1).map(|&input| (name(input), self[input].origin));
         let is_of_closure = self.closure.is_some_and(|ty| matches!(ty.kind(), Kind::AsyncClosure(_)));
-        Frame {
-            slots,
-            awaits,
-            conflicts: conflicts(&storage),
-            upvars: captures.chain(arguments).collect(),
-            is_of_closure,
-        }
+        Frame { slots, awaits, conflicts, upvars: captures.chain(arguments).collect(), is_of_closure }
     }
 }
 
-/// `None` stands for storage that is needed all along.
-fn conflicts(storage: &[Option<Points>]) -> BitMatrix<usize, usize> {
-    let count = storage.len();
-    let mut at_point: FxHashMap<Point, DenseBitSet<usize>> = FxHashMap::default();
-    let mut matrix = BitMatrix::new(count, count);
-    for (slot, needed) in storage.iter().enumerate() {
-        for &point in needed.iter().flatten() {
-            at_point.entry(point).or_insert_with(|| DenseBitSet::new_empty(count)).insert(slot);
-        }
-        for other in (0..count).filter(|_| needed.is_none()) {
-            matrix.insert(slot, other);
-            matrix.insert(other, slot);
-        }
+/// Gives a slot to each of `count` bits that is in some of `sets`, and tells which.
+fn add_slots<'a>(
+    slots: &mut Vec<Slot>,
+    count: usize,
+    sets: impl Iterator<Item = &'a BitSet>,
+    slot: impl Fn(usize) -> Slot,
+) -> Vec<Option<usize>> {
+    let (mut all, mut slot_of) = (BitSet::default(), vec![None; count]);
+    sets.for_each(|set| _ = all.union(set));
+    for bit in all.iter() {
+        slot_of[bit] = Some(slots.len());
+        slots.push(slot(bit));
     }
-    for together in at_point.values() {
-        together.iter().for_each(|slot| _ = matrix.union_row_with(together, slot));
+    slot_of
+}
+
+/// The pairs of locals that need their storage at the same time, each in the row of at least one of the two.
+///
+/// A pair that was together at an earlier statement is known, so a statement adds only the rows of what is new there.
+fn storage_conflicts(graph: &Body, locals: &SavedLocals<'_>) -> Vec<BitSet> {
+    let mut rows = vec![BitSet::default(); locals.candidates().len()];
+    let mut required: Vec<Option<BitSet>> = vec![None; graph.statements.len()];
+    for &point in &graph.reverse_postorder {
+        let here = locals.requiring_storage(point);
+        let earlier = graph.predecessors[point.index()].iter().find_map(|it| required[it.index()].as_ref());
+        let new = earlier.map_or_else(|| here.clone(), |earlier| here.difference(earlier));
+        new.iter().for_each(|bit| _ = rows[bit].union(&here));
+        required[point.index()] = Some(here);
     }
-    matrix
+    rows
 }

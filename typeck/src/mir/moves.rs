@@ -1,30 +1,36 @@
 //! Where a place may hold a value. A drop does nothing where it cannot, and needs a flag where that depends on the path.
 
-use super::{Access, Body, Local, Place, Point, Points, Statement};
+use super::{Access, BitSet, Body, Local, Place, Points, Statement, States};
 
 impl Statement {
-    /// Whether `place` holds a value after this statement, if the statement decides that.
-    pub fn initializes(&self, place: &Place, unwinds: bool) -> Option<bool> {
-        let mut state = None;
-        self.kind.accesses(|accessed, access| match access {
-            _ if !accessed.is_prefix_of(place) => {}
-            Access::Write if !unwinds => state = Some(true),
+    /// Calls `f` for each place that this statement leaves with a value or without, in the order that happens.
+    pub(super) fn initializations(&self, unwinds: bool, mut f: impl FnMut(&Place, bool)) {
+        self.kind.accesses(|place, access| match access {
+            Access::Write if !unwinds => f(place, true),
             Access::Move | Access::MaybeMove | Access::StorageDead | Access::Drop { is_replace: false } => {
-                state = Some(false);
+                f(place, false)
             }
             _ => {}
         });
-        state
     }
 }
 
 impl Body {
     /// The points on entry to which some of `local` may hold a value.
     pub fn maybe_initialized(&self, local: Local) -> Points {
-        let whole = Place::from(local);
-        let writes = self.accessing(local, |place, access| access == Access::Write && !place.is_indirect());
-        let starts = writes.flat_map(|point| self[point].next.iter().copied());
-        let entry = self.inputs.contains(&local).then_some(Point(0));
-        self.forward(starts.chain(entry), |statement| statement.initializes(&whole, true) != Some(false))
+        let states = self.maybe_initialized_locals(&BitSet::from_iter([local.index()]));
+        self.points().filter(|&point| !states[point].is_empty()).collect()
+    }
+
+    /// Those of `locals` some of which may hold a value, by their indices.
+    pub(super) fn maybe_initialized_locals(&self, locals: &BitSet) -> States {
+        let inputs = self.inputs.iter().map(|input| input.index()).filter(|&input| locals.contains(input));
+        self.solve_forward(inputs.collect(), |point, unwinds, state| {
+            self[point].initializations(unwinds, |place, has_value| match has_value {
+                true if !place.is_indirect() && locals.contains(place.base.index()) => state.insert(place.base.index()),
+                false if place.projections.is_empty() => state.remove(place.base.index()),
+                _ => {}
+            });
+        })
     }
 }

@@ -3,48 +3,104 @@
 //! A local is saved if it still needs its storage, and is used or dropped afterwards. One that was borrowed counts as
 //! both until its scope ends, even after a move: a pointer to it may be about.
 
-use super::{Access, Body, Local, Place, Point, Points, Role};
+use super::liveness::is_definition;
+use super::{Access, BitSet, Body, Local, Place, Point, Role, States};
+
+/// Each set is of indices into [`Self::candidates`].
+pub(crate) struct SavedLocals<'a> {
+    locals: Candidates<'a>,
+    /// Since their storage began.
+    maybe_borrowed: States,
+    /// Written to, and not moved away since.
+    maybe_written: States,
+    live: States,
+}
+
+/// The locals that may be saved. What the future captures is there all along, and is not among them.
+struct Candidates<'a> {
+    graph: &'a Body,
+    all: Vec<Local>,
+    bits: Vec<Option<usize>>,
+}
 
 fn takes_address(place: &Place, access: Access) -> bool {
     matches!(access, Access::Borrow(_) | Access::Drop { .. }) && !place.is_indirect()
 }
 
-impl Body {
-    /// The locals that may be saved. What the future captures is there all along, and is not among them.
-    pub fn candidates_for_saving(&self) -> impl Iterator<Item = Local> {
+fn ends_value(place: &Place, access: Access) -> bool {
+    matches!(access, Access::Move | Access::MaybeMove | Access::StorageDead) && place.projections.is_empty()
+}
+
+fn is_write(_: &Place, access: Access) -> bool {
+    access == Access::Write
+}
+
+fn ends_storage(_: &Place, access: Access) -> bool {
+    access == Access::StorageDead
+}
+
+impl<'a> SavedLocals<'a> {
+    pub fn new(graph: &'a Body) -> Self {
+        let locals = Candidates::new(graph);
+        let maybe_borrowed = graph.solve_forward(BitSet::default(), |point, _, state| {
+            locals.set(state, point, takes_address, true);
+            locals.set(state, point, ends_storage, false);
+        });
+        let inputs = graph.inputs.iter().filter_map(|input| locals.bits[input.index()]).collect();
+        let maybe_written = graph.solve_forward(inputs, |point, unwinds, state| {
+            locals.set(state, point, ends_value, false);
+            if graph[point].may_diverge() {
+                state.clear();
+            }
+            if !unwinds {
+                locals.set(state, point, is_write, true);
+            }
+        });
+        let live = graph.solve_backward(
+            |point, unwinds, state| locals.set(state, point, |it, access| !unwinds && is_definition(it, access), false),
+            |point, state| locals.set(state, point, |it, access| !is_definition(it, access), true),
+        );
+        SavedLocals { locals, maybe_borrowed, maybe_written, live }
+    }
+
+    pub fn candidates(&self) -> &[Local] {
+        &self.locals.all
+    }
+
+    pub fn saved_at(&self, point: Point) -> BitSet {
+        let mut saved = self.maybe_written[point].clone();
+        saved.intersect(&self.live[point]);
+        saved.union(&self.maybe_borrowed[point]);
+        self.locals.set(&mut saved, point, takes_address, true);
+        saved
+    }
+
+    /// The locals that need their storage during a statement.
+    pub fn requiring_storage(&self, point: Point) -> BitSet {
+        let mut required = self.maybe_written[point].clone();
+        required.union(&self.maybe_borrowed[point]);
+        self.locals.set(&mut required, point, |it, access| is_write(it, access) || takes_address(it, access), true);
+        self.locals.set(&mut required, point, ends_storage, false);
+        required
+    }
+}
+
+impl<'a> Candidates<'a> {
+    fn new(graph: &'a Body) -> Self {
         let is_in_frame = |role| !matches!(role, Role::Environment | Role::Promoted);
-        self.all_locals().filter(move |&local| self[local].spans_await && is_in_frame(self[local].role))
+        let all: Vec<Local> =
+            graph.all_locals().filter(|&it| graph[it].spans_await && is_in_frame(graph[it].role)).collect();
+        let mut bits = vec![None; graph.locals.len()];
+        all.iter().enumerate().for_each(|(bit, local)| bits[local.index()] = Some(bit));
+        Candidates { graph, all, bits }
     }
 
-    /// The points at which `local` may have been borrowed, since its storage began.
-    fn maybe_borrowed(&self, local: Local) -> Points {
-        let is_dead = |_: &Place, access| access == Access::StorageDead;
-        self.forward(self.accessing(local, takes_address), |it| !it.kind.has_access(local, is_dead))
-    }
-
-    /// The points during which `local` needs its storage, and those at which it may have been borrowed.
-    fn storage(&self, local: Local) -> (Points, Points) {
-        let borrowed = self.maybe_borrowed(local);
-        let writes: Points = self.accessing(local, |_, access| access == Access::Write).collect();
-        let ends = |place: &Place, access| {
-            place.projections.is_empty() && matches!(access, Access::Move | Access::MaybeMove | Access::StorageDead)
-        };
-        let starts = writes.iter().flat_map(|&point| self[point].next.iter().copied());
-        let entry = self.inputs.contains(&local).then_some(Point(0));
-        let mut needed = self.forward(starts.chain(entry), |it| !it.kind.has_access(local, ends) && !it.may_diverge());
-        needed.extend(writes.iter().chain(&borrowed));
-        self.accessing(local, |_, access| access == Access::StorageDead).for_each(|point| _ = needed.remove(&point));
-        (needed, borrowed)
-    }
-
-    /// Those of `awaits` at which `local` is saved, and the points during which it needs its storage.
-    pub fn saved_at(&self, local: Local, awaits: &[Point]) -> (Vec<Point>, Points) {
-        let (needed, borrowed) = self.storage(local);
-        let mut saved: Vec<Point> = awaits.iter().copied().filter(|point| needed.contains(point)).collect();
-        if !saved.iter().all(|point| borrowed.contains(point)) {
-            let live = self.live(local, self.uses(local).chain(self.drops(local)), |_| true);
-            saved.retain(|point| borrowed.contains(point) || live.contains(point));
-        }
-        (saved, needed)
+    /// Sets the bit of each local to which the statement has such an access.
+    fn set(&self, state: &mut BitSet, point: Point, test: impl Fn(&Place, Access) -> bool, value: bool) {
+        self.graph[point].kind.accesses(|place, access| {
+            if let Some(bit) = self.bits[place.base.index()].filter(|_| test(place, access)) {
+                state.set(bit..bit + 1, value);
+            }
+        });
     }
 }
