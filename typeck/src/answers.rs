@@ -174,7 +174,7 @@ pub enum ProblemKind {
         goal: Predicate,
         auto_trait: DefId,
         path: Vec<LeakStep>,
-        /// The ways to further culprits, each held at a place of its own.
+        /// The paths to further culprits, each held at a place of its own.
         others: Vec<Vec<LeakStep>>,
         /// The bound that was asked, if rustc reports that and not the auto trait behind it.
         needed_for: Option<Predicate>,
@@ -343,7 +343,7 @@ pub enum Leak {
 #[derive(Clone, Debug)]
 pub struct LeakStep {
     pub ty: Ty,
-    /// The trait that `ty` lacks. It may change on the way, as `&T: Send` needs `T: Sync`.
+    /// The trait that `ty` lacks. It may change along the path, as `&T: Send` needs `T: Sync`.
     pub lacks: DefId,
     pub via: Via,
 }

@@ -1,16 +1,16 @@
 //! The borrow errors that an opaque, an async block or an async closure causes.
 //!
 //! The rules are those of non-lexical lifetimes. A loan lasts wherever a lifetime that it must outlive is still to be
-//! used, and a lifetime that the caller chooses may outlive only what it is known to. An error is ours if a *carrier*,
-//! a lifetime inside an opaque or a future, is on the chain of constraints that leads to it.
+//! used, and a lifetime that the caller chooses may outlive only what it is known to. An error is ours if a
+//! lifetime that an opaque or a future captures is on the chain of constraints that leads to it.
 //!
 //! If the project's rustc has Polonius, an error stands only if the loan lasts by its rules too.
 
-mod carriers;
 mod conflicts;
 mod constraints;
 pub mod errors;
 mod initialization;
+mod lifetime_captures;
 mod live_regions;
 mod loans;
 mod loans_in_scope;
@@ -54,8 +54,8 @@ pub(crate) fn check(engine: &Engine<'_>, owner: DefId) -> BorrowCheck {
     for (index, typed) in second.bodies.iter().enumerate().rev().filter(|(_, typed)| !typed.locals.is_empty()) {
         let graph = &mir.bodies[index];
         let universals = universal::universals(engine, owner, graph, typed);
-        let carriers = carriers::find(engine, owner, graph, typed);
-        let constraints = Constraints::new(engine, typed, std::mem::take(&mut required[index]), carriers, &universals);
+        let captures = lifetime_captures::find(engine, owner, graph, typed);
+        let constraints = Constraints::new(engine, typed, std::mem::take(&mut required[index]), captures, &universals);
         let checker = Checker { engine, owner, graph, typed, constraints, universals };
         let requirements = checker.check_universals(&mut result);
         if let Some((_, parent, _)) = typed.made_by {

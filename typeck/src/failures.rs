@@ -1,4 +1,4 @@
-//! Reading a failed proof: which part is at fault, and whether an impl that we do not see could mend it.
+//! Reading a failed proof: which part is at fault, and whether an impl that we do not see could make it hold.
 
 use opaque_solver::{
     CandidateProof, DefId, Flags, Gap, InferCtxt, Kind, Predicate, PredicateKind, Proof, Source, Ty, Verdict,
@@ -12,7 +12,7 @@ pub(crate) const SEARCHED_LEVELS: usize = 12;
 pub(crate) struct Failure {
     /// From the goal that was asked down to the deepest that alone makes it fail.
     chain: Vec<Predicate>,
-    /// Whether the way leads through one impl of several, or one marked `do_not_recommend`. rustc stops there.
+    /// Whether the path leads through one impl of several, or one marked `do_not_recommend`. rustc stops there.
     pub is_behind_a_choice: bool,
     /// Why an impl that would make the goal hold may be out of sight.
     pub missing_impls: Option<Gap>,
@@ -27,7 +27,7 @@ impl Failure {
         self.goals().rfind(|goal| goal.is_bound()).unwrap_or(self.chain[0])
     }
 
-    /// The first bound on the way, past the steps that only relate or normalize.
+    /// The first bound on the path, past the steps that only relate or normalize.
     pub fn outermost_bound(&self) -> Predicate {
         self.goals().find(|goal| goal.is_bound()).unwrap_or(self.chain[0])
     }

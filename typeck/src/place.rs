@@ -1,4 +1,4 @@
-//! Places: a variable, and the way from it to a part of it. Capture analysis and the MIR both speak of these.
+//! Places: a variable, and the projections to a part of it. Capture analysis and the MIR both speak of these.
 
 use opaque_solver::{Kind, Program, Ty};
 

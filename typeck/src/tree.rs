@@ -259,7 +259,7 @@ impl Tree {
         matches!(self[expr].kind, Static(_) | Local(_) | Field { .. } | Deref(_) | OverloadedDeref(_) | Index { .. })
     }
 
-    /// The patterns right inside `pat`, each with the way to its place if that is not the same.
+    /// The patterns right inside `pat`, each with the projection to its place if that is not the same.
     pub fn subpatterns(&self, pat: PatRef) -> Vec<(Option<Projection>, PatRef)> {
         match &self[pat].kind {
             PatKind::Wildcard | PatKind::Test | PatKind::Assign(_) => Vec::new(),

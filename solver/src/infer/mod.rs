@@ -55,7 +55,7 @@ pub struct InferCtxt<'p> {
     outlives: Vec<(Ty, Ty)>,
     placeholders: Vec<Ty>,
     /// Whether equal lifetimes stay two variables, each outliving the other, so that the reason can be traced.
-    pub keeps_regions_apart: bool,
+    pub equates_regions_by_outlives: bool,
     /// The pairs of opaques that broke [`crate::Rules::rejects_sibling_opaques`].
     related_siblings: Vec<(DefId, DefId)>,
     /// The stored hidden types that are being unified, each with the new one.
@@ -100,7 +100,7 @@ impl<'p> InferCtxt<'p> {
             opaques: Vec::new(),
             outlives: Vec::new(),
             placeholders: Vec::new(),
-            keeps_regions_apart: false,
+            equates_regions_by_outlives: false,
             related_siblings: Vec::new(),
             unifying: Vec::new(),
             goals: Vec::new(),

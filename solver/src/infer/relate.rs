@@ -183,8 +183,8 @@ impl InferCtxt<'_> {
             Variance::Bivariant => {}
             Variance::Covariant => self.add_outlives(a, b),
             Variance::Contravariant => self.add_outlives(b, a),
-            _ if !self.keeps_regions_apart && self.can_name(a, b) => self.bind(a, b),
-            _ if !self.keeps_regions_apart && self.can_name(b, a) => self.bind(b, a),
+            _ if !self.equates_regions_by_outlives && self.can_name(a, b) => self.bind(a, b),
+            _ if !self.equates_regions_by_outlives && self.can_name(b, a) => self.bind(b, a),
             _ => {
                 self.add_outlives(a, b);
                 self.add_outlives(b, a);

@@ -25,7 +25,7 @@ pub(super) fn conflict(
     if !loan.place.overlaps(place) {
         return None;
     }
-    // The way from what is accessed on to what is borrowed.
+    // The projections from what is accessed on to what is borrowed.
     let beyond = (place.projections.len()..loan.place.projections.len())
         .map(|step| (loan.place.type_along(graph[place.base].ty, step), loan.place.projections[step].0));
     let is_in_place = beyond.clone().all(|(_, projection)| projection != Projection::Deref);
@@ -49,7 +49,7 @@ pub(super) fn conflict(
         Access::Write => is_in_place.then_some(Conflict::Assign),
         Access::StorageDead => is_in_place.then_some(Conflict::Dropped),
         Access::Drop { is_replace } => {
-            // Dropping a reference leaves its target alone, unless a destructor on the way could reach that.
+            // Dropping a reference leaves its target alone, unless the destructor of one of its owners could reach that.
             let is_reference = |ty: opaque_solver::Ty| matches!(ty.kind(), Kind::Ref(_));
             let mut owners = beyond.clone().take_while(|&(ty, _)| !is_reference(ty));
             let has_destructor =

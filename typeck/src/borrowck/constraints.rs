@@ -8,7 +8,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::carriers::Carriers;
+use super::lifetime_captures::LifetimeCaptures;
 use crate::mir::{BitSet, Point};
 use crate::regions::{Category, TypedBody, Universals};
 use crate::{Carrier, Engine};
@@ -21,14 +21,14 @@ pub(super) struct Edge {
     pub category: Category,
     /// Where Polonius has it hold. `None` is everywhere.
     pub point: Option<Point>,
-    /// For what a closure needs of the graph that makes it, the carriers on the chain inside the closure.
+    /// For what a closure needs of the graph that makes it, what captures a lifetime on the chain inside the closure.
     pub in_closure: Option<Vec<Carrier>>,
 }
 
 pub(super) struct Constraints {
     /// By the longer lifetime.
     edges: FxHashMap<Ty, Vec<Edge>>,
-    carriers: Carriers,
+    captures: LifetimeCaptures,
     /// A chain ends at one of these.
     universal: FxHashSet<Ty>,
 }
@@ -40,7 +40,7 @@ impl Constraints {
         engine: &Engine<'_>,
         typed: &TypedBody,
         required: Vec<Edge>,
-        carriers: Carriers,
+        captures: LifetimeCaptures,
         all: &Universals,
     ) -> Self {
         let mut edges: FxHashMap<Ty, Vec<Edge>> = FxHashMap::default();
@@ -55,7 +55,7 @@ impl Constraints {
             });
         }
         required.into_iter().for_each(|edge| edges.entry(edge.longer).or_default().push(edge));
-        Constraints { edges, carriers, universal: all.all.iter().copied().collect() }
+        Constraints { edges, captures, universal: all.all.iter().copied().collect() }
     }
 
     pub fn is_universal(&self, region: Ty) -> bool {
@@ -124,8 +124,8 @@ impl Constraints {
         self.above(self.universal.iter().copied())
     }
 
-    fn is_carried(&self, edge: &Edge) -> bool {
-        self.carriers.contains_key(&edge.shorter) || edge.in_closure.as_ref().is_some_and(|inner| !inner.is_empty())
+    fn is_captured(&self, edge: &Edge) -> bool {
+        self.captures.contains_key(&edge.shorter) || edge.in_closure.as_ref().is_some_and(|inner| !inner.is_empty())
     }
 
     /// A shortest chain to a lifetime for which `is_end` holds. That a hidden type is named counts only as a last resort.
@@ -133,26 +133,26 @@ impl Constraints {
         self.search(start, &is_end, false, false).or_else(|| self.search(start, &is_end, false, true))
     }
 
-    /// The carriers on `shortest`, or else on any other chain to such an end.
-    pub fn carriers_between(&self, start: Ty, shortest: &[&Edge], is_end: impl Fn(Ty) -> bool) -> Vec<Carrier> {
-        let found = self.carriers_on(start, shortest);
+    /// What captures the lifetimes on `shortest`, or else on any other chain to such an end.
+    pub fn captures_between(&self, start: Ty, shortest: &[&Edge], is_end: impl Fn(Ty) -> bool) -> Vec<Carrier> {
+        let found = self.captures_on(start, shortest);
         if found.is_empty() {
-            self.carriers_on(start, &self.search(start, &is_end, true, true).unwrap_or_default())
+            self.captures_on(start, &self.search(start, &is_end, true, true).unwrap_or_default())
         } else {
             found
         }
     }
 
-    fn carriers_on(&self, start: Ty, chain: &[&Edge]) -> Vec<Carrier> {
-        let at = |region: Ty| self.carriers.get(&region).into_iter().flatten();
+    fn captures_on(&self, start: Ty, chain: &[&Edge]) -> Vec<Carrier> {
+        let at = |region: Ty| self.captures.get(&region).into_iter().flatten();
         let along = chain.iter().flat_map(|edge| edge.in_closure.iter().flatten().chain(at(edge.shorter)));
         let mut seen = FxHashSet::default();
         at(start).chain(along).filter(|it| seen.insert((it.culprit, it.param))).copied().collect()
     }
 
-    fn search(&self, start: Ty, is_end: &dyn Fn(Ty) -> bool, needs_carrier: bool, names: bool) -> Option<Chain<'_>> {
+    fn search(&self, start: Ty, is_end: &dyn Fn(Ty) -> bool, needs_capture: bool, names: bool) -> Option<Chain<'_>> {
         // A state is a lifetime, and whether the chain to it may end.
-        let first = (start, !needs_carrier);
+        let first = (start, !needs_capture);
         let mut came_by: FxHashMap<(Ty, bool), Option<(&Edge, bool)>> = FxHashMap::from_iter([(first, None)]);
         let mut pending = VecDeque::from([first]);
         while let Some((region, may_end)) = pending.pop_front() {
@@ -164,7 +164,7 @@ impl Constraints {
                 return Some(chain);
             }
             for edge in self.edges_from(region, start).filter(|edge| names || edge.category != Category::OpaqueType) {
-                let next = (edge.shorter, may_end || self.is_carried(edge));
+                let next = (edge.shorter, may_end || self.is_captured(edge));
                 if let Entry::Vacant(entry) = came_by.entry(next)
                     && edge.shorter != start
                 {

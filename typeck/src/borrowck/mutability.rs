@@ -5,7 +5,7 @@ use opaque_solver::{Kind, Mutability};
 use crate::mir::{Access, BitSet, Body, BorrowKind, Local, Place, Point, Role, StatementKind};
 use crate::place::Projection;
 
-/// What the way to a place allows.
+/// What a place's local and projections allow.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Permission {
     /// It lies behind `&` or `*const`.

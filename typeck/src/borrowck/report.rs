@@ -1,4 +1,4 @@
-//! From a violated loan to its error: what keeps the loan, whether that is ours to tell, and rustc's name for it.
+//! From a violated loan to its error: why the loan still lasts, whether that is ours to tell, and rustc's name for it.
 
 use std::collections::VecDeque;
 
@@ -15,7 +15,7 @@ use crate::regions::Category;
 use crate::{BorrowError, Conflict, Demand, DemandKind, Keeper, Problem, ProblemKind};
 
 impl Checker<'_> {
-    /// `None` if no carrier has a part in it.
+    /// `None` if no opaque or future has a part in it.
     pub(super) fn report(&self, loan: &Loan<'_>, violation: &Violation, live: &mut LiveRegions<'_>) -> Option<Problem> {
         let mut holders: FxHashMap<Ty, Holder> = FxHashMap::default();
         for region in self.constraints.below(loan.region) {
@@ -24,7 +24,7 @@ impl Checker<'_> {
         }
         let is_live = |region: Ty| holders.contains_key(&region) || self.constraints.is_universal(region);
         let chain = self.constraints.chain(loan.region, is_live)?;
-        let carriers = self.constraints.carriers_between(loan.region, &chain, is_live);
+        let carriers = self.constraints.captures_between(loan.region, &chain, is_live);
         let (culprit, end) = (carriers.first()?.culprit, chain.last().map_or(loan.region, |edge| edge.shorter));
 
         let (place, captured_by) = (self.spelled(loan.place), self.capturing_closure(loan.point));
@@ -36,7 +36,7 @@ impl Checker<'_> {
                 if conflict == Conflict::Dropped && is_captured && self.makes_closure(later) {
                     conflict = Conflict::OutlivedByClosure;
                 }
-                self.keeper(holder, later)
+                self.explain_later_use(holder, later)
             }
             None => {
                 let blamed = blame(&chain)?;
@@ -138,7 +138,7 @@ impl Checker<'_> {
         in_cleanup.unwrap_or(start)
     }
 
-    fn keeper(&self, holder: Holder, later: Point) -> Keeper {
+    fn explain_later_use(&self, holder: Holder, later: Point) -> Keeper {
         let (local, at) = (&self.graph[holder.local], self.site(self.graph[later].origin));
         let name = self.graph.name(holder.local);
         match holder.by_drop {

@@ -73,7 +73,7 @@ impl Checker<'_> {
 
     fn requirement(&self, longer: Ty, shorter: Ty) -> Option<Edge> {
         let chain = self.constraints.chain(longer, |region| region == shorter)?;
-        let in_closure = Some(self.constraints.carriers_between(longer, &chain, |region| region == shorter));
+        let in_closure = Some(self.constraints.captures_between(longer, &chain, |region| region == shorter));
         let is_above = |it: &&Ty| !self.is_local(**it) && self.universals.outlives(**it, shorter);
         let outside = match self.universals.all[1..].iter().filter(is_above).collect::<Vec<_>>()[..] {
             _ if !self.is_local(shorter) => shorter,
@@ -87,7 +87,7 @@ impl Checker<'_> {
 
     fn escape(&self, longer: Ty, shorter: Ty) -> Option<Problem> {
         let chain = self.constraints.chain(longer, |region| region == shorter)?;
-        let carriers = self.constraints.carriers_between(longer, &chain, |region| region == shorter);
+        let carriers = self.constraints.captures_between(longer, &chain, |region| region == shorter);
         let (blamed, culprit) = (blame(&chain)?, carriers.last()?.culprit);
         let (source, closure) = (self.source_of(longer), self.typed.made_by.map(|(ty, _, node)| (ty, self.site(node))));
         let is_of_fn_mut = closure.is_some_and(|(ty, _)| mir::environment_access(ty) == Some(Mutability::Mut))

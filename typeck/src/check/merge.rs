@@ -57,7 +57,7 @@ impl Checker<'_> {
         merge.exprs.push(expr);
     }
 
-    /// A way through with no expression: an `if` without `else`, a bare `break`, a block without a tail.
+    /// A branch with no expression: an `if` without `else`, a bare `break`, a block without a tail.
     pub(super) fn merge_unit(&mut self, merge: &mut Merge, at: ExprId) {
         self.unify(Ty::unit(), merge.ty(), at);
         merge.merged = Some(merge.ty());

@@ -220,7 +220,7 @@ impl Checker<'_> {
     }
 }
 
-/// The ways to pass a value of type `ty` as `self`, in the order they are tried.
+/// The adjustments that pass a value of type `ty` as `self`, in the order they are tried.
 fn adjustments(ty: Ty) -> impl Iterator<Item = (Autoref, Ty)> {
     let borrowed =
         [Mutability::Shared, Mutability::Mut].map(|it| (Autoref::Borrow(it), Ty::reference(Ty::erased(), ty, it)));

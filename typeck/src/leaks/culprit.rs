@@ -14,7 +14,7 @@ const MAX_PARTS: usize = 20_000;
 
 #[derive(Default)]
 pub(super) struct Findings {
-    /// The ways to the parts that lack the trait whatever the generic arguments are: one for each place that holds any.
+    /// The paths to the parts that lack the trait whatever the generic arguments are: one for each place that holds any.
     pub culprits: Vec<Vec<LeakStep>>,
     /// What it would take of the generic parameters.
     pub conditions: Vec<Condition>,

@@ -12,7 +12,7 @@ use crate::failures::SEARCHED_LEVELS;
 use crate::{Engine, LeakStep, Via};
 
 impl Engine<'_> {
-    /// The way to the saved value, and last the bound that it does not meet for all lifetimes.
+    /// The path to the saved value, and last the bound that it does not meet for all lifetimes.
     pub(super) fn forgotten_lifetime(&self, root: Predicate, within: DefId) -> Option<Vec<LeakStep>> {
         let mode = Mode { follows_leaks: true, tracks_regions: true, ..Mode::new(DefiningAnchor::Error) };
         let mut tracking = InferCtxt::new(self.cx(), self.env(within), mode);

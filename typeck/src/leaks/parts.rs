@@ -1,4 +1,4 @@
-//! The parts that an auto trait is asked of in turn, each with the way that a user would get to it.
+//! The parts that an auto trait is asked of in turn, each with the step by which a user would get to it.
 
 use opaque_solver::{DefId, Flags, Gap, Head, InferCtxt, Kind, Lang, Predicate, PredicateKind, Site, Ty};
 

@@ -105,13 +105,13 @@ impl Engine<'_> {
     }
 
     fn culprit_on(&self, goal: Predicate, path: &[LeakStep]) -> Option<Culprit> {
-        let on_the_way = || [goal.self_ty()].into_iter().chain(path.iter().map(|step| step.ty));
+        let along_path = || [goal.self_ty()].into_iter().chain(path.iter().map(|step| step.ty));
         let named = |ty: Ty| ty.def().filter(|&def| self.program.item(def).kind == ItemKind::Opaque);
         let future = |ty: Ty| match ty.kind() {
             Kind::Coroutine(site) | Kind::AsyncClosure(site) => Some(Culprit::Async(site)),
             _ => None,
         };
-        on_the_way().find_map(named).map(Culprit::Opaque).or_else(|| on_the_way().find_map(future))
+        along_path().find_map(named).map(Culprit::Opaque).or_else(|| along_path().find_map(future))
     }
 
     /// rustc finds this when it checks borrows, and so at the call or at the defining use.
@@ -137,7 +137,7 @@ impl Engine<'_> {
         self.program.trait_flags(def).is_auto.then_some(def)
     }
 
-    /// The auto traits nearest to the root, by way of the goals that have this verdict.
+    /// The auto traits nearest to the root, through the goals that have this verdict.
     fn outermost_auto_traits(
         &self,
         infcx: &mut InferCtxt<'_>,

@@ -121,7 +121,7 @@ impl<'a, 's> Builder<'a, 's> {
             self.parameters(&tree.params);
             return self.finish(tree.root);
         }
-        // The parameters go into the future whole, and are taken apart there.
+        // The parameters go into the future whole, and are destructured there.
         let inputs: Vec<Local> = tree.params.iter().map(|&pat| self.input(pat)).collect();
         let upvar = |&input: &Local| Upvar {
             name: self.graph.name(input).map_or("_".to_owned(), |name| name.to_string()),
@@ -156,7 +156,7 @@ impl<'a, 's> Builder<'a, 's> {
     fn parameters(&mut self, params: &[PatRef]) {
         for &pat in params {
             let input = self.input(pat);
-            self.name_or_take_apart(pat, input);
+            self.bind_parameter(pat, input);
         }
     }
 
@@ -178,10 +178,10 @@ impl<'a, 's> Builder<'a, 's> {
         let local = self.declare(self.tree[pat].ty, self.role_of(pat), origin, 0);
         self.assign(local.into(), Rvalue::Use(Operand::Move(from)), origin);
         self.schedule_drop(local, 0);
-        self.name_or_take_apart(pat, local);
+        self.bind_parameter(pat, local);
     }
 
-    fn name_or_take_apart(&mut self, pat: PatRef, local: Local) {
+    fn bind_parameter(&mut self, pat: PatRef, local: Local) {
         match self.plain_binding(pat) {
             Some(variable) => _ = self.variables.insert(variable, local.into()),
             None => self.bind(pat, &Place::from(local).into(), 0),

@@ -105,7 +105,7 @@ impl FirstPass {
 pub(crate) fn infer_lifetimes(engine: &Engine<'_>, owner: DefId, first: &FirstPass, mir: &Mir) -> SecondPass {
     let mode = Mode { tracks_regions: true, ..Mode::new(DefiningAnchor::bind(&engine.definable(owner))) };
     let mut infcx = InferCtxt::new(engine.cx(), engine.env(owner), mode);
-    infcx.keeps_regions_apart = true;
+    infcx.equates_regions_by_outlives = true;
     first.storage.iter().for_each(|&entry| infcx.store_opaque(entry));
     let mut checker = RegionChecker {
         engine,

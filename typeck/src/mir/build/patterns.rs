@@ -147,7 +147,7 @@ impl Builder<'_, '_> {
         });
     }
 
-    /// Visits the bindings of a pattern that matches. Each alternative of an or-pattern has a way of its own.
+    /// Visits the bindings of a pattern that matches. Each alternative of an or-pattern has a branch of its own.
     fn each_binding(&mut self, pat: PatRef, path: &Path, visit: &mut dyn FnMut(&mut Self, PatRef, Place)) {
         let binds = |kind: &PatKind| matches!(kind, PatKind::Binding { .. } | PatKind::Assign(_));
         if !self.tree.any_pat(pat, &binds) {

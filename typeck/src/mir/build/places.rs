@@ -9,7 +9,7 @@ use crate::mir::{BorrowKind, Callee, Local, Operand, Place, Role, Rvalue, Statem
 use crate::place::Projection;
 use crate::tree::{CallVia, ExprKind, ExprRef, OperatorForm};
 
-/// A place that may start at a variable from outside the closure. Which capture holds it depends on all of its way.
+/// A place that may start at a variable from outside the closure. Which capture holds it depends on all of its projections.
 #[derive(Clone)]
 pub(super) enum Path {
     Own(Place),

@@ -1,4 +1,4 @@
-//! Scopes, and what is dropped on each way out of them: at their end, by a jump, and by a panic.
+//! Scopes, and what is dropped at each exit from them: at their end, by a jump, and by a panic.
 //!
 //! The drops that are due at any moment form a list. Lists share their tails, and so do the paths made from them, which
 //! keeps the graph small and puts drop flags where rustc has them.
@@ -22,7 +22,7 @@ pub(super) struct Scopes {
     targets_made: usize,
     lists: Vec<(Due, Option<List>)>,
     interned: FxHashMap<(Due, Option<List>), List>,
-    /// Where the path begins that runs a list, on the way to a target or (`None`) when unwinding.
+    /// Where the path begins that runs a list, for a jump to a target or (`None`) when unwinding.
     paths: FxHashMap<(List, Option<usize>), Option<Point>>,
 }
 
@@ -200,7 +200,7 @@ impl Builder<'_, '_> {
         start
     }
 
-    /// Runs `lower`, and gives the ways on which it jumped to `label`.
+    /// Runs `lower`, and gives the points from which it jumped to `label`.
     pub(super) fn jumps_to(&mut self, label: Label, lower: impl FnOnce(&mut Self)) -> Vec<Point> {
         self.scopes.targets_made += 1;
         let (id, depth) = (self.scopes.targets_made, self.scopes.stack.len());
@@ -236,10 +236,10 @@ impl Builder<'_, '_> {
         self.scopes.targets[index].arrivals.append(&mut self.frontier);
     }
 
-    /// Goes on, and also jumps to `label` by way of `on_the_way`.
-    pub(super) fn may_jump(&mut self, label: Label, on_the_way: impl FnOnce(&mut Self)) {
+    /// Goes on, and also jumps to `label` after `before_jump`.
+    pub(super) fn may_jump(&mut self, label: Label, before_jump: impl FnOnce(&mut Self)) {
         let staying = self.frontier.clone();
-        on_the_way(self);
+        before_jump(self);
         self.jump(label);
         self.frontier = staying;
     }
