@@ -58,7 +58,7 @@ pub(crate) fn check(engine: &Engine<'_>, owner: DefId) -> BorrowCheck {
         let constraints = Constraints::new(engine, typed, std::mem::take(&mut required[index]), captures, &universals);
         let checker = Checker { engine, owner, graph, typed, constraints, universals };
         let requirements = checker.check_universals(&mut result);
-        if let Some((_, parent, _)) = typed.made_by {
+        if let Some((_, parent, _)) = typed.made_by.filter(|_| !requirements.is_empty()) {
             let point = mir.bodies[parent].points().find(|&point| mir.bodies[parent][point].makes_closure(index));
             required[parent].extend(requirements.into_iter().map(|edge| Edge { point, ..edge }));
         }
