@@ -5,6 +5,7 @@ use std::sync::Arc;
 use opaque_solver::{DefId, Gap, Kind, Site, Ty};
 use rustc_abi::{AddressSpace, Primitive, ReprOptions, Scalar};
 use rustc_index::IndexVec;
+use rustc_index::bit_set::DenseBitSet;
 
 use super::{Layout, Layouts, NoSize, borrowed, fitting, unknown};
 use crate::mir::{Destructors, Frame, environment_access};
@@ -48,9 +49,9 @@ impl Engine<'_> {
         let frame = self.frame(site).ok()?;
         let slots: Vec<Ty> = frame.slots.iter().map(|slot| slot.ty.subst(parts.owner_args)).collect();
         let sizes: Vec<u64> = layouts.all(slots.iter().copied()).ok()?.iter().map(|it| it.size.bytes()).collect();
-        let largest = frame.awaits.iter().rev().max_by_key(|it| it.saved.iter().map(|&slot| sizes[slot]).sum::<u64>());
+        let largest = frame.awaits.iter().rev().max_by_key(|it| it.saved.iter().map(|slot| sizes[slot]).sum::<u64>());
         let mut values = Vec::new();
-        for &slot in largest.iter().flat_map(|it| &it.saved) {
+        for slot in largest.iter().flat_map(|it| it.saved.iter()) {
             let (name, site) =
                 (frame.slots[slot].name.map(|it| it.to_string()), Site { node: frame.slots[slot].origin, ..site });
             let is_awaited = largest.is_some_and(|it| it.awaited == Some(slot));
@@ -114,9 +115,7 @@ impl Layouts<'_> {
             slots[slot] = Arc::new(layout);
         }
         let slots = slots.iter().map(|slot| self.maybe_uninit(slot)).collect::<Result<Vec<_>, _>>()?;
-        let mut variants: IndexVec<usize, IndexVec<usize, usize>> =
-            IndexVec::from_elem_n(IndexVec::new(), STATES_WITHOUT_LOCALS);
-        variants.extend(frame.awaits.iter().map(|it| it.saved.iter().copied().collect()));
+        let variants = variant_fields(&frame);
 
         let (tag, tag_ref) = (std::cell::OnceCell::new(), std::cell::OnceCell::new());
         let of_tag = |scalar: Scalar| tag_ref.get_or_init(|| tag.get_or_init(|| Layout::scalar(&self.target, scalar)));
@@ -130,6 +129,23 @@ impl Layouts<'_> {
         let variants = IndexVec::<usize, _>::from_iter([IndexVec::from_iter([&value])]);
         fitting(self.calculator().layout_of_union(&ReprOptions::default(), &variants))
     }
+}
+
+/// The slots of each state. One that is in two states gets room of its own in all, so it is listed no further.
+fn variant_fields(frame: &Frame) -> IndexVec<usize, IndexVec<usize, usize>> {
+    let mut variants = IndexVec::from_elem_n(IndexVec::new(), STATES_WITHOUT_LOCALS);
+    let [mut in_one, mut in_two] = [(); 2].map(|()| DenseBitSet::<usize>::new_empty(frame.slots.len()));
+    for suspension in &frame.awaits {
+        let mut listed = suspension.saved.clone();
+        listed.subtract(&in_two);
+        for slot in listed.iter() {
+            if !in_one.insert(slot) {
+                in_two.insert(slot);
+            }
+        }
+        variants.push(listed.iter().collect());
+    }
+    variants
 }
 
 /// The type of an async closure's future lists the closure's captures as one, then the arguments, then a borrow.

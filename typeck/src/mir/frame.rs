@@ -1,7 +1,7 @@
 //! The frame of a future: what it saves at each await once drops are elaborated, and which of that may share memory.
 
 use opaque_solver::{Kind, Node, Symbol, Ty};
-use rustc_index::bit_set::BitMatrix;
+use rustc_index::bit_set::{BitMatrix, DenseBitSet};
 
 use super::elaborate::Elaborated;
 use super::{BitSet, Body, Destructors, Point, SavedLocals, StatementKind};
@@ -25,7 +25,7 @@ pub(crate) struct Slot {
 
 pub(crate) struct Suspension {
     pub origin: Node,
-    pub saved: Vec<usize>,
+    pub saved: DenseBitSet<usize>,
     /// The slot of the future that is polled.
     pub awaited: Option<usize>,
 }
@@ -53,11 +53,9 @@ impl Body {
                 _ => None,
             };
             let flags = live_flags[point].iter().filter_map(|flag| slot_of_flag[flag]);
-            Suspension {
-                origin: graph[point].origin,
-                saved: saved.iter().filter_map(|bit| slot_of_local[bit]).chain(flags).collect(),
-                awaited: polled.and_then(|bit| slot_of_local[bit]),
-            }
+            let mut held = DenseBitSet::new_empty(slots.len());
+            saved.iter().filter_map(|bit| slot_of_local[bit]).chain(flags).for_each(|slot| _ = held.insert(slot));
+            Suspension { origin: graph[point].origin, saved: held, awaited: polled.and_then(|bit| slot_of_local[bit]) }
         };
         let awaits = points.iter().zip(&saved).map(suspension).collect();
 
