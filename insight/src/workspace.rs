@@ -298,15 +298,15 @@ pub struct Notice {
     pub severity: Severity,
     pub message: String,
     /// What the user can do about it.
-    pub mend: Option<String>,
+    pub help: Option<String>,
     /// Where in a manifest the fault is.
     pub span: Option<Span>,
 }
 
 impl From<LoadNotice> for Notice {
-    fn from(LoadNotice { is_error, message, mend, place }: LoadNotice) -> Self {
+    fn from(LoadNotice { is_error, message, help, place }: LoadNotice) -> Self {
         let span = place.map(|(path, offset)| Span { path, range: offset..offset });
-        Self { severity: if is_error { Severity::Error } else { Severity::Warning }, message, mend, span }
+        Self { severity: if is_error { Severity::Error } else { Severity::Warning }, message, help, span }
     }
 }
 

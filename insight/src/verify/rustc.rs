@@ -95,7 +95,7 @@ impl Rustc<'_> {
     }
 
     pub(super) fn run(&self, invocation: &Invocation, flags: &[&str]) -> Result<Output, Failure> {
-        let refused = |message: String, mend: &str| Failure::Refused(LoadNotice::error(message, mend));
+        let refused = |message: String, help: &str| Failure::Refused(LoadNotice::error(message, help));
         let cannot_start = |error| refused(format!("cannot run the compiler: {error}"), "run `opaque-lsp doctor`");
         let command = invocation.command(flags);
         let output = self.project.run(command.map_err(cannot_start)?)?.map_err(cannot_start)?;
