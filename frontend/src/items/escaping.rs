@@ -26,7 +26,8 @@ impl Snapshot<'_> {
             let interface = self.db.interface(self.krate(krate)).filter(|it| !self.project.overrides_any_of(it));
             let has_impls_in_bodies = interface.is_none_or(|interface| interface.has_impls_in_bodies);
             let mut escaping = self.items_in_bodies_with_impls(if has_impls_in_bodies { &modules } else { &[] });
-            escaping.items.extend(self.unit_constants(krate).into_iter().flat_map(|it| self.items_in_constant(it)));
+            let in_constants = self.unit_constants(krate).into_iter().flat_map(|it| self.items_in_constant(it));
+            escaping.items.splice(..0, in_constants);
             let mut seen = FxHashSet::default();
             escaping.items.retain(|&item| seen.insert(item));
             Rc::new(escaping)
