@@ -30,6 +30,7 @@ pub(crate) use bit_set::BitSet;
 pub(crate) use build::{build, environment_access};
 pub(crate) use dataflow::States;
 pub(crate) use frame::Frame;
+pub use liveness::Liveness;
 pub(crate) use move_paths::MovePaths;
 pub use needs_drop::Destructors;
 pub(crate) use saved::SavedLocals;

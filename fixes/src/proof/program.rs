@@ -8,7 +8,7 @@ use opaque_insight::{Analysis, print};
 use opaque_solver::{DefId, Flags, ItemKind, Kind, Lang, OpaqueOrigin, Ty};
 use opaque_typeck::body::Expr;
 use opaque_typeck::mir::{
-    Body, Callee, Destructors, Local, Mir, Operand, Place, Point, Points, Projection, Rvalue, StatementKind,
+    Body, Callee, Destructors, Liveness, Local, Mir, Operand, Place, Point, Projection, Rvalue, StatementKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,8 +26,8 @@ pub(crate) struct Program {
     paths: FxHashMap<DefId, String>,
     /// For each graph, the statements that compute a value.
     operations: Vec<FxHashMap<Point, Operation>>,
-    /// For each graph, where the value of each local may yet be used.
-    live: Vec<FxHashMap<Local, Points>>,
+    /// For each graph.
+    liveness: Vec<Liveness>,
 }
 
 pub(super) struct Operation {
@@ -84,7 +84,7 @@ impl Program {
     }
 
     pub(super) fn is_live(&self, graph: usize, local: Local, point: Point) -> bool {
-        self.live[graph][&local].contains(&point)
+        self.liveness[graph].is_live(local, point)
     }
 
     pub(super) fn operation(&self, graph: usize, point: Point) -> Option<&Operation> {
@@ -110,8 +110,7 @@ impl Reader<'_, '_, '_> {
             }
         }
         self.program.operations.push(operations);
-        let live = |local| (local, graph.live(local, graph.uses(local), |_| true));
-        self.program.live.push(graph.all_locals().map(live).collect());
+        self.program.liveness.push(graph.liveness());
     }
 
     fn destructor(&mut self, ty: Ty) -> Destructor {

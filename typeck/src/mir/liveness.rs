@@ -16,7 +16,20 @@ fn is_use(place: &Place, access: Access) -> bool {
     !is_drop(place, access) && !is_definition(place, access)
 }
 
+/// Where the value of each local of a body may yet be used.
+pub struct Liveness(States);
+
+impl Liveness {
+    pub fn is_live(&self, local: Local, point: Point) -> bool {
+        self.0[point].contains(local.index())
+    }
+}
+
 impl Body {
+    pub fn liveness(&self) -> Liveness {
+        Liveness(self.use_live(&self.all_locals().map(Local::index).collect()))
+    }
+
     /// The statements that use the value of `local`, other than by dropping it.
     pub fn uses(&self, local: Local) -> impl Iterator<Item = Point> {
         self.accessing(local, is_use)
