@@ -18,7 +18,9 @@ impl Checker<'_> {
         let at = self.tree[expr].origin;
         let defined = self.opaque_defined_by(self.ty(expr), target);
         let source = self.current(self.ty(expr), at);
-        let target = if self.infcx.may_normalize(self.infcx.shallow(target)) {
+        // Goals that wait on a hidden type are tried once more while it is unknown, so that blanket impls guide them.
+        let head = self.infcx.shallow(target);
+        let target = if self.infcx.may_normalize(head) || self.infcx.is_guided_by_bounds(head) {
             self.current(target, at)
         } else {
             self.infcx.resolve(target)
