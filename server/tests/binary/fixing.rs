@@ -217,7 +217,7 @@ fn fix_all_changes_only_its_own_file_at_its_version_and_logs_that() {
     assert_has(editor.wait_for("window/logMessage")["message"].as_str().unwrap(), "line 3: box the recursive call");
 
     // A quick fix is chosen by the user, and may reach into a closed file.
-    let quick = editor.actions("src/lib.rs", editor.range_of("src/lib.rs", "task.run()")).remove(0);
+    let quick = editor.actions("src/lib.rs", editor.range_of("src/lib.rs", "impl Send")).remove(0);
     assert_eq!(
         quick["edit"]["documentChanges"][0]["textDocument"],
         json!({ "uri": folder.uri("src/task.rs"), "version": null })
