@@ -74,7 +74,7 @@ const OF_RECURSION: [Probe; 9] = [
     },
     Probe {
         program: program!("field_of_borrowing_call"),
-        is_accepted: |rules| !rules.keeps_calls_apart(),
+        is_accepted: |rules| !rules.distinguishes_calls(),
         subject: "when a recursive call that borrows is known to give the hidden type",
     },
     Probe {
@@ -114,7 +114,7 @@ const OF_ALIASES: [Probe; 6] = [
     },
     Probe {
         program: program!("permuted_lifetimes"),
-        is_accepted: Rules::keeps_permuted_lifetimes_apart,
+        is_accepted: Rules::distinguishes_permuted_lifetimes,
         subject: "whether defining uses may differ in their lifetimes",
     },
 ];

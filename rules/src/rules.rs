@@ -164,7 +164,7 @@ impl Rules {
     }
 
     /// Defining uses that differ only in their lifetimes are kept apart, rather than rejected.
-    pub fn keeps_permuted_lifetimes_apart(self) -> bool {
+    pub fn distinguishes_permuted_lifetimes(self) -> bool {
         self.is(Solver::Old, RuleSet::Notes2023)
     }
 
@@ -174,7 +174,7 @@ impl Rules {
     }
 
     /// A call gives its opaque new lifetimes, and so a hidden type of its own, which meets the definition only at the end.
-    pub fn keeps_calls_apart(self) -> bool {
+    pub fn distinguishes_calls(self) -> bool {
         self.set == RuleSet::Current
     }
 

@@ -44,7 +44,7 @@ impl Engine<'_> {
     }
 
     /// The path from `ty` to the part that asks for `condition`, one of those in a [`Leak::When`].
-    pub fn way_to_condition(&self, ty: Ty, within: DefId, auto_trait: Lang, condition: Predicate) -> Vec<LeakStep> {
+    pub fn path_to_condition(&self, ty: Ty, within: DefId, auto_trait: Lang, condition: Predicate) -> Vec<LeakStep> {
         let goal = self.program.lang_item(auto_trait).map(|def| Predicate::implements(def, [ty]));
         let mut conditions = goal.into_iter().flat_map(|goal| self.find_culprits(goal, within, 1).conditions);
         conditions.find(|it| it.goal == condition).map(|it| it.path).unwrap_or_default()

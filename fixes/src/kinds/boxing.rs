@@ -85,9 +85,10 @@ fn boxed(body: &Body<'_, '_>, meeting: &Meeting, object: &Object, what: &str) ->
         false if object.is_polled => &[" + Send", ""],
         false => &["", " + Send"],
     };
-    let ways =
+    let styles =
         [(Coercion::Cast, 1), (Coercion::Identity, 1), (Coercion::Cast, usize::MAX), (Coercion::Identity, usize::MAX)];
-    let spellings = auto_traits.iter().flat_map(|traits| ways.map(|(coercion, arms)| spelled(traits, coercion, arms)));
+    let spellings =
+        auto_traits.iter().flat_map(|traits| styles.map(|(coercion, arms)| spelled(traits, coercion, arms)));
     spellings.flatten().collect()
 }
 

@@ -37,8 +37,8 @@ impl BodyLowering<'_> {
             None => match self.types.resolver.resolve_path_in_value_ns(self.snapshot.db, path, hygiene) {
                 Some(ResolveValueResult::ValueNs(value)) => self.resolved_value(path, value),
                 Some(ResolveValueResult::Partial(named, resolved)) => {
-                    let mended = self.snapshot.resolve_type(&self.types.resolver, path);
-                    let named = mended.filter(|&(_, rest)| rest == Some(resolved)).map_or(named, |(named, _)| named);
+                    let retried = self.snapshot.resolve_type(&self.types.resolver, path);
+                    let named = retried.filter(|&(_, rest)| rest == Some(resolved)).map_or(named, |(named, _)| named);
                     self.member_path(path, Some((named, resolved))).map(Expr::Path)
                 }
                 None => None,

@@ -54,15 +54,15 @@ impl Snapshot<'_> {
         let mut pending = VecDeque::from([(vec![root], vec![Symbol::new(&self.crate_name(krate))], false)]);
         let mut entered: FxHashMap<(ModuleId, bool), usize> = FxHashMap::default();
         let mut exports = Vec::new();
-        while let Some((way, prefix, is_in_hidden)) = pending.pop_front() {
-            for (name, def, is_hidden) in self.public_names(way[way.len() - 1]) {
+        while let Some((modules, prefix, is_in_hidden)) = pending.pop_front() {
+            for (name, def, is_hidden) in self.public_names(modules[modules.len() - 1]) {
                 let (path, is_hidden) = ([&prefix[..], &[name]].concat(), is_in_hidden || is_hidden);
                 match def {
-                    ModuleDefId::ModuleId(module) if !way.contains(&module) => {
+                    ModuleDefId::ModuleId(module) if !modules.contains(&module) => {
                         let times = entered.entry((module, is_hidden)).or_default();
                         *times += 1;
                         if *times <= PATHS_OF_A_MODULE {
-                            pending.push_back(([&way[..], &[module]].concat(), path, is_hidden));
+                            pending.push_back(([&modules[..], &[module]].concat(), path, is_hidden));
                         }
                     }
                     _ => exports.extend(Def::from_declaration(def).map(|it| Export {

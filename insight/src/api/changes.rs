@@ -135,7 +135,8 @@ impl Pair<'_, '_> {
                 let certain = goals.iter().find(|goal| self.is_about_old_parameters(goal.as_tuple()));
                 let kind = if certain.is_some() { Change::StricterCondition } else { Change::Signature };
                 let Subject { owner, ty, within, .. } = *self.subject;
-                let path = self.cx.engine(owner).way_to_condition(ty, within, LANGS[at], *certain.unwrap_or(&goals[0]));
+                let path =
+                    self.cx.engine(owner).path_to_condition(ty, within, LANGS[at], *certain.unwrap_or(&goals[0]));
                 let mut movement =
                     self.blamed(at, &path, plain(kind, "is now", format!(" only if {}", codes(&added)))?);
                 movement.notes = leaks::steps(self.cx, &path).0;

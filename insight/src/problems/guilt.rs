@@ -2,7 +2,7 @@
 
 use opaque_solver::{DefId, Kind, Lang, Predicate, PredicateKind, Site, Ty};
 use opaque_typeck::body::Expr;
-use opaque_typeck::{Carrier, Problem, ProblemKind};
+use opaque_typeck::{LifetimeCapture, Problem, ProblemKind};
 
 use crate::analysis::Analysis;
 use crate::body_view::BodyView;
@@ -149,13 +149,13 @@ pub fn borrowing_opaques(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> V
                 false => vec![opaque],
             }
         }
-        (ProblemKind::Borrow(error), _) => opaques_of(cx, &error.carriers, item),
-        (ProblemKind::Escape(escape), _) => opaques_of(cx, &escape.carriers, item),
+        (ProblemKind::Borrow(error), _) => opaques_of(cx, &error.captures, item),
+        (ProblemKind::Escape(escape), _) => opaques_of(cx, &escape.captures, item),
         _ => Vec::new(),
     }
 }
 
-/// An item's own opaque holds a borrow through those in its hidden type, which are among the carriers too.
-fn opaques_of(cx: &Analysis<'_>, carriers: &[Carrier], item: DefId) -> Vec<DefId> {
-    carriers.iter().filter_map(|it| it.culprit.opaque()).filter(|&opaque| cx.owner(opaque) != item).collect()
+/// An item's own opaque holds a borrow through those in its hidden type, which are among the captures too.
+fn opaques_of(cx: &Analysis<'_>, captures: &[LifetimeCapture], item: DefId) -> Vec<DefId> {
+    captures.iter().filter_map(|it| it.culprit.opaque()).filter(|&opaque| cx.owner(opaque) != item).collect()
 }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lifetime_captures::LifetimeCaptures;
 use crate::mir::{BitSet, Point};
 use crate::regions::{Category, TypedBody, Universals};
-use crate::{Carrier, Engine};
+use crate::{Engine, LifetimeCapture};
 
 #[derive(Clone)]
 pub(super) struct Edge {
@@ -22,7 +22,7 @@ pub(super) struct Edge {
     /// Where Polonius has it hold. `None` is everywhere.
     pub point: Option<Point>,
     /// For what a closure needs of the graph that makes it, what captures a lifetime on the chain inside the closure.
-    pub in_closure: Option<Vec<Carrier>>,
+    pub in_closure: Option<Vec<LifetimeCapture>>,
 }
 
 pub(super) struct Constraints {
@@ -134,7 +134,7 @@ impl Constraints {
     }
 
     /// What captures the lifetimes on `shortest`, or else on any other chain to such an end.
-    pub fn captures_between(&self, start: Ty, shortest: &[&Edge], is_end: impl Fn(Ty) -> bool) -> Vec<Carrier> {
+    pub fn captures_between(&self, start: Ty, shortest: &[&Edge], is_end: impl Fn(Ty) -> bool) -> Vec<LifetimeCapture> {
         let found = self.captures_on(start, shortest);
         if found.is_empty() {
             self.captures_on(start, &self.search(start, &is_end, true, true).unwrap_or_default())
@@ -143,7 +143,7 @@ impl Constraints {
         }
     }
 
-    fn captures_on(&self, start: Ty, chain: &[&Edge]) -> Vec<Carrier> {
+    fn captures_on(&self, start: Ty, chain: &[&Edge]) -> Vec<LifetimeCapture> {
         let at = |region: Ty| self.captures.get(&region).into_iter().flatten();
         let along = chain.iter().flat_map(|edge| edge.in_closure.iter().flatten().chain(at(edge.shorter)));
         let mut seen = FxHashSet::default();

@@ -16,9 +16,9 @@ pub struct BorrowError {
     pub captured_by: Option<Site>,
     /// What goes against the loan. For the end of a scope, the expression that ends.
     pub access: Site,
-    pub keeper: Keeper,
+    pub explanation: BorrowExplanation,
     /// From the borrow to what keeps it. Never empty.
-    pub carriers: Vec<Carrier>,
+    pub captures: Vec<LifetimeCapture>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,13 +53,13 @@ pub enum Conflict {
 
 /// Why a loan still lasts.
 #[derive(Clone, Debug)]
-pub enum Keeper {
+pub enum BorrowExplanation {
     /// A value that holds it is used here.
-    Use { site: Site, name: Option<Symbol> },
+    UsedLater { site: Site, name: Option<Symbol> },
     /// A value that holds it, made at `site`, has a destructor that runs when `scope` ends.
-    Drop { site: Site, name: Option<Symbol>, ty: Ty, scope: Site },
+    DroppedLater { site: Site, name: Option<Symbol>, ty: Ty, scope: Site },
     /// It must outlive the body. `lifetime` is `None` for one that has no name there.
-    Demand { demand: Demand, lifetime: Option<Ty> },
+    MustOutlive { demand: Demand, lifetime: Option<Ty> },
 }
 
 /// The code that asks for a lifetime.
@@ -82,7 +82,7 @@ pub enum DemandKind {
 
 /// An opaque or a future that holds a lifetime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Carrier {
+pub struct LifetimeCapture {
     pub culprit: Culprit,
     /// Where the value is made.
     pub site: Site,
@@ -103,7 +103,7 @@ pub struct Escape {
     pub closure: Option<Site>,
     pub demand: Demand,
     /// Never empty.
-    pub carriers: Vec<Carrier>,
+    pub captures: Vec<LifetimeCapture>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

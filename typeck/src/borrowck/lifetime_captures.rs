@@ -4,10 +4,10 @@ use opaque_solver::{DefId, Flags, Kind, Lang, Site, Ty};
 use rustc_hash::FxHashMap;
 
 use crate::regions::{TypedBody, members};
-use crate::{Carrier, Culprit, Engine, mir};
+use crate::{Culprit, Engine, LifetimeCapture, mir};
 
 /// For each lifetime, what captures it, outermost first.
-pub(super) type LifetimeCaptures = FxHashMap<Ty, Vec<Carrier>>;
+pub(super) type LifetimeCaptures = FxHashMap<Ty, Vec<LifetimeCapture>>;
 
 pub(super) fn find(engine: &Engine<'_>, owner: DefId, graph: &mir::Body, typed: &TypedBody) -> LifetimeCaptures {
     let mut captures = LifetimeCaptures::default();
@@ -18,7 +18,7 @@ pub(super) fn find(engine: &Engine<'_>, owner: DefId, graph: &mir::Body, typed: 
         collect(engine, closure, Site { owner, node }, &mut captures);
     }
     for &(opaque, hidden, node) in &typed.hidden {
-        add(hidden, Carrier { culprit: opaque.into(), site: Site { owner, node }, param: None }, &mut captures);
+        add(hidden, LifetimeCapture { culprit: opaque.into(), site: Site { owner, node }, param: None }, &mut captures);
     }
     captures
 }
@@ -30,12 +30,12 @@ fn collect(engine: &Engine<'_>, ty: Ty, site: Site, captures: &mut LifetimeCaptu
     ty.visit(Flags::ALIAS | Flags::CLOSURE, |part| match engine.culprit_of(part) {
         Some(culprit @ Culprit::Opaque(def)) => {
             for (arg, param) in part.args().into_iter().zip(engine.program.generics(def).identity()) {
-                add(arg, Carrier { culprit, site, param: Some(param) }, captures);
+                add(arg, LifetimeCapture { culprit, site, param: Some(param) }, captures);
             }
         }
-        Some(culprit @ Culprit::Async(site)) => add(part, Carrier { culprit, site, param: None }, captures),
+        Some(culprit @ Culprit::Async(site)) => add(part, LifetimeCapture { culprit, site, param: None }, captures),
         _ if is_future_of_a_callback(engine, part) => {
-            add(part, Carrier { culprit: Culprit::Async(site), site, param: None }, captures)
+            add(part, LifetimeCapture { culprit: Culprit::Async(site), site, param: None }, captures)
         }
         _ => {}
     });
@@ -48,7 +48,7 @@ fn is_future_of_a_callback(engine: &Engine<'_>, ty: Ty) -> bool {
         .any(|(family, name)| engine.cx().associated_type(family, name) == Some(def))
 }
 
-fn add(ty: Ty, capture: Carrier, captures: &mut LifetimeCaptures) {
+fn add(ty: Ty, capture: LifetimeCapture, captures: &mut LifetimeCaptures) {
     for region in members(ty).into_iter().filter(|region| region.is_var()) {
         let known = captures.entry(region).or_default();
         known.extend((!known.contains(&capture)).then_some(capture));

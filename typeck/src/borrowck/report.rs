@@ -12,7 +12,7 @@ use super::loans::{Loan, Violation};
 use crate::mir::{Place, Point, Points, Rvalue, StatementKind};
 use crate::place::spell;
 use crate::regions::Category;
-use crate::{BorrowError, Conflict, Demand, DemandKind, Keeper, Problem, ProblemKind};
+use crate::{BorrowError, BorrowExplanation, Conflict, Demand, DemandKind, Problem, ProblemKind};
 
 impl Checker<'_> {
     /// `None` if no opaque or future has a part in it.
@@ -24,13 +24,13 @@ impl Checker<'_> {
         }
         let is_live = |region: Ty| holders.contains_key(&region) || self.constraints.is_universal(region);
         let chain = self.constraints.chain(loan.region, is_live)?;
-        let carriers = self.constraints.captures_between(loan.region, &chain, is_live);
-        let (culprit, end) = (carriers.first()?.culprit, chain.last().map_or(loan.region, |edge| edge.shorter));
+        let captures = self.constraints.captures_between(loan.region, &chain, is_live);
+        let (culprit, end) = (captures.first()?.culprit, chain.last().map_or(loan.region, |edge| edge.shorter));
 
         let (place, captured_by) = (self.spelled(loan.place), self.capturing_closure(loan.point));
         let is_captured = captured_by.is_some() && place.is_some();
         let (mut conflict, mut demanded_at) = (violation.conflict, None);
-        let keeper = match holders.get(&end) {
+        let explanation = match holders.get(&end) {
             Some(&holder) => {
                 let later = self.later_use(holder, violation.point, live);
                 if conflict == Conflict::Dropped && is_captured && self.makes_closure(later) {
@@ -61,7 +61,10 @@ impl Checker<'_> {
                     }
                     _ => conflict,
                 };
-                Keeper::Demand { demand: self.demand(blamed), lifetime: Some(end).filter(|it| !it.is_var()) }
+                BorrowExplanation::MustOutlive {
+                    demand: self.demand(blamed),
+                    lifetime: Some(end).filter(|it| !it.is_var()),
+                }
             }
         };
         let (borrow, access) = (self.graph[loan.point].origin, self.graph[violation.written_at].origin);
@@ -79,8 +82,8 @@ impl Checker<'_> {
             is_mutable: loan.kind.mutability() == Mutability::Mut,
             captured_by: captured_by.map(|node| self.site(node)),
             access: self.site(access),
-            keeper,
-            carriers,
+            explanation,
+            captures,
         };
         Some(Problem::new(self.site(at), culprit, ProblemKind::Borrow(error.into())))
     }
@@ -138,12 +141,12 @@ impl Checker<'_> {
         in_cleanup.unwrap_or(start)
     }
 
-    fn explain_later_use(&self, holder: Holder, later: Point) -> Keeper {
+    fn explain_later_use(&self, holder: Holder, later: Point) -> BorrowExplanation {
         let (local, at) = (&self.graph[holder.local], self.site(self.graph[later].origin));
         let name = self.graph.name(holder.local);
         match holder.by_drop {
-            true => Keeper::Drop { site: self.site(local.origin), name, ty: local.ty, scope: at },
-            false => Keeper::Use { site: at, name },
+            true => BorrowExplanation::DroppedLater { site: self.site(local.origin), name, ty: local.ty, scope: at },
+            false => BorrowExplanation::UsedLater { site: at, name },
         }
     }
 }

@@ -87,8 +87,8 @@ impl Checker<'_> {
 
     fn escape(&self, longer: Ty, shorter: Ty) -> Option<Problem> {
         let chain = self.constraints.chain(longer, |region| region == shorter)?;
-        let carriers = self.constraints.captures_between(longer, &chain, |region| region == shorter);
-        let (blamed, culprit) = (blame(&chain)?, carriers.last()?.culprit);
+        let captures = self.constraints.captures_between(longer, &chain, |region| region == shorter);
+        let (blamed, culprit) = (blame(&chain)?, captures.last()?.culprit);
         let (source, closure) = (self.source_of(longer), self.typed.made_by.map(|(ty, _, node)| (ty, self.site(node))));
         let is_of_fn_mut = closure.is_some_and(|(ty, _)| mir::environment_access(ty) == Some(Mutability::Mut))
             && self.typed.late_bound.first() == Some(&longer);
@@ -103,7 +103,7 @@ impl Checker<'_> {
         };
         let [lifetime, must_outlive] = [longer, shorter].map(|region| Some(region).filter(|it| !it.is_var()));
         let (demand, closure) = (self.demand(blamed), closure.map(|(_, site)| site));
-        let escape = Escape { kind, lifetime, must_outlive, source, closure, demand, carriers };
+        let escape = Escape { kind, lifetime, must_outlive, source, closure, demand, captures };
         Some(Problem::new(demand.site, culprit, ProblemKind::Escape(escape.into())))
     }
 

@@ -31,7 +31,7 @@ impl Checker<'_> {
 
     /// `output` as the result of the call `at`, which chooses the lifetimes that its definable opaques capture.
     pub(super) fn with_lifetimes_of_call(&mut self, output: Ty, at: ExprId) -> Ty {
-        if !self.infcx.cx.rules.keeps_calls_apart() {
+        if !self.infcx.cx.rules.distinguishes_calls() {
             return output;
         }
         output.replace(Flags::OPAQUE, &mut |part| {

@@ -168,7 +168,7 @@ impl RegionChecker<'_> {
             }
             let erased = new.entry.opaque.erase_regions();
             let similar = distinct.iter().find(|known| known.entry.opaque.erase_regions() == erased);
-            if let Some(previous) = similar.filter(|_| !self.infcx.cx.rules.keeps_permuted_lifetimes_apart()) {
+            if let Some(previous) = similar.filter(|_| !self.infcx.cx.rules.distinguishes_permuted_lifetimes()) {
                 let kind = ProblemKind::ConflictingLifetimes { previous_site: previous.site };
                 problem = Some(Problem::new(new.site, new.def, kind));
             }

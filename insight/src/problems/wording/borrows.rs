@@ -2,7 +2,9 @@
 
 use opaque_solver::{DefId, Kind, OpaqueOrigin, Predicate, PredicateKind, Region, Site, Ty};
 use opaque_typeck::body::Expr;
-use opaque_typeck::{BorrowError, Carrier, Conflict, Culprit, Demand, DemandKind, Escape, EscapeKind, Keeper};
+use opaque_typeck::{
+    BorrowError, BorrowExplanation, Conflict, Culprit, Demand, DemandKind, Escape, EscapeKind, LifetimeCapture,
+};
 
 use super::message::Wording;
 use crate::analysis::Analysis;
@@ -35,8 +37,8 @@ pub(super) fn error(cx: &Analysis<'_>, error: &BorrowError, item: DefId) -> Word
         Conflict::OutlivedByClosure => ("E0373", format!("this {maker} may outlive {place}, which it borrows")),
         Conflict::LeavesClosure => ("E0521", format!("a borrow of {place} escapes its closure")),
     };
-    let is_returned = matches!(error.keeper, Keeper::Demand { demand, .. } if demand.kind == DemandKind::HiddenType);
-    let carrier = most_telling(cx, &error.carriers, is_returned);
+    let is_returned = matches!(error.explanation, BorrowExplanation::MustOutlive { demand, .. } if demand.kind == DemandKind::HiddenType);
+    let capture = most_telling(cx, &error.captures, is_returned);
     let mut wording = Wording::new(code, headline);
     if error.conflict != Conflict::Dropped || error.place.is_none() {
         wording = wording.note(format!("{place} is borrowed here"), cx.span(error.borrow));
@@ -44,13 +46,13 @@ pub(super) fn error(cx: &Analysis<'_>, error: &BorrowError, item: DefId) -> Word
     if matches!(error.conflict, Conflict::Dropped | Conflict::Destructor) {
         wording = wording.note(format!("{place} is dropped here"), spans::last_char(cx, error.access));
     }
-    let holds = holds_the_borrow(cx, carrier);
-    wording = match error.keeper {
-        Keeper::Use { site, name } => {
+    let holds = holds_the_borrow(cx, capture);
+    wording = match error.explanation {
+        BorrowExplanation::UsedLater { site, name } => {
             let user = name.map_or("the borrow".to_owned(), |name| format!("`{name}`, which holds the borrow,"));
             wording.because(holds).note(format!("{user} is used again here"), spans::head(cx, site))
         }
-        Keeper::Drop { site, name, ty, scope } => {
+        BorrowExplanation::DroppedLater { site, name, ty, scope } => {
             let holder = name.map_or("a temporary".to_owned(), |name| format!("`{name}`"));
             let why = if ty.is_alias() { "it may have a destructor" } else { "a destructor may use the borrow" };
             wording
@@ -58,7 +60,7 @@ pub(super) fn error(cx: &Analysis<'_>, error: &BorrowError, item: DefId) -> Word
                 .note(format!("{holder} of type `{}` holds the borrow", phrase(cx, ty)), spans::head(cx, site))
                 .note(format!("{holder} is dropped only here"), spans::last_char(cx, scope))
         }
-        Keeper::Demand { demand, lifetime } => {
+        BorrowExplanation::MustOutlive { demand, lifetime } => {
             let cause = match error.conflict {
                 Conflict::OutlivedByClosure => format!("it {}", demanded(cx, demand, lifetime, item)),
                 _ => format!("{holds}, and {}", demanded(cx, demand, lifetime, item)),
@@ -69,12 +71,12 @@ pub(super) fn error(cx: &Analysis<'_>, error: &BorrowError, item: DefId) -> Word
     if error.conflict == Conflict::OutlivedByClosure {
         wording = wording.note(format!("with `move`, the {maker} would own {place}"), None);
     }
-    with_advice(cx, wording, &error.carriers)
+    with_advice(cx, wording, &error.captures)
 }
 
 pub(super) fn escape(cx: &Analysis<'_>, escape: &Escape, item: DefId) -> Wording {
-    let carrier = most_telling(cx, &escape.carriers, escape.demand.kind == DemandKind::Return);
-    let (who, closure) = (prose::culprit(cx, carrier.culprit), escape.closure.map(|site| noun(cx, site)));
+    let capture = most_telling(cx, &escape.captures, escape.demand.kind == DemandKind::Return);
+    let (who, closure) = (prose::culprit(cx, capture.culprit), escape.closure.map(|site| noun(cx, site)));
     let borrow = match (&escape.source, escape.lifetime, closure) {
         (_, Some(lifetime), _) => prose::term(cx, item, lifetime),
         (Some((name, _)), ..) => format!("the lifetime of `{name}`"),
@@ -88,7 +90,7 @@ pub(super) fn escape(cx: &Analysis<'_>, escape: &Escape, item: DefId) -> Wording
         EscapeKind::OutOfFnMut => Wording::new(None, "a captured variable cannot escape an `FnMut` closure"),
         EscapeKind::NeedsName => Wording::new("E0621", "a parameter's type needs an explicit lifetime"),
     };
-    let is_hidden = carrier.param.is_none() && carrier.culprit.opaque().is_some();
+    let is_hidden = capture.param.is_none() && capture.culprit.opaque().is_some();
     let mut wording = wording.because(match escape.must_outlive {
         Some(longer) if is_hidden => {
             format!("{who} needs {borrow} to outlive {}", prose::term(cx, item, longer))
@@ -110,7 +112,7 @@ pub(super) fn escape(cx: &Analysis<'_>, escape: &Escape, item: DefId) -> Wording
     if escape.kind == EscapeKind::OutOfBody && escape.must_outlive == Some(Region::Static.into()) {
         wording = wording.note("give it data of its own: a clone, or an `Arc`", None);
     }
-    with_advice(cx, wording, &escape.carriers)
+    with_advice(cx, wording, &escape.captures)
 }
 
 pub(super) fn not_general_enough(
@@ -145,24 +147,24 @@ fn async_callback(goal: Predicate) -> bool {
     is_callable && goal.args.len() == 3 && (value.is_alias() || value.coroutine_parts().is_some())
 }
 
-/// The carrier to name: one that holds the borrow for no reason, or else the nearest to the borrow or to the return.
-fn most_telling(cx: &Analysis<'_>, carriers: &[Carrier], is_returned: bool) -> Carrier {
-    let hidden = carriers.iter().rfind(|it| is_returned && it.param.is_none() && it.culprit.opaque().is_some());
-    *carriers.iter().find(|it| is_needless(cx, it)).or(hidden).unwrap_or(&carriers[0])
+/// The capture to name: one that holds the borrow for no reason, or else the nearest to the borrow or to the return.
+fn most_telling(cx: &Analysis<'_>, captures: &[LifetimeCapture], is_returned: bool) -> LifetimeCapture {
+    let hidden = captures.iter().rfind(|it| is_returned && it.param.is_none() && it.culprit.opaque().is_some());
+    *captures.iter().find(|it| is_needless(cx, it)).or(hidden).unwrap_or(&captures[0])
 }
 
-fn is_needless(cx: &Analysis<'_>, carrier: &Carrier) -> bool {
-    let captured = carrier.culprit.opaque().zip(carrier.param.and_then(param_index));
+fn is_needless(cx: &Analysis<'_>, capture: &LifetimeCapture) -> bool {
+    let captured = capture.culprit.opaque().zip(capture.param.and_then(param_index));
     captured.is_some_and(|(opaque, index)| {
         cx.origin(opaque) != OpaqueOrigin::AsyncFn
             && captures::needed(cx, opaque).is_some_and(|it| !it.contains(&index))
     })
 }
 
-fn holds_the_borrow(cx: &Analysis<'_>, carrier: Carrier) -> String {
-    let who = prose::culprit(cx, carrier.culprit);
-    match (carrier.culprit, carrier.param) {
-        _ if is_needless(cx, &carrier) => {
+fn holds_the_borrow(cx: &Analysis<'_>, capture: LifetimeCapture) -> String {
+    let who = prose::culprit(cx, capture.culprit);
+    match (capture.culprit, capture.param) {
+        _ if is_needless(cx, &capture) => {
             format!("{who} captures the borrow, though its hidden type does not use it")
         }
         (Culprit::Opaque(_), None) => format!("the hidden type of {who} holds the borrow"),
@@ -195,8 +197,8 @@ fn with_demand(cx: &Analysis<'_>, wording: Wording, demand: Demand, lifetime: Op
     wording.note(text, spans::head(cx, demand.site))
 }
 
-fn with_advice(cx: &Analysis<'_>, wording: Wording, carriers: &[Carrier]) -> Wording {
-    let needless = carriers.iter().filter(|it| is_needless(cx, it) && it.param.is_some_and(Ty::is_region));
+fn with_advice(cx: &Analysis<'_>, wording: Wording, captures: &[LifetimeCapture]) -> Wording {
+    let needless = captures.iter().filter(|it| is_needless(cx, it) && it.param.is_some_and(Ty::is_region));
     let mut opaques: Vec<DefId> = needless.filter_map(|it| it.culprit.opaque()).collect();
     opaques.dedup();
     opaques.into_iter().filter(|&it| captures::chooses_its_captures(cx, it)).fold(wording, |wording, opaque| {
