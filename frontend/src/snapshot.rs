@@ -51,6 +51,11 @@ impl<'a> Snapshot<'a> {
         Fork { project: self.project.fork(), focus: self.tables.focus.clone(), library_user: self.tables.library_user }
     }
 
+    /// Whether long work should pause for [`Project::evict_if_due`].
+    pub fn is_due_for_eviction(&self) -> bool {
+        self.db.is_due_for_eviction()
+    }
+
     /// The same program with another body for `owner`, to try an edit without making it.
     pub fn with_body(&self, owner: DefId, body: &'a Arc<Body>) -> Snapshot<'a> {
         Snapshot { replaced_body: Some((owner, body)), ..*self }

@@ -30,6 +30,7 @@ impl Project {
             // After a panic the crate goes without.
             let made = catch_unwind(AssertUnwindSafe(make)).unwrap_or(Ok(None))?;
             self.save(krate, made.flatten());
+            self.evict_if_due();
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use opaque_project::{Cancel, Cancelled};
 use ra_ap_base_db::{
@@ -19,6 +20,9 @@ use super::files::Files;
 use super::interface::Interface;
 use super::runaway;
 
+/// How many queries may run between two evictions. Each eviction makes the threads of a sweep wait for one another.
+const QUERIES_PER_EVICTION: usize = 30_000;
+
 #[salsa::db]
 #[derive(Clone)]
 pub(crate) struct Database {
@@ -26,17 +30,21 @@ pub(crate) struct Database {
     pub(super) files: Arc<Files>,
     crates: Arc<CratesMap>,
     nonce: Nonce,
+    queries_since_eviction: Arc<AtomicUsize>,
     /// rust-analyzer finds modules in source roots, which list every file. We go to the disk, and have one, empty.
     source_root: Option<(SourceRootInput, FileSourceRootInput)>,
 }
 
 impl Database {
     pub(super) fn new(files: Files, cancel: Cancel) -> Self {
+        let queries_since_eviction = Arc::new(AtomicUsize::new(0));
+        let executed = queries_since_eviction.clone();
         let on_event = move |event: salsa::Event| {
             if let EventKind::WillExecute { .. } = event.kind {
                 if cancel.is_cancelled() {
                     unwind_cancelled();
                 }
+                executed.fetch_add(1, Ordering::Relaxed);
                 runaway::count_query();
             }
         };
@@ -45,6 +53,7 @@ impl Database {
             files: Arc::new(files),
             crates: Arc::default(),
             nonce: Nonce::new(),
+            queries_since_eviction,
             source_root: None,
         };
         let root = Arc::new(SourceRoot::new_local(Default::default()));
@@ -89,6 +98,18 @@ impl Database {
 
     pub(crate) fn file_length(&self, path: AnchoredPath<'_>) -> Option<u64> {
         self.files.length_of(path)
+    }
+
+    pub(crate) fn is_due_for_eviction(&self) -> bool {
+        self.queries_since_eviction.load(Ordering::Relaxed) > QUERIES_PER_EVICTION
+    }
+
+    /// Drops the syntax trees, macro expansions and bodies that were used least lately. By itself, salsa does so only
+    /// at an edit.
+    pub(super) fn evict(&mut self) {
+        salsa::Database::trigger_lru_eviction(self);
+        let queries = self.queries_since_eviction.swap(0, Ordering::Relaxed);
+        tracing::debug!("evicted after {queries} queries");
     }
 
     /// Runs queries with the database attached, as `hir_ty` needs.

@@ -151,6 +151,13 @@ impl Project {
         self.db().query(ask)
     }
 
+    /// Frees what can be made again, if enough has piled up. It waits until every fork is dropped, and changes no id.
+    pub fn evict_if_due(&mut self) {
+        if self.db().is_due_for_eviction() {
+            self.loaded.db.evict();
+        }
+    }
+
     pub(crate) fn unwind_if_cancelled(&self) {
         if self.context.cancel.is_cancelled() {
             unwind_cancelled();
