@@ -5,7 +5,8 @@ use ra_ap_hir_def::{
     AdtId, AssocItemId, BuiltinDeriveImplId, ConstId, DefWithBodyId, FieldId, FunctionId, GenericDefId, HasModule,
     ImplId, ItemContainerId, ModuleDefId, ModuleId, StaticId, TraitId, TypeAliasId, VariantId,
 };
-use ra_ap_hir_expand::ErasedAstId;
+use ra_ap_hir_expand::{AstId, ErasedAstId, InFile};
+use ra_ap_span::{AstIdNode, Edition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Def {
@@ -109,6 +110,19 @@ impl Def {
     }
 }
 
+pub(crate) fn ast_id_of<N: AstIdNode>(db: &dyn SourceDatabase, node: InFile<&N>) -> AstId<N> {
+    node.with_value(node.file_id.ast_id_map(db).ast_id(node.value))
+}
+
+pub(crate) fn year(edition: Edition) -> u16 {
+    match edition {
+        Edition::Edition2015 => 2015,
+        Edition::Edition2018 => 2018,
+        Edition::Edition2021 => 2021,
+        Edition::Edition2024 => 2024,
+    }
+}
+
 macro_rules! wraps {
     ($($variant:ident($id:ty)),*) => {$(
         impl From<$id> for Def {
@@ -133,6 +147,17 @@ impl From<GenericDefId> for Def {
             GenericDefId::StaticId(id) => id.into(),
             GenericDefId::TraitId(id) => id.into(),
             GenericDefId::TypeAliasId(id) => id.into(),
+        }
+    }
+}
+
+impl From<DefWithBodyId> for Def {
+    fn from(id: DefWithBodyId) -> Def {
+        match id {
+            DefWithBodyId::FunctionId(id) => id.into(),
+            DefWithBodyId::ConstId(id) => id.into(),
+            DefWithBodyId::StaticId(id) => id.into(),
+            DefWithBodyId::VariantId(id) => VariantId::from(id).into(),
         }
     }
 }

@@ -4,25 +4,21 @@
 //! syntax it has resolved, and none comes from its inference.
 
 mod body;
+mod db;
 mod def;
-mod edits;
 mod interfaces;
 mod items;
 mod load;
 mod lowered;
-mod outline;
 mod program;
 mod snapshot;
 mod source;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod types;
 
-pub use edits::Change;
-pub use snapshot::{Fork, Snapshot};
+pub use snapshot::Snapshot;
 pub use source::{AliasUsage, CrateInfo, Export, Header, Location, OpaqueSyntax, Pointed, Target, Visibility};
-pub use tables::Tables;
 
 pub use load::{Focus, Project, Refusal, doctor};
 pub use opaque_project::{Cancel, Cancelled, Edition, LoadError, LoadNotice, Options, Options as LoadOptions};

@@ -1,10 +1,9 @@
-//! What lowering gives besides the solver's own types, as the tables keep it.
+//! What lowering gives besides the solver's own types, as the queries keep it.
 
 use std::sync::Arc;
 
-use opaque_solver::{Args, DefId, Generics, Head, Predicate, Symbol};
+use opaque_solver::{Args, DefId, Generics, Head, Predicate};
 use opaque_typeck::body::Body;
-use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::hir::ExprOrPatId;
 use ra_ap_hir_def::type_ref::{LifetimeRefId, TypeRefId};
 use ra_ap_hir_expand::name::Name;
@@ -30,6 +29,7 @@ pub(crate) enum Origin {
 }
 
 /// [`Generics`], with the way from each written parameter to its index.
+#[derive(PartialEq, Eq)]
 pub(crate) struct Params {
     pub generics: Arc<Generics>,
     pub identity: Args,
@@ -52,35 +52,14 @@ pub(crate) enum Lifetime {
 }
 
 /// An associated type, and the bound that gives the arguments of its trait.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Associated {
     pub def: DefId,
     pub trait_ref: Predicate,
 }
 
-/// The traits are part of a scope's identity, so a body differs when a `use` inside it does.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Scope {
-    pub module: ModuleId,
-    pub traits: Arc<[DefId]>,
-}
-
-/// The items inside a body, at any depth.
-#[derive(Default, PartialEq, Eq)]
-pub(crate) struct NestedItems {
-    pub items: Vec<DefId>,
-    /// Of all that their signatures depend on within the body.
-    pub outline: u64,
-}
-
-/// The items in the bodies that may have an impl or an alias which counts outside them.
-pub(crate) struct EscapingItems {
-    pub items: Vec<DefId>,
-    /// The names of those bodies, but for each `const _: ()`.
-    pub owners: Vec<Symbol>,
-}
-
 /// The names that a build script which has not run could give another meaning, each with the reason.
+#[derive(PartialEq, Eq)]
 pub(crate) struct UndecidedNames {
     pub reasons: FxHashMap<String, String>,
     /// Those that dependants see too.
@@ -90,7 +69,7 @@ pub(crate) struct UndecidedNames {
 /// Inherent impls stand under `None`.
 pub(crate) type ImplsByTrait = FxHashMap<Option<DefId>, Vec<Def>>;
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct ImplsByHead {
     pub all: Vec<DefId>,
     /// Blanket impls stand under [`Head::Unnameable`], and those of an unknown type under `None`.

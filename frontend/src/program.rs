@@ -1,198 +1,219 @@
-//! The memoized entry to each piece of lowering.
+//! The query behind each thing that the solver and the checker ask of a program.
 
 use std::sync::Arc;
 
 use opaque_solver::{
-    Adt, Args, Compiler, CrateId, DefId, Gap, Generics, Head, ImplHeader, ImplScope, Item, Lang, Member, Opaque,
-    Predicate, Program, RuleSet, Signature, Site, TraitFlags, Ty, Variance,
+    Adt, Compiler, CrateId, DefId, Gap, Generics, Head, ImplHeader, ImplScope, Item, Lang, Member, Node, Opaque,
+    Predicate, Program, RuleSet, Signature, TraitFlags, Ty, Variance,
 };
-use opaque_typeck::SourceProgram;
 use opaque_typeck::body::{Body, ScopeId};
+use opaque_typeck::{Misuse, Representation, SourceProgram};
 use ra_ap_hir_def::signatures::{StaticFlags, StaticSignature};
 
-use crate::def::Def;
-use crate::snapshot::{Snapshot, year};
+use crate::body;
+use crate::db::Db;
+use crate::def::{Def, year};
+use crate::items::{
+    self, adt, attributes, defining, generics, impls, library, missing, misuse, nested, opaques, predicates,
+    representation, scopes, variance,
+};
+use crate::load::Database;
 
-impl Snapshot<'_> {
-    pub fn program(&self) -> &dyn SourceProgram {
+impl Database {
+    fn as_db(&self) -> &dyn Db {
         self
-    }
-
-    /// Stands for an item that cannot be lowered without its own result.
-    fn cycle(&self, def: DefId) -> Ty {
-        Gap::new("a type is defined in terms of itself", Site::item(def)).into()
     }
 }
 
-impl Program for Snapshot<'_> {
+impl Program for Database {
     fn item(&self, def: DefId) -> Item {
-        self.memos(def).items.get(def, || self.lower_item(def))
+        items::item(self, def.into())
     }
 
     fn generics(&self, def: DefId) -> Arc<Generics> {
-        self.params(def).generics.clone()
+        generics::params(self, def).generics.clone()
     }
 
     fn predicates(&self, def: DefId) -> Arc<[Predicate]> {
-        self.memos(def).predicates.get(def, || self.lower_predicates(def))
+        predicates::predicates(self, def.into())
     }
 
     fn super_predicates(&self, def: DefId) -> Arc<[Predicate]> {
-        self.memos(def).super_predicates.get_acyclic(def, Arc::default, || self.lower_super_predicates(def))
+        predicates::super_predicates(self, def.into())
     }
 
     fn item_bounds(&self, alias: DefId) -> Arc<[Predicate]> {
-        self.memos(alias).item_bounds.get(alias, || self.lower_item_bounds(alias))
+        predicates::item_bounds(self, alias.into())
     }
 
     fn members(&self, container: DefId) -> Arc<[Member]> {
-        self.memos(container).members.get(container, || self.lower_members(container))
+        items::members(self, container.into())
     }
 
     fn trait_flags(&self, def: DefId) -> TraitFlags {
-        self.memos(def).trait_flags.get(def, || self.lower_trait_flags(def))
+        items::trait_flags(self, def.into())
     }
 
     fn impl_header(&self, def: DefId) -> ImplHeader {
-        let on_cycle = || ImplHeader { trait_def: None, args: Args::new(&[self.cycle(def)]), is_negative: false };
-        self.memos(def).impl_headers.get_acyclic(def, on_cycle, || self.lower_impl_header(def))
+        items::impl_header(self, def.into())
     }
 
     fn trait_impls(&self, scope: ImplScope, trait_def: DefId, head: Option<Head>) -> Arc<[DefId]> {
-        self.visible_impls(scope, Some(trait_def), head)
+        impls::visible_impls(self, scope, Some(trait_def), head)
     }
 
     fn adt(&self, def: DefId) -> Arc<Adt> {
-        self.memos(def).adts.get(def, || Arc::new(self.adt_unless_undecided(def, self.lower_adt(def))))
+        adt::adt(self, def.into())
     }
 
     fn variances(&self, adt: DefId) -> Arc<[Variance]> {
-        self.memos(adt).variances.get(adt, || self.infer_variances(adt))
+        variance::variances(self, adt.into())
     }
 
     fn signature(&self, def: DefId) -> Signature {
-        self.memos(def).signatures.get(def, || self.signature_unless_undecided(def, self.lower_signature(def)))
+        items::signature(self, def.into())
     }
 
     fn declared_type(&self, def: DefId) -> Option<Ty> {
-        let lower = || Some(self.unless_undecided(def, self.lower_declared_type(def)?));
-        self.memos(def).declared_types.get_acyclic(def, || Some(self.cycle(def)), lower)
+        items::declared_type(self, def.into())
     }
 
     fn opaque(&self, def: DefId) -> Opaque {
-        self.memos(def).opaques.get(def, || self.lower_opaque(def))
+        opaques::opaque(self, def.into())
     }
 
     fn lang_item(&self, item: Lang) -> Option<DefId> {
-        self.tables.lang_items.get(item, || self.find_lang_item(item))
+        library::lang_item(self, item)
+    }
+
+    fn can_be_edited(&self, def: DefId) -> bool {
+        self.as_db().is_local(self.as_db().crate_of(def))
+    }
+
+    fn impls_can_be_edited(&self, scope: ImplScope, trait_def: DefId, head: Option<Head>) -> bool {
+        impls::can_be_edited(self, scope, trait_def, head)
+    }
+
+    fn revision(&self) -> u64 {
+        self.untracked_revision()
     }
 
     fn unwind_if_cancelled(&self) {
-        self.project.unwind_if_cancelled();
+        Database::unwind_if_cancelled(self);
     }
 }
 
-impl SourceProgram for Snapshot<'_> {
+#[salsa::db]
+impl SourceProgram for Database {
+    fn depend_on_libraries(&self) {
+        self.depend_on_environment();
+    }
+
     fn body(&self, owner: DefId) -> Option<Arc<Body>> {
-        match self.replaced_body {
-            Some((replaced, body)) if replaced == owner => Some(body.clone()),
-            _ => Some(self.lowered_body(owner)?.body.clone()),
-        }
+        body::body(self, owner)
+    }
+
+    fn has_body(&self, owner: DefId) -> bool {
+        body::has_body(self, self.as_db().def(owner))
+    }
+
+    fn has_syntax_errors(&self, owner: DefId) -> bool {
+        body::is_half_typed(self, owner)
     }
 
     fn impl_scope(&self, def: DefId) -> ImplScope {
-        self.find_impl_scope(def)
+        impls::impl_scope(self, def)
     }
 
     fn inherent_impls(&self, scope: ImplScope, head: Head) -> Arc<[DefId]> {
-        self.visible_impls(scope, None, Some(head))
+        impls::visible_impls(self, scope, None, Some(head))
     }
 
     fn traits_in_scope(&self, scope: ScopeId) -> Arc<[DefId]> {
-        self.tables.scopes.value(scope.0).traits
+        scopes::traits_in_scope(self, scope.into())
     }
 
     fn is_visible(&self, def: DefId, from: ScopeId) -> bool {
-        self.is_visible_from(def, self.tables.scopes.value(from.0).module)
+        scopes::is_visible(self, def, from.into())
     }
 
     fn is_unstable(&self, member: DefId, from: CrateId) -> bool {
-        self.needs_feature(member, from)
+        library::needs_feature(self, member, from)
     }
 
     fn edition(&self, krate: CrateId) -> u16 {
-        year(self.krate(krate).data(self.db).edition)
+        year(self.as_db().krate(krate).data(self).edition)
     }
 
     fn compiler(&self, krate: CrateId) -> Compiler {
-        self.project.compiler(self.krate(krate))
+        self.description(self.as_db().krate(krate)).compiler
     }
 
     fn declared_opaques(&self, def: DefId) -> Arc<[DefId]> {
-        self.memos(def).declared_opaques.get(def, || self.find_declared_opaques(def))
+        opaques::declared_opaques(self, def.into())
     }
 
     fn definable_aliases(&self, owner: DefId, rules: RuleSet) -> Arc<[DefId]> {
-        self.memos(owner).definable_aliases.get((owner, rules), || self.find_definable_aliases(owner, rules))
+        defining::definable_aliases(self, owner, rules)
     }
 
     fn alias_definers(&self, opaque: DefId, rules: RuleSet) -> Arc<[DefId]> {
-        self.memos(opaque).alias_definers.get((opaque, rules), || self.find_alias_definers(opaque, rules))
+        defining::alias_definers(self, opaque, rules)
     }
 
     fn unlisted_parameter(&self, opaque: DefId) -> Option<Ty> {
-        self.find_unlisted_parameter(opaque)
+        opaques::unlisted_parameter(self, opaque)
     }
 
     fn implements_a_trait(&self, impl_def: DefId) -> bool {
-        !matches!(self.def(impl_def), Def::Impl(id) if id.loc(self.db).id.to_node(self.db).for_token().is_none())
+        impls::implements_a_trait(self, impl_def.into())
     }
 
     fn is_shared(&self, def: DefId) -> bool {
-        matches!(self.def(def), Def::Static(id) if !StaticSignature::of(self.db, id).flags.contains(StaticFlags::MUTABLE))
+        matches!(self.as_db().def(def), Def::Static(id) if !StaticSignature::of(self, id).flags.contains(StaticFlags::MUTABLE))
     }
 
     fn is_in_a_body(&self, item: DefId) -> bool {
-        self.enclosing_body(item).is_some()
+        nested::enclosing_body(self, item).is_some()
     }
 
     fn is_promotable(&self, function: DefId) -> bool {
-        self.is_marked_promotable(function)
+        attributes::is_marked_promotable(self, function)
     }
 
     fn may_dangle(&self, impl_def: DefId, index: u32) -> bool {
-        self.is_marked_may_dangle(impl_def, index)
+        attributes::is_marked_may_dangle(self, impl_def, index)
     }
 
     fn is_recommended(&self, impl_def: DefId) -> bool {
-        !self.is_marked_do_not_recommend(impl_def)
+        !attributes::is_marked_do_not_recommend(self, impl_def)
     }
 
     fn missing_impls(&self, krate: CrateId) -> Option<Gap> {
-        self.why_impls_are_missing(krate)
+        missing::why_impls_are_missing(self, krate)
     }
 
-    fn misused_impl_traits(&self, item: DefId) -> Vec<(opaque_solver::Node, opaque_typeck::Misuse)> {
-        self.find_misuses(item)
+    fn misused_impl_traits(&self, item: DefId) -> Vec<(Node, Misuse)> {
+        misuse::misuses(self, item.into())
     }
 
-    fn representation(&self, adt: DefId) -> Result<opaque_typeck::Representation, Gap> {
-        self.find_representation(adt)
+    fn representation(&self, adt: DefId) -> Result<Representation, Gap> {
+        representation::representation(self, adt.into())
     }
 
     fn data_layout(&self, krate: CrateId) -> Option<String> {
-        Some(self.krate(krate).workspace_data(self.db).target.as_ref().ok()?.data_layout.to_string())
+        Some(self.as_db().krate(krate).workspace_data(self).target.as_ref().ok()?.data_layout.to_string())
     }
 
     fn missing_own_impls(&self, krate: CrateId) -> Option<Gap> {
-        self.why_own_impls_are_missing(krate)
+        missing::why_own_impls_are_missing(self, krate)
     }
 
     fn missing_impls_for(&self, item: DefId) -> Option<Gap> {
-        self.why_impls_are_missing_for(item)
+        missing::why_impls_are_missing_for(self, item)
     }
 
     fn is_abridged(&self, krate: CrateId) -> bool {
-        self.project.has_embedded_std() && self.is_std(krate)
+        self.has_embedded_std() && self.as_db().is_std(krate)
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use opaque_frontend::{Location, Project, Snapshot};
 use opaque_project::Behaviour;
 use opaque_solver::{CrateId, DefId, ItemKind, Lang, OpaqueOrigin, RuleSet, Site, Ty};
-use opaque_typeck::{Engine, Memory, SourceProgram};
+use opaque_typeck::{Engine, SourceProgram};
 use rustc_hash::FxHashMap;
 
 use crate::lines::Lines;
@@ -24,27 +24,20 @@ pub struct Analysis<'a> {
     pub(crate) folder: &'a Path,
     /// The active solver.
     pub solver: Solver,
-    memory: &'a Memory,
     rule_sets: RefCell<FxHashMap<CrateId, RuleSet>>,
     lines: RefCell<FxHashMap<PathBuf, Rc<Lines>>>,
 }
 
 impl<'a> Analysis<'a> {
-    pub(crate) fn new(
-        source: &'a Snapshot<'a>,
-        project: &'a Project,
-        options: &'a Options,
-        folder: &'a Path,
-        memory: &'a Memory,
-    ) -> Self {
+    pub(crate) fn new(source: &'a Snapshot<'a>, project: &'a Project, options: &'a Options, folder: &'a Path) -> Self {
         let (program, solver) = (source.program(), active_solver(options, project));
         let (rule_sets, lines) = Default::default();
-        Analysis { program, source, project, options, folder, solver, memory, rule_sets, lines }
+        Analysis { program, source, project, options, folder, solver, rule_sets, lines }
     }
 
     /// The same workspace, through another snapshot of it.
     pub(crate) fn with_source<'s>(&'s self, source: &'s Snapshot<'s>) -> Analysis<'s> {
-        Analysis::new(source, self.project, self.options, self.folder, self.memory)
+        Analysis::new(source, self.project, self.options, self.folder)
     }
 
     pub(crate) fn solvers(&self) -> Vec<Solver> {
@@ -57,7 +50,7 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn engine_of(&self, solver: Solver, item: DefId) -> Engine<'a> {
-        Engine::new(self.program, self.memory, self.rules(solver, item))
+        Engine::new(self.program, self.rules(solver, item)).beside(self.solver)
     }
 
     pub fn rules(&self, solver: Solver, item: DefId) -> opaque_solver::Rules {
@@ -85,8 +78,16 @@ impl<'a> Analysis<'a> {
         answer.ok()
     }
 
+    /// One for each solver and rule set.
+    pub(crate) fn engines(&self) -> impl Iterator<Item = (opaque_solver::Rules, Engine<'a>)> {
+        let of_set = |set| [Solver::Old, Solver::Next].map(|solver| opaque_solver::Rules { solver, set });
+        let all = [RuleSet::Current, RuleSet::Notes2023].into_iter().flat_map(of_set);
+        all.map(|rules| (rules, Engine::new(self.program, rules)))
+    }
+
     pub(crate) fn log_workloads(&self) {
-        for (rules, work) in self.memory.workloads().filter(|(_, work)| work.goals > 0) {
+        let workloads = self.engines().map(|(rules, engine)| (rules, engine.cache().workload()));
+        for (rules, work) in workloads.filter(|(_, work)| work.goals > 0) {
             tracing::debug!("{rules:?}: {} goals so far, {} keyed by a defining scope", work.goals, work.scoped_goals);
         }
     }

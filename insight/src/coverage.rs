@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use opaque_solver::{DefId, Gap, ItemKind, Site};
+use opaque_solver::{DefId, Gap, Site};
 use opaque_typeck::PANICKED;
 
 use crate::analysis::Analysis;
@@ -13,7 +13,7 @@ use crate::{Coverage, Remark, Solver, spans};
 pub(crate) fn of_file(cx: &Analysis<'_>, file: &Path) -> Coverage {
     let mut coverage = Coverage::default();
     let items = cx.source.items_of_file(file).into_iter();
-    for item in items.filter(|&item| cx.guarded(|| has_body(cx, item)).unwrap_or(true)) {
+    for item in items.filter(|&item| cx.guarded(|| cx.program.has_body(item)).unwrap_or(true)) {
         let panicked = || Some(Gap::new(PANICKED, Site::item(item)));
         match cx
             .guarded(|| cx.engine(item).why_skipped(item).or_else(|| budget::why_not_measured(cx, item)))
@@ -24,11 +24,6 @@ pub(crate) fn of_file(cx: &Analysis<'_>, file: &Path) -> Coverage {
         }
     }
     coverage
-}
-
-fn has_body(cx: &Analysis<'_>, item: DefId) -> bool {
-    matches!(cx.program.item(item).kind, ItemKind::Fn | ItemKind::Const | ItemKind::Static)
-        && cx.program.body(item).is_some()
 }
 
 fn skipped(cx: &Analysis<'_>, item: DefId, gap: Gap) -> Remark {
@@ -45,6 +40,5 @@ pub(crate) fn is_checked_in_full(cx: &Analysis<'_>, solver: Solver, item: DefId)
 
 /// Whether all the types in a body are known. That takes only the first pass.
 pub(crate) fn is_understood(cx: &Analysis<'_>, solver: Solver, item: DefId) -> bool {
-    let has_no_gap = || cx.engine_of(solver, item).checked_body(item).gaps.is_empty();
-    cx.program.body(item).is_none_or(|body| !body.has_syntax_errors && has_no_gap())
+    !cx.program.has_syntax_errors(item) && cx.engine_of(solver, item).summary(item).first_gap.is_none()
 }

@@ -9,7 +9,7 @@ use crate::{DefiningUse, Solver};
 
 /// The bodies that may define an opaque.
 pub(crate) fn bodies(cx: &Analysis<'_>, opaque: DefId) -> Vec<DefId> {
-    cx.engine(opaque).definers(opaque).into_iter().filter(|&item| cx.program.body(item).is_some()).collect()
+    cx.engine(opaque).definers(opaque).into_iter().filter(|&item| cx.program.has_body(item)).collect()
 }
 
 /// For a trait's method, each impl's own version of it comes after those of the default body.
@@ -57,7 +57,7 @@ pub(crate) fn scope(cx: &Analysis<'_>, opaque: DefId) -> String {
 pub fn opaques_defined_by(cx: &Analysis<'_>, item: DefId, solver: Solver) -> Vec<DefId> {
     let is_alias = |&opaque: &DefId| is_of_alias(cx, opaque);
     let engine = cx.engine_of(solver, item);
-    if !engine.definable(item).iter().any(is_alias) || cx.program.body(item).is_none() {
+    if !engine.definable(item).iter().any(is_alias) || !cx.program.has_body(item) {
         return Vec::new();
     }
     engine.checked_body(item).defining_uses.iter().map(|defining| defining.opaque).filter(is_alias).collect()

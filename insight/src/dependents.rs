@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Span;
 use crate::analysis::Analysis;
 use crate::terms::parts;
-use crate::words::words;
+use crate::words::{occurrences, words};
 
 /// An item, and the place in it that is edited or that names what is.
 pub struct Dependent {
@@ -78,16 +78,22 @@ fn selected_files(cx: &Analysis<'_>) -> Vec<PathBuf> {
 fn mentions(cx: &Analysis<'_>, file: &Path, names: &Names) -> Vec<(PathBuf, usize, Option<Changed>)> {
     // Searching for a few names is much quicker than splitting the text.
     const FEW: usize = 8;
-    let may_have_one = |text: &std::sync::Arc<str>| names.len() > FEW || names.keys().any(|name| text.contains(name));
-    let text = cx.text(file).filter(may_have_one).unwrap_or_default();
-    words(&text, |_| true).filter_map(|(at, word)| Some((file.to_owned(), at, Some(*names.get(word)?)))).collect()
+    let text = cx.text(file).unwrap_or_default();
+    let mut found = Vec::new();
+    if names.len() > FEW {
+        found.extend(words(&text).filter_map(|(at, word)| Some((at, *names.get(word)?))));
+    } else {
+        found.extend(names.iter().flat_map(|(name, &changed)| occurrences(&text, name).map(move |at| (at, changed))));
+        found.sort_unstable();
+    }
+    found.into_iter().map(|(at, changed)| (file.to_owned(), at, Some(changed))).collect()
 }
 
 /// The new name in `use name as new`.
 fn renamed_at(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<String> {
     let text = cx.text(path)?;
     let line = text.get(offset..)?.lines().next()?;
-    let mut following = words(line, |_| true).map(|(_, word)| word).filter(|word| !word.is_empty()).skip(1);
+    let mut following = words(line).map(|(_, word)| word).filter(|word| !word.is_empty()).skip(1);
     (following.next()? == "as").then_some(following.next()?.to_owned())
 }
 

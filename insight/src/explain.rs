@@ -69,7 +69,7 @@ fn goals<'a, 'db>(
         refuted.extend(goal_sites(cx, problem.site));
     }
     let own_sites = Vec::from_iter(problems.iter().flat_map(|(_, problem)| goal_sites(cx, problem.site)));
-    for &item in subject.items.iter().filter(|&&item| cx.program.body(item).is_some()) {
+    for &item in subject.items.iter().filter(|&&item| cx.program.has_body(item)) {
         let proofs = cx.engine_of(solver, item).explain(item).steps;
         for (site, proof) in proofs.iter().filter(|(site, _)| !refuted.contains(site)) {
             // A goal that holds does not explain this solver's own error.

@@ -39,7 +39,7 @@ pub fn follows_a_trait(cx: &Analysis<'_>, opaque: DefId) -> bool {
 
 /// Whether it is in a trait's method that has no body, so that only impls give it a hidden type.
 pub(crate) fn is_left_to_impls(cx: &Analysis<'_>, opaque: DefId) -> bool {
-    is_in_trait(cx, opaque) && cx.program.body(cx.owner(opaque)).is_none()
+    is_in_trait(cx, opaque) && !cx.program.has_body(cx.owner(opaque))
 }
 
 pub(crate) fn is_of_alias(cx: &Analysis<'_>, opaque: DefId) -> bool {

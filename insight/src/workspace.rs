@@ -133,6 +133,11 @@ impl Workspace {
         self.session.project.save_interfaces()
     }
 
+    /// Frees what only long work needs. No answer is lost.
+    pub fn trim(&mut self) -> Result<(), Cancelled> {
+        self.session.trim()
+    }
+
     /// What the present answers depend on. `None` if they must not be saved: a text differs from its file, or
     /// loading failed in a way that may not happen again.
     pub fn fingerprint(&mut self) -> Option<Fingerprint> {

@@ -1,5 +1,6 @@
 //! The `opaque-lsp` binary: a language server and a command line, two views of `opaque-insight`.
 
+mod allocator;
 mod cli;
 mod lsp;
 mod paths;
@@ -13,9 +14,6 @@ use clap::Parser;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     if let Some(status) = opaque_insight::run_if_rustc_wrapper() {
@@ -34,7 +32,10 @@ fn main() {
 fn start_logging() {
     let level = std::env::var("OPAQUE_LSP_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(LevelFilter::OFF);
     // rust-analyzer's crates log every query at the finer levels.
-    let targets = Targets::new().with_default(level.min(LevelFilter::WARN)).with_target("opaque_", level);
+    let targets = Targets::new()
+        .with_default(level.min(LevelFilter::WARN))
+        .with_target("salsa", level.min(LevelFilter::ERROR))
+        .with_target("opaque_", level);
     let log = tracing_subscriber::fmt().with_max_level(level).with_ansi(false).with_writer(std::io::stderr);
     log.finish().with(targets).init();
 }

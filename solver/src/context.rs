@@ -1,15 +1,8 @@
 //! What all inference contexts share: the program, the rules, and what is already worked out.
 
-use std::cell::{OnceCell, RefCell};
-use std::hash::Hash;
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-
-use crate::solve::GoalCache;
+use crate::facts::Reader;
 use crate::{
-    Args, DefId, ItemKind, Kind, Lang, MemberKind, ParamKind, Predicate, Program, Region, Rules, Site, Symbol, Ty,
-    Workload,
+    Args, Cache, DefId, ItemKind, Kind, Lang, MemberKind, ParamKind, Program, Region, Rules, Site, Symbol, Ty,
 };
 
 #[derive(Clone, Copy)]
@@ -19,6 +12,8 @@ pub struct Context<'p> {
     /// Must have been filled under the same `rules`.
     pub cache: &'p Cache,
     pub rules: Rules,
+    /// While an answer for the cache is worked out, this is also `program` and `hidden`.
+    pub(crate) reader: Option<&'p Reader<'p>>,
 }
 
 /// What only checking a body can tell. It is read under [`crate::Reveal::All`] and when auto traits are followed.
@@ -30,42 +25,11 @@ pub trait HiddenTypes {
     fn held_across_await(&self, coroutine: Site) -> Args;
 }
 
-/// Valid for as long as no signature or impl changes.
-#[derive(Default)]
-pub struct Cache {
-    pub(crate) goals: RefCell<GoalCache>,
-    pub(crate) bounds: RefCell<FxHashMap<Kind, Arc<[Predicate]>>>,
-    lang_items: OnceCell<FxHashMap<DefId, Lang>>,
-}
-
-impl Cache {
-    /// A cache that remembers no goal, against which to test the real one.
-    pub fn forgetful() -> Cache {
-        Cache { goals: RefCell::new(GoalCache::disabled()), ..Cache::default() }
+impl<'p> Context<'p> {
+    pub fn new(program: &'p dyn Program, hidden: &'p dyn HiddenTypes, cache: &'p Cache, rules: Rules) -> Self {
+        Context { program, hidden, cache, rules, reader: None }
     }
 
-    pub fn workload(&self) -> Workload {
-        self.goals.borrow().workload
-    }
-
-    /// Forgets the answers that read [`HiddenTypes`].
-    pub fn forget_bodies(&mut self) {
-        self.goals.get_mut().forget_bodies();
-    }
-}
-
-pub(crate) fn memoized<K: Hash + Eq, V: Clone>(map: &RefCell<FxHashMap<K, V>>, key: K, make: impl FnOnce() -> V) -> V {
-    if let Some(known) = map.borrow().get(&key) {
-        return known.clone();
-    }
-    let (value, limit) = crate::limits::observed(make);
-    if limit.is_none() {
-        map.borrow_mut().insert(key, value.clone());
-    }
-    value
-}
-
-impl Context<'_> {
     pub fn lang_of(self, def: DefId) -> Option<Lang> {
         let all = || Lang::ALL.iter().filter_map(|&item| Some((self.program.lang_item(item)?, item))).collect();
         self.cache.lang_items.get_or_init(all).get(&def).copied()

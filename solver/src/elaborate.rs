@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::context::memoized;
 use crate::{Context, Flags, Gap, ItemKind, Kind, Param, Predicate, PredicateKind, Symbol, Ty, limits};
 
 /// Supertraits that mention themselves with ever larger arguments are an error, but may be half typed.
@@ -39,7 +38,14 @@ impl Context<'_> {
 
     /// All that the bounds of a projection or opaque imply, in terms of its own parameters.
     pub fn implied_bounds(self, alias: Kind) -> Arc<[Predicate]> {
-        memoized(&self.cache.bounds, alias, || self.elaborate(self.declared_bounds(alias)).into())
+        self.cache.bounds.get(self, &alias).unwrap_or_else(|| {
+            let elaborate = |cx: Context<'_>| Arc::<[Predicate]>::from(cx.elaborate(cx.declared_bounds(alias)));
+            let ((bounds, facts), limit) = limits::observed(|| self.reading(elaborate));
+            if limit.is_none() {
+                self.cache.bounds.insert(alias, bounds.clone(), facts);
+            }
+            bounds
+        })
     }
 
     fn declared_bounds(self, alias: Kind) -> Vec<Predicate> {

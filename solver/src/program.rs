@@ -51,6 +51,15 @@ pub trait Program {
 
     fn lang_item(&self, item: Lang) -> Option<DefId>;
 
+    /// Whether what is said of an item can change while a [`Cache`](crate::Cache) is kept.
+    fn can_be_edited(&self, def: DefId) -> bool;
+
+    /// The same for the answer of `trait_impls`.
+    fn impls_can_be_edited(&self, scope: ImplScope, trait_def: DefId, head: Option<Head>) -> bool;
+
+    /// A number that differs after each edit. Who asks for it depends on the whole program.
+    fn revision(&self) -> u64;
+
     /// Unwinds if the question is no longer wanted.
     fn unwind_if_cancelled(&self);
 }
@@ -89,7 +98,7 @@ impl Site {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Item {
     pub kind: ItemKind,
     /// Empty for an impl or an opaque.
@@ -99,7 +108,7 @@ pub struct Item {
     pub krate: CrateId,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ItemKind {
     Adt,
     /// An enum's variant, or a struct or union seen as its only variant.
@@ -118,20 +127,20 @@ pub enum ItemKind {
 /// All generic parameters: the parent's first (a trait's begin with `Self`), then the item's own early-bound
 /// lifetimes, types and consts as written, `impl Trait` arguments, and last its late-bound lifetimes, elided ones too.
 /// An elided lifetime in an impl header is an early-bound parameter. An opaque has exactly its parent's parameters.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Generics {
     pub params: Vec<GenericParam>,
     pub parent_count: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GenericParam {
     /// For `impl Trait` in argument position, its text.
     pub name: Symbol,
     pub kind: ParamKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ParamKind {
     Lifetime,
     LateLifetime,
@@ -164,14 +173,14 @@ impl Generics {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Member {
     pub def: DefId,
     pub name: Symbol,
     pub kind: MemberKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MemberKind {
     /// A function with a `self` parameter.
     Method,
@@ -180,7 +189,7 @@ pub enum MemberKind {
     Type,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TraitFlags {
     pub is_auto: bool,
     pub is_fundamental: bool,
@@ -190,7 +199,7 @@ pub struct TraitFlags {
     pub skips_boxed_slice_receiver: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ImplHeader {
     /// `None` for an inherent impl.
     pub trait_def: Option<DefId>,
@@ -227,7 +236,7 @@ impl Head {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Adt {
     pub kind: AdtKind,
     pub variants: Vec<Variant>,
@@ -235,14 +244,14 @@ pub struct Adt {
     pub is_packed: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AdtKind {
     Struct,
     Enum,
     Union,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     /// Has the generics and predicates of its type and, when tuple-shaped, a signature.
     pub def: DefId,
@@ -251,14 +260,14 @@ pub struct Variant {
     pub fields: Vec<Field>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Record,
     Tuple,
     Unit,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     pub def: DefId,
     /// A tuple field's is its index.
@@ -266,7 +275,7 @@ pub struct Field {
     pub ty: Ty,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variance {
     Covariant,
     Contravariant,
@@ -275,7 +284,7 @@ pub enum Variance {
 }
 
 /// Late-bound lifetimes appear as parameters. An `async fn` returns its opaque, bounded by `Future<Output = ..>`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
     pub header: FnHeader,
     /// `self` first, for a method.
@@ -283,14 +292,14 @@ pub struct Signature {
     pub output: Ty,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Opaque {
     pub origin: OpaqueOrigin,
     /// The [`Kind::Opaque`] with each captured parameter as its own argument, by its edition, position and `use<..>`.
     pub identity: Ty,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OpaqueOrigin {
     /// In the return type of its parent function. When that is in a trait, the signature names it as a
     /// [`Kind::Projection`], and the [`Kind::Opaque`] is the default body's.

@@ -7,7 +7,7 @@ use crate::body::ExprId;
 use crate::{BorrowError, Escape};
 
 /// What is behind an opaque: the design notes' `type_of`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HiddenType {
     /// In terms of the opaque's parameters. Where it is unknown, in whole or part, [`Ty::gap`] says why.
     pub ty: Ty,
@@ -373,4 +373,18 @@ pub enum Via {
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
     pub steps: Vec<(Site, Proof)>,
+}
+
+/// What is kept of a body's first pass when the rest is evicted.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct BodySummary {
+    pub first_gap: Option<Gap>,
+    pub has_problems: bool,
+    /// Whether a later pass has work in it.
+    pub has_mir: bool,
+    /// Whether it gives an opaque a hidden type.
+    pub has_definitions: bool,
+    /// Each `async fn` body and async block, with its type.
+    pub futures: Vec<(Site, Ty)>,
+    pub leaks_relied_on: Vec<ReliedOnLeak>,
 }

@@ -7,7 +7,7 @@ use std::ops::Index;
 
 use opaque_solver::{Args, DefId, FloatTy, IntTy, Mutability, Node, Symbol, Ty};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Body {
     /// One for each input of the signature, `self` included.
     pub params: Vec<PatId>,
@@ -44,7 +44,7 @@ pub struct LocalId(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ScopeId(pub u32);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     /// Unresolved, unsupported or missing. `operands` are what it may use, such as the locals that an unexpanded
     /// macro names: what is not yet inferred of them becomes unknown too.
@@ -163,7 +163,7 @@ pub enum Expr {
     Await(ExprId),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Closure {
     pub is_move: bool,
     /// For an async closure, `body` is as written, with no [`Expr::Async`] around it.
@@ -175,20 +175,20 @@ pub struct Closure {
     pub body: ExprId,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Statement {
     Let { pat: PatId, ty: Option<Ty>, value: Option<ExprId>, otherwise: Option<ExprId> },
     Expr { expr: ExprId, has_semicolon: bool },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Arm {
     pub pat: PatId,
     pub guard: Option<ExprId>,
     pub body: ExprId,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Literal {
     Bool,
     Char,
@@ -202,7 +202,7 @@ pub enum Literal {
     Float(Option<FloatTy>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     Add,
     Sub,
@@ -221,7 +221,7 @@ pub enum BinaryOp {
 }
 
 /// A path in the value namespace.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Path {
     /// A function, constant or static, also as `Trait::name` or `<T as Trait>::name`, with one argument for each
     /// early-bound parameter, the trait's included.
@@ -235,13 +235,13 @@ pub enum Path {
 }
 
 /// A struct or union (also through an alias or `Self`), or with `variant` an enum's variant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct VariantPath {
     pub ty: Ty,
     pub variant: Option<Symbol>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MemberName {
     pub name: Symbol,
     /// The turbofish, as written.
@@ -249,7 +249,7 @@ pub struct MemberName {
     pub scope: ScopeId,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Pat {
     /// Unresolved, unsupported or missing. The locals in `parts` are unknown.
     Unknown {
@@ -293,7 +293,7 @@ pub enum Pat {
     Place(ExprId),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Positional {
     pub pats: Vec<PatId>,
     /// How many patterns stand before the `..`.

@@ -110,7 +110,7 @@ impl Engine<'_> {
             _ => None,
         })?;
         // Only the old solver leaves the opaque itself as the type of a call.
-        let checked = self.with_old_solver().checked_body(method);
+        let checked = self.with_solver(opaque_solver::Solver::Old).checked_body(method);
         let calls = checked.types.iter().filter(|(_, ty)| ty.kind() == Kind::Opaque(opaque));
         let node = calls.map(|(&node, _)| node).max().filter(|_| self.is_whole(method))?;
         let goal = Predicate::implements(auto_trait, [program.opaque(opaque).identity]);
@@ -140,7 +140,7 @@ impl Engine<'_> {
         let types = Ty::tuple(inputs.into_iter().chain([output])).erase_regions();
         let opaque = types.find_opaque(|_| true)?;
         let mut goals = self.requirements(types, Flags::OPAQUE);
-        if output.is_alias() && self.body(function).is_some() {
+        if output.is_alias() && self.program.has_body(function) {
             goals.extend(program.lang_item(Lang::Sized).map(|sized| Predicate::implements(sized, [output])));
         }
         let mut infcx = InferCtxt::new(self.cx(), self.env(function), Mode::new(DefiningAnchor::Error));

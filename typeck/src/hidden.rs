@@ -1,5 +1,7 @@
 //! `type_of`, and looking behind an opaque at the place where it is used.
 
+use std::sync::Arc;
+
 use opaque_solver::{
     Args, DefId, DefiningAnchor, Flags, Gap, InferCtxt, ItemKind, Kind, MemberKind, Mode, Param, Region, Site, Ty,
 };
@@ -20,24 +22,24 @@ impl Engine<'_> {
         self.definers(opaque).into_iter().filter_map(given_by).collect()
     }
 
-    pub(crate) fn find_hidden_type(&self, opaque: DefId) -> HiddenType {
+    pub(crate) fn find_hidden_type(&self, opaque: DefId) -> Arc<HiddenType> {
         let definitions = self.definitions(opaque);
         let types = definitions.iter().map(|(_, definition)| definition.hidden);
         let best = types.min_by_key(|ty| (ty.is_unknown(), ty.has(Flags::UNKNOWN)));
         let uses = self.definers(opaque).into_iter().flat_map(|body| self.checked_body(body).defining_uses.clone());
-        HiddenType {
+        Arc::new(HiddenType {
             ty: best.unwrap_or_else(|| self.undefined(opaque)),
             uses: uses.filter(|it| it.opaque == opaque).collect(),
-        }
+        })
     }
 
     /// The hidden type of an opaque that no body defines.
     fn undefined(&self, opaque: DefId) -> Ty {
         let definers = self.definers(opaque);
-        if let Some(gap) = definers.iter().find_map(|&body| self.checked_body(body).gaps.first().copied()) {
+        if let Some(gap) = definers.iter().find_map(|&body| self.summary(body).first_gap) {
             return gap.into();
         }
-        let is_rejected = |&body: &DefId| self.first_pass(body).is_some_and(|first| !first.problems.is_empty());
+        let is_rejected = |&body: &DefId| self.summary(body).has_problems;
         let reason = match is_alias(self.program, opaque) {
             _ if definers.iter().any(is_rejected) => "the code that should define it has an error",
             false if definers.is_empty() => "its function has no body",

@@ -6,7 +6,7 @@ use opaque_solver::{
 
 use crate::remap::differ;
 use crate::scope::is_alias;
-use crate::{Engine, LeakStep, Misuse, Problem, ProblemKind, Via};
+use crate::{BodySummary, Engine, LeakStep, Misuse, Problem, ProblemKind, Via};
 
 impl Problem {
     fn stops_borrow_check(&self, item: DefId) -> bool {
@@ -100,8 +100,7 @@ impl Engine<'_> {
         }
     }
 
-    /// Why a body was not wholly checked. What one of its problems left unknown is no reason.
-    pub fn why_skipped(&self, owner: DefId) -> Option<Gap> {
+    pub(crate) fn find_why_skipped(&self, owner: DefId) -> Option<Gap> {
         let first = self.first_pass(owner)?;
         if !self.is_whole(owner) {
             return Some(Gap::new("it has a syntax error", Site::item(owner)));
@@ -122,16 +121,15 @@ impl Engine<'_> {
     }
 
     pub(crate) fn is_whole(&self, body: DefId) -> bool {
-        self.body(body).is_none_or(|body| !body.has_syntax_errors)
+        !self.program.has_syntax_errors(body)
     }
 
     pub(crate) fn is_sound(&self, body: DefId) -> bool {
-        self.is_whole(body)
-            && self.first_pass(body).is_none_or(|first| first.checked.gaps.is_empty() && first.problems.is_empty())
+        self.is_whole(body) && matches!(*self.summary(body), BodySummary { first_gap: None, has_problems: false, .. })
     }
 
     fn fault_as_definer(&self, item: DefId, opaque: DefId) -> Option<Problem> {
-        if !is_alias(self.program, opaque) || !self.is_sound(item) || self.body(item).is_none() {
+        if !is_alias(self.program, opaque) || !self.is_sound(item) || !self.program.has_body(item) {
             return None;
         }
         let definitions = self.definitions(opaque);

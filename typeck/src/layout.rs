@@ -9,8 +9,8 @@ mod future;
 use std::sync::Arc;
 
 use opaque_solver::{
-    DefId, DefiningAnchor, Flags, FloatTy, Gap, InferCtxt, IntTy, Kind, Lang, Mode, Predicate, Reveal,
-    Scalar as Constant, Ty, Verdict, limits,
+    CrateId, DefId, DefiningAnchor, Env, Flags, FloatTy, Gap, ImplScope, InferCtxt, IntTy, Kind, Lang, Mode, Predicate,
+    Reveal, Scalar as Constant, Ty, Verdict, limits,
 };
 use rustc_abi::{
     AddressSpace, Float, Integer, LayoutCalculator, LayoutData, Primitive, ReprOptions, Scalar, StructKind,
@@ -21,7 +21,8 @@ use rustc_index::IndexVec;
 
 pub use self::adt::Representation;
 pub use self::future::{LargestAwait, SavedValue};
-use crate::Engine;
+use crate::queries::{Marked, Setting};
+use crate::{Engine, SourceProgram};
 
 pub(crate) type Layout = LayoutData<usize, usize>;
 
@@ -37,6 +38,8 @@ pub enum NoSize {
     Unknown(Gap),
 }
 
+const CONTAINS_ITSELF: &str = "it contains itself";
+
 type Answer = Result<Arc<Layout>, NoSize>;
 
 fn unknown<T>(reason: &str) -> Result<T, NoSize> {
@@ -45,6 +48,8 @@ fn unknown<T>(reason: &str) -> Result<T, NoSize> {
 
 struct Layouts<'a> {
     engine: &'a Engine<'a>,
+    /// Its target is the one that counts.
+    krate: CrateId,
     infcx: InferCtxt<'a>,
     target: TargetDataLayout,
     known: FxHashMap<Ty, Answer>,
@@ -54,12 +59,24 @@ struct Layouts<'a> {
 impl Engine<'_> {
     /// In bytes, as the item `within` sees the type.
     pub fn size_of(&self, ty: Ty, within: DefId) -> Result<u64, NoSize> {
-        // Remembered even if unknown: the layouts that are shared by then could let a second try pass a limit.
-        self.answers().of_many_bodies.sizes.get((ty, within), || Ok(Layouts::new(self, within)?.of(ty)?.size.bytes()))
+        #[salsa::tracked(returns(clone))]
+        fn size_of(
+            program: &dyn SourceProgram,
+            ty: Ty,
+            within: DefId,
+            setting: Setting,
+        ) -> Marked<Result<u64, NoSize>> {
+            setting.answer(program, |engine| Ok(Layouts::new(engine, within)?.of(ty)?.size.bytes()))
+        }
+        size_of(self.program, ty, within, self.setting()).take()
     }
 
     pub(crate) fn revealing(&self, within: DefId) -> InferCtxt<'_> {
-        InferCtxt::new(self.cx(), self.env(within), Mode { reveal: Reveal::All, ..Mode::new(DefiningAnchor::Error) })
+        self.revealing_in(self.env(within))
+    }
+
+    fn revealing_in(&self, env: Env) -> InferCtxt<'_> {
+        InferCtxt::new(self.cx(), env, Mode { reveal: Reveal::All, ..Mode::new(DefiningAnchor::Error) })
     }
 }
 
@@ -74,13 +91,38 @@ pub(crate) fn revealed(infcx: &mut InferCtxt<'_>, ty: Ty) -> Option<Ty> {
     revealed.filter(|ty| !ty.has(Flags::VAR))
 }
 
+/// Whether its item has no type or const parameter. There are as many of these as the program is long, so they need no
+/// limit.
+fn is_only_instance(ty: Ty) -> bool {
+    ty.coroutine_parts().map_or(ty.args().as_slice(), |parts| parts.owner_args).iter().all(|arg| arg.is_region())
+}
+
+/// Of a type that [is the same](is_only_instance) in every item.
+#[salsa::tracked(returns(clone), cycle_result = |_, _, _, _, _| unknown(CONTAINS_ITSELF).into())]
+fn closed_layout(
+    program: &dyn SourceProgram,
+    ty: Ty,
+    seen_from: (CrateId, ImplScope),
+    setting: Setting,
+) -> Marked<Answer> {
+    setting.answer(program, |engine| {
+        let (krate, scope) = seen_from;
+        Layouts::in_env(engine, krate, Env::new(engine.cx(), scope, []))?.compute(ty).map(Arc::new)
+    })
+}
+
 impl<'a> Layouts<'a> {
     fn new(engine: &'a Engine<'a>, within: DefId) -> Result<Self, NoSize> {
-        let described = engine.program.data_layout(engine.program.item(within).krate).unwrap_or_default();
+        Layouts::in_env(engine, engine.program.item(within).krate, engine.env(within))
+    }
+
+    fn in_env(engine: &'a Engine<'a>, krate: CrateId, env: Env) -> Result<Self, NoSize> {
+        let described = engine.program.data_layout(krate).unwrap_or_default();
         let Ok(target) = TargetDataLayout::parse_from_llvm_datalayout_string(&described, AddressSpace::ZERO) else {
             return unknown("the target is not known");
         };
-        Ok(Layouts { engine, infcx: engine.revealing(within), target, known: FxHashMap::default(), open: Vec::new() })
+        let infcx = engine.revealing_in(env);
+        Ok(Layouts { engine, krate, infcx, target, known: FxHashMap::default(), open: Vec::new() })
     }
 
     fn calculator(&self) -> LayoutCalculator<&TargetDataLayout> {
@@ -95,24 +137,26 @@ impl<'a> Layouts<'a> {
     }
 
     fn of(&mut self, ty: Ty) -> Answer {
-        let shared = &self.engine.answers().of_many_bodies.layouts;
-        if let Some(known) = self.known.get(&ty).cloned().or_else(|| shared.borrow().get(&ty).cloned().map(Ok)) {
-            return known;
+        if let Some(known) = self.known.get(&ty) {
+            return known.clone();
         }
         self.engine.program.unwind_if_cancelled();
         if self.open.contains(&ty) {
-            return unknown("it contains itself");
+            return unknown(CONTAINS_ITSELF);
         }
         if self.open.len() > MAX_DEPTH || self.known.len() > MAX_TYPES || ty.size() > opaque_solver::MAX_TYPE_SIZE {
             limits::reached(Gap::new("the size of a future in it is past the limits of what is worked out", None));
             return unknown("its type grows past the limits");
         }
         self.open.push(ty);
-        let answer = self.reveal(ty).and_then(|ty| self.compute(ty)).map(Arc::new);
+        let answer = self.reveal(ty).and_then(|ty| match ty.kind() {
+            Kind::Adt(_) | Kind::Coroutine(_) if is_only_instance(ty) => {
+                let seen_from = (self.krate, self.infcx.env().scope());
+                closed_layout(self.engine.program, ty, seen_from, self.engine.setting()).take()
+            }
+            _ => self.compute(ty).map(Arc::new),
+        });
         self.open.pop();
-        if let Some(layout) = answer.as_ref().ok().filter(|_| !ty.has(Flags::TYPE_PARAM)) {
-            shared.borrow_mut().insert(ty, Arc::clone(layout));
-        }
         self.known.insert(ty, answer.clone());
         answer
     }

@@ -16,7 +16,7 @@ impl Engine<'_> {
         let owner = program.item(opaque).parent;
         match program.opaque(opaque).origin {
             OpaqueOrigin::Return | OpaqueOrigin::AsyncFn => {
-                owner.into_iter().filter(|&it| self.body(it).is_some()).collect()
+                owner.into_iter().filter(|&it| self.program.has_body(it)).collect()
             }
             OpaqueOrigin::Alias => program.alias_definers(opaque, self.rules.set).to_vec(),
             OpaqueOrigin::AssociatedType => {
@@ -27,19 +27,16 @@ impl Engine<'_> {
         }
     }
 
-    /// The opaques that a body may define: its `DefiningAnchor`.
-    pub fn definable(&self, owner: DefId) -> Vec<DefId> {
-        self.answers().definable.get(owner, || {
-            let program = self.program;
-            let mut opaques = match program.item(owner).kind {
-                ItemKind::Fn => program.declared_opaques(owner).to_vec(),
-                ItemKind::Const | ItemKind::Static => Vec::new(),
-                _ => return Vec::new(),
-            };
-            opaques.extend(program.definable_aliases(owner, self.rules.set).iter());
-            opaques.extend(self.associated_opaques_mentioned_by(owner));
-            opaques
-        })
+    pub(crate) fn find_definable(&self, owner: DefId) -> Vec<DefId> {
+        let program = self.program;
+        let mut opaques = match program.item(owner).kind {
+            ItemKind::Fn => program.declared_opaques(owner).to_vec(),
+            ItemKind::Const | ItemKind::Static => Vec::new(),
+            _ => return Vec::new(),
+        };
+        opaques.extend(program.definable_aliases(owner, self.rules.set).iter());
+        opaques.extend(self.associated_opaques_mentioned_by(owner));
+        opaques
     }
 
     /// A member of an impl defines the opaques of that impl's associated types that its signature leads to.

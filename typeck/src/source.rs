@@ -7,9 +7,20 @@ use opaque_solver::{Compiler, CrateId, DefId, Gap, Head, ImplScope, Node, Progra
 use crate::body::{Body, ScopeId};
 use crate::{Misuse, Representation};
 
-pub trait SourceProgram: Program {
+/// It is also the database that the checker's own queries are kept in.
+#[salsa::db]
+pub trait SourceProgram: Program + salsa::Database {
+    /// Makes the running query depend on all that [cannot be edited](Program::can_be_edited), and yet may change.
+    fn depend_on_libraries(&self);
+
     /// Of a function, constant or static. `None` when it has none.
     fn body(&self, owner: DefId) -> Option<Arc<Body>>;
+
+    /// Unlike `body`, this lowers nothing.
+    fn has_body(&self, owner: DefId) -> bool;
+
+    /// As its body says, which need not be in memory for this.
+    fn has_syntax_errors(&self, owner: DefId) -> bool;
 
     fn impl_scope(&self, def: DefId) -> ImplScope;
 

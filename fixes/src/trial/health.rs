@@ -30,7 +30,7 @@ impl Health {
         let is_unreported = |gap: &&Gap| found.iter().all(|problem| gap.site != Some(problem.site));
         let gaps = engine.checked_body(item).gaps.iter().filter(is_unreported).count();
         let skipped = engine.why_skipped(item).map(|gap| gap.reason.to_string());
-        let is_half_typed = cx.program.body(item).is_some_and(|body| body.has_syntax_errors);
+        let is_half_typed = cx.program.has_syntax_errors(item);
         let findings = problems::findings(cx, item).into_iter();
         let problems = findings.map(|it| (it.problem, it.cause.map_or(0, |cause| leak_paths(&cause).len())));
         Health {

@@ -63,7 +63,7 @@ impl<'a> BodyLowering<'a> {
 
     /// The lifetimes of a `for<..>` before a closure, which only its syntax has.
     fn closure_binder(&self, id: hir::ExprId) -> Vec<Name> {
-        let syntax = self.source_map.expr_syntax(id).ok().map(|source| source.to_node(self.snapshot.db));
+        let syntax = self.source_map.expr_syntax(id).ok().map(|source| source.to_node(self.db));
         let closure = syntax.and_then(|syntax| ast::ClosureExpr::cast(syntax.syntax().clone()));
         let declared = closure.and_then(|closure| closure.for_binder()?.generic_param_list());
         let lifetimes = declared.iter().flat_map(|list| list.lifetime_params()).filter_map(|param| param.lifetime());

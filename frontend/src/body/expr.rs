@@ -13,6 +13,8 @@ use ra_ap_hir_expand::MacroCallId;
 use ra_ap_syntax::{AstNode, SyntaxKind, ast};
 
 use super::{BodyLowering, JumpTarget, unknown};
+use crate::items::library::library;
+use crate::items::scopes::scope;
 use crate::types::{float, mutability, signed, symbol, unsigned};
 
 impl BodyLowering<'_> {
@@ -143,7 +145,7 @@ impl BodyLowering<'_> {
         let hir::Expr::Path(Path::LangItem(LangItemTarget::FunctionId(function), _)) = self.source[callee] else {
             return false;
         };
-        self.snapshot.library().is_some_and(|library| library.TryTraitBranch == Some(function))
+        library(self.db).TryTraitBranch == Some(function)
     }
 
     fn arm(&mut self, arm: &hir::MatchArm) -> Arm {
@@ -152,10 +154,10 @@ impl BodyLowering<'_> {
 
     fn block(&mut self, block: Option<BlockId>, written: &[hir::Statement], tail: Option<hir::ExprId>) -> Expr {
         let outer_scope = self.scope;
-        if let Some(def_map) = block.map(|block| block_def_map(self.snapshot.db, block)) {
+        if let Some(def_map) = block.map(|block| block_def_map(self.db, block)) {
             let items = &def_map[def_map.root].scope;
             if items.entries().next().is_some() || self.imports_a_trait(def_map.root) {
-                self.scope = self.snapshot.scope(def_map.root, self.types.site.owner);
+                self.scope = scope(self.db, def_map.root, self.types.site.owner);
             }
         }
         let mut statements: Vec<_> = written.iter().filter_map(|statement| self.statement(statement)).collect();
@@ -175,8 +177,7 @@ impl BodyLowering<'_> {
 
     /// A trait imported `as _` is not among a block's names.
     fn imports_a_trait(&self, block: ModuleId) -> bool {
-        let traits = |scope| self.snapshot.tables.scopes.value(scope).traits;
-        traits(self.snapshot.scope(block, self.types.site.owner).0) != traits(self.scope.0)
+        self.db.traits_in_scope(scope(self.db, block, self.types.site.owner)) != self.db.traits_in_scope(self.scope)
     }
 
     /// What `#[cfg]` removes from a macro's list, as in `vec![#[cfg(..)] a]`, leaves empty parentheses.
@@ -213,8 +214,8 @@ impl BodyLowering<'_> {
 
     /// Only std's macros can write one.
     fn is_super_let(&self, pat: hir::PatId) -> bool {
-        let db = self.snapshot.db;
-        let is_std_macro = |call: MacroCallId| self.snapshot.is_std(self.snapshot.crate_id(call.loc(db).def.krate));
+        let db = self.db;
+        let is_std_macro = |call: MacroCallId| self.db.is_std(self.db.crate_id(call.loc(db).def.krate));
         let source =
             self.source_map.pat_syntax(pat).ok().filter(|it| it.file_id.macro_file().is_some_and(is_std_macro));
         let statement = source.and_then(|source| ast::LetStmt::cast(source.to_node(db).syntax().parent()?));
@@ -224,7 +225,7 @@ impl BodyLowering<'_> {
     /// Until the block ends, so that each statement need not enter the scopes of all those before it.
     fn stay_in_scope_of(&mut self, expr: hir::ExprId) {
         if !matches!(self.source[expr], hir::Expr::Block { .. } | hir::Expr::Unsafe { .. }) {
-            _ = self.types.resolver.update_to_inner_scope(self.snapshot.db, self.owner, expr);
+            _ = self.types.resolver.update_to_inner_scope(self.db, self.owner, expr);
         }
     }
 

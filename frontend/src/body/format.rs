@@ -7,12 +7,13 @@
 //! rust-analyzer's own desugaring follows the private API of one version of std. Only the arguments and their
 //! traits are read from it.
 
-use opaque_solver::{Args, IntTy, Kind, Mutability, Program, Symbol, Ty};
+use opaque_solver::{Args, IntTy, Kind, Mutability, Symbol, Ty};
 use opaque_typeck::body::{Arm, Expr, ExprId, LocalId, Pat, Path, Positional, Statement};
 use ra_ap_hir_def::expr_store::path;
 use ra_ap_hir_def::{AdtId, HasModule, ModuleId, hir};
 
 use super::{BodyLowering, Origin, unknown};
+use crate::items::library::{library, type_named};
 
 /// The constructor that rust-analyzer calls for each kind of placeholder, and the trait that it needs.
 const TRAITS: [(&str, &str); 9] = [
@@ -29,11 +30,11 @@ const TRAITS: [(&str, &str); 9] = [
 
 impl<'a> BodyLowering<'a> {
     pub(super) fn format_args(&mut self, id: hir::ExprId) -> Expr {
-        let db = self.snapshot.db;
-        let Some(arguments) = self.snapshot.library().and_then(|library| library.FormatArguments) else {
+        let db = self.db;
+        let Some(arguments) = library(self.db).FormatArguments else {
             return unknown("the standard library has no `fmt::Arguments`", Vec::new());
         };
-        let ty = Ty::new(Kind::Adt(self.snapshot.id(AdtId::from(arguments))), [Ty::erased()]);
+        let ty = Ty::new(Kind::Adt(self.db.id(AdtId::from(arguments))), [Ty::erased()]);
         let (values, placeholders) = self.format_parts(id);
         if values.is_empty() {
             return Expr::Typed { ty, operands: Vec::new() };
@@ -98,7 +99,7 @@ impl<'a> BodyLowering<'a> {
         let Some((_, trait_name)) = TRAITS.iter().find(|(known, _)| *known == constructor) else {
             return Some(self.width_or_precision(borrowed));
         };
-        let def = self.snapshot.members(self.snapshot.type_named(fmt, trait_name)?).first()?.def;
+        let def = self.db.members(type_named(self.db, fmt, trait_name)?).first()?.def;
         let callee = self.push_expr(Expr::Path(Path::Item { def, args: Args::new(&[Kind::Hole.into()]) }));
         let value = self.push_expr(Expr::Local(borrowed));
         let formatter = self.push_expr(Expr::Typed { ty: Kind::Hole.into(), operands: Vec::new() });

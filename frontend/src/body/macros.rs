@@ -17,7 +17,8 @@ use ra_ap_syntax::{AstNode, SourceFile, SyntaxKind, SyntaxNode, ast};
 use rustc_hash::FxHashSet;
 
 use super::{BodyLowering, Origin, unknown};
-use crate::Snapshot;
+use crate::db::Db;
+use crate::source::ranges::written_range;
 
 /// A built-in such as `env!` has its usual type even when it fails.
 pub(crate) fn failed_calls(db: &dyn SourceDatabase, source_map: &BodySourceMap) -> FxHashSet<MacroCallId> {
@@ -31,7 +32,7 @@ pub(crate) fn failed_calls(db: &dyn SourceDatabase, source_map: &BodySourceMap) 
 impl BodyLowering<'_> {
     /// `format_args!`, or what is left of a macro that did not expand.
     pub(super) fn macro_expr(&mut self, id: hir::ExprId) -> Option<Expr> {
-        let db = self.snapshot.db;
+        let db = self.db;
         let source = self.source_map.expr_syntax(id).ok().filter(|_| !self.calls_lang_item(id.into()))?;
         if let Some(call) = source.file_id.macro_file().filter(|call| self.failed_macros.contains(call)) {
             return Some(self.unexpanded(&[ast::MacroCall::cast(call.call_node(db).value)?]));
@@ -54,7 +55,7 @@ impl BodyLowering<'_> {
 
     /// The length of the file that an `include_bytes!` names.
     pub(super) fn included_length(&self, id: hir::ExprId) -> Option<u64> {
-        let db = self.snapshot.db;
+        let db = self.db;
         let call = self.source_map.expr_syntax(id).ok()?.file_id.macro_file()?;
         let kind = &call.loc(db).kind;
         let argument = call.macro_arg_considering_derives(db, kind).0.to_string();
@@ -70,16 +71,16 @@ impl BodyLowering<'_> {
         let has_scope =
             matches!(self.source[id], hir::Expr::Block { .. } | hir::Expr::Unsafe { .. } | hir::Expr::If { .. });
         let source = self.source_map.expr_syntax(id).ok().filter(|_| has_scope)?;
-        let db = self.snapshot.db;
+        let db = self.db;
         let span = source.file_id.macro_file()?.expansion_span_map(db).span_at(source.value.text_range().start());
-        Some(crate::snapshot::year(span.ctx.edition(db)))
+        Some(crate::def::year(span.ctx.edition(db)))
     }
 
     /// Stands for the statement macros that are missing from the block being lowered.
     pub(super) fn lost_statement_macros(&mut self) -> Option<ExprId> {
         let (Origin::Written(block) | Origin::Within(block)) = self.origin else { return None };
         let source = self.source_map.expr_or_pat_syntax(block).ok()?;
-        let syntax = (source.value.kind() == SyntaxKind::BLOCK_EXPR).then(|| source.to_node(self.snapshot.db))?;
+        let syntax = (source.value.kind() == SyntaxKind::BLOCK_EXPR).then(|| source.to_node(self.db))?;
         let statements = ast::BlockExpr::cast(syntax.syntax().clone())?.stmt_list()?;
         let mut lost = Vec::new();
         self.find_lost_macros(source.file_id, statements.syntax(), &mut lost);
@@ -95,7 +96,7 @@ impl BodyLowering<'_> {
             match self.source_map.expansion(InFile::new(file, &call)) {
                 Some(expansion) if !self.failed_macros.contains(&expansion) => {
                     let file = HirFileId::from(expansion);
-                    self.find_lost_macros(file, &file.parse_or_expand(self.snapshot.db), lost);
+                    self.find_lost_macros(file, &file.parse_or_expand(self.db), lost);
                 }
                 None if self.is_configured_out(file, expr.syntax()) => {}
                 _ => lost.push(call),
@@ -126,7 +127,7 @@ impl BodyLowering<'_> {
 
     fn local_named(&self, word: &str) -> Option<LocalId> {
         let path = Name::new_root(word).into();
-        match self.types.resolver.resolve_path_in_value_ns_fully(self.snapshot.db, &path, HygieneId::ROOT)? {
+        match self.types.resolver.resolve_path_in_value_ns_fully(self.db, &path, HygieneId::ROOT)? {
             ValueNs::LocalBinding(binding) => self.locals.get(&binding).copied(),
             _ => None,
         }
@@ -137,19 +138,17 @@ fn is_empty(db: &dyn SourceDatabase, expansion: MacroCallId) -> bool {
     HirFileId::from(expansion).parse_or_expand(db).first_token().is_none()
 }
 
-impl Snapshot<'_> {
-    /// In the item as written, since the input of an attribute macro is mended before the macro sees it.
-    pub(crate) fn has_syntax_errors(&self, owner: DefId) -> bool {
-        let item = self.def(owner).ast_id(self.db);
-        let written = self.written_range(item);
-        // Finding a file's errors walks all of it, on each edit.
-        let text = &self.db.file_text(written.file_id.file_id(self.db)).text(self.db)[written.range];
-        if !item.file_id.is_macro() && SourceFile::parse(text, written.file_id.edition(self.db)).errors().is_empty() {
-            return false;
-        }
-        let errors = written.file_id.parse_errors(self.db).into_iter().flatten();
-        let mut expansions = iter::successors(item.file_id.macro_file(), |call| call.parent(self.db).macro_file());
-        errors.into_iter().any(|error| written.range.contains_inclusive(error.range().start()))
-            || expansions.any(|call| call.parse_macro_expansion(self.db).err.is_some())
+/// In the item as written, since the input of an attribute macro is mended before the macro sees it.
+pub(crate) fn has_syntax_errors(db: &dyn Db, owner: DefId) -> bool {
+    let item = db.def(owner).ast_id(db);
+    let written = written_range(db, item);
+    // Finding a file's errors walks all of it, on each edit.
+    let text = &db.file_text(written.file_id.file_id(db)).text(db)[written.range];
+    if !item.file_id.is_macro() && SourceFile::parse(text, written.file_id.edition(db)).errors().is_empty() {
+        return false;
     }
+    let errors = written.file_id.parse_errors(db).into_iter().flatten();
+    let mut expansions = iter::successors(item.file_id.macro_file(), |call| call.parent(db).macro_file());
+    errors.into_iter().any(|error| written.range.contains_inclusive(error.range().start()))
+        || expansions.any(|call| call.parse_macro_expansion(db).err.is_some())
 }

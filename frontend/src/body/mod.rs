@@ -3,15 +3,15 @@
 mod closures;
 mod expr;
 mod format;
-mod macros;
+pub(crate) mod macros;
 mod pat;
 mod paths;
 
 pub(crate) use macros::failed_calls;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::mem;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use opaque_solver::{DefId, Node, Symbol};
 use opaque_typeck::body::{Body, Expr, ExprId, LocalId, Pat, PatId, ScopeId};
@@ -23,8 +23,12 @@ use ra_ap_hir_def::signatures::{ConstSignature, FunctionSignature, StaticFlags, 
 use ra_ap_hir_expand::MacroCallId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Snapshot;
+use crate::body::macros::has_syntax_errors;
+use crate::db::Db;
 use crate::def::Def;
+use crate::items::nested::macros_end;
+use crate::items::scopes::scope;
+use crate::items::undecided::undecided;
 use crate::lowered::LoweredBody;
 pub(crate) use crate::lowered::Origin;
 use crate::types::{Lowering, TypePosition, symbol};
@@ -50,40 +54,68 @@ impl LoweredBody {
     }
 }
 
-impl Snapshot<'_> {
-    pub(crate) fn has_body(&self, def: Def) -> bool {
-        match def {
-            Def::Fn(id) => FunctionSignature::of(self.db, id).has_body(),
-            Def::Const(id) => ConstSignature::of(self.db, id).has_body(),
-            Def::Static(id) => StaticSignature::of(self.db, id).flags.contains(StaticFlags::HAS_BODY),
-            _ => false,
-        }
-    }
-
-    pub(crate) fn lowered_body(&self, owner: DefId) -> Option<Rc<LoweredBody>> {
-        self.memos(owner).bodies.get(owner, || {
-            let def = self.def(owner);
-            let body_owner = def.as_body_owner().filter(|_| self.has_body(def))?;
-            // For the test that the server outlives a panic.
-            #[cfg(debug_assertions)]
-            if let Ok(name) = std::env::var("OPAQUE_LSP_PANIC_IN") {
-                assert_ne!(opaque_solver::Program::item(self, owner).name.as_str(), name, "asked to panic");
-            }
-            if !self.macros_end(owner) {
-                return Some(Rc::new(LoweredBody::unknown("a macro in this body expands without end")));
-            }
-            if let Some(gap) = self.undecided(owner, true) {
-                return Some(Rc::new(LoweredBody::unknown(gap.reason.as_str())));
-            }
-            // Records which body each nested item is in, before any of them is named.
-            self.nested_items(owner);
-            Some(Rc::new(BodyLowering::new(self, owner, body_owner).finish()))
-        })
+pub(crate) fn has_body(db: &dyn Db, def: Def) -> bool {
+    match def {
+        Def::Fn(id) => FunctionSignature::of(db, id).has_body(),
+        Def::Const(id) => ConstSignature::of(db, id).has_body(),
+        Def::Static(id) => StaticSignature::of(db, id).flags.contains(StaticFlags::HAS_BODY),
+        _ => false,
     }
 }
 
+/// Stands for a body that may have been evicted. After an edit it tells whether the body is another.
+struct BodyHandle {
+    hash: u64,
+    has_syntax_errors: bool,
+    body: Weak<Body>,
+}
+
+impl PartialEq for BodyHandle {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
+#[salsa::tracked(returns(ref))]
+fn body_handle(db: &dyn Db, owner: DefWithBodyId) -> BodyHandle {
+    let body = &lowered_body(db, owner).body;
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(body);
+    BodyHandle { hash, has_syntax_errors: body.has_syntax_errors, body: Arc::downgrade(body) }
+}
+
+pub(crate) fn owner_of_body(db: &dyn Db, item: DefId) -> Option<DefWithBodyId> {
+    db.def(item).as_body_owner().filter(|_| has_body(db, db.def(item)))
+}
+
+/// Who asks depends on the body, and not on the file that it was lowered from, unless it has been evicted.
+pub(crate) fn body(db: &dyn Db, item: DefId) -> Option<Arc<Body>> {
+    let owner = owner_of_body(db, item)?;
+    Some(body_handle(db, owner).body.upgrade().unwrap_or_else(|| lowered_body(db, owner).body.clone()))
+}
+
+pub(crate) fn is_half_typed(db: &dyn Db, item: DefId) -> bool {
+    owner_of_body(db, item).is_some_and(|owner| body_handle(db, owner).has_syntax_errors)
+}
+
+#[salsa::tracked(returns(ref), lru = 64, no_eq)]
+pub(crate) fn lowered_body(db: &dyn Db, owner: DefWithBodyId) -> LoweredBody {
+    let id = db.id(Def::from(owner));
+    // For the test that the server outlives a panic.
+    #[cfg(debug_assertions)]
+    if let Ok(name) = std::env::var("OPAQUE_LSP_PANIC_IN") {
+        assert_ne!(db.item(id).name.as_str(), name, "asked to panic");
+    }
+    if !macros_end(db, owner) {
+        return LoweredBody::unknown("a macro in this body expands without end");
+    }
+    if let Some(gap) = undecided(db, id, true) {
+        return LoweredBody::unknown(gap.reason.as_str());
+    }
+    BodyLowering::new(db, id, owner).finish()
+}
+
 struct BodyLowering<'a> {
-    snapshot: Snapshot<'a>,
+    db: &'a dyn Db,
     owner: DefWithBodyId,
     source: &'a expr_store::Body,
     source_map: &'a BodySourceMap,
@@ -107,18 +139,17 @@ struct JumpTarget {
 }
 
 impl<'a> BodyLowering<'a> {
-    fn new(snapshot: &Snapshot<'a>, id: DefId, owner: DefWithBodyId) -> Self {
-        let db = snapshot.db;
+    fn new(db: &'a dyn Db, id: DefId, owner: DefWithBodyId) -> Self {
         let (source, source_map) = expr_store::Body::with_source_map(db, owner);
         let failed_macros = macros::failed_calls(db, source_map);
-        let has_syntax_errors = !failed_macros.is_empty() || snapshot.has_syntax_errors(id);
+        let has_syntax_errors = !failed_macros.is_empty() || has_syntax_errors(db, id);
         BodyLowering {
-            snapshot: *snapshot,
+            db,
             owner,
             source,
             source_map,
-            types: Lowering::new(snapshot, owner.generic_def(db), &source.store, TypePosition::Body),
-            scope: snapshot.scope(snapshot.def(id).module(db), id),
+            types: Lowering::new(db, owner.generic_def(db), &source.store, TypePosition::Body),
+            scope: scope(db, db.def(id).module(db), id),
             origin: Origin::Owner,
             locals: FxHashMap::default(),
             jump_targets: Vec::new(),
@@ -144,7 +175,7 @@ impl<'a> BodyLowering<'a> {
         }
         if let DefWithBodyId::FunctionId(function) = self.owner {
             // The `...` of a C-variadic function has a pattern, and is no input.
-            self.body.params.truncate(FunctionSignature::of(self.snapshot.db, function).params.len());
+            self.body.params.truncate(FunctionSignature::of(self.db, function).params.len());
         }
         self.body.root = self.expr(source.root_expr());
         LoweredBody { body: Arc::new(self.body), expr_origins: self.expr_origins, pat_origins: self.pat_origins }
@@ -155,7 +186,7 @@ impl<'a> BodyLowering<'a> {
         let lowered = self.push_expr(Expr::Tuple(Vec::new()));
         self.body.editions.extend(self.edition_of_macro(id).map(|edition| (lowered, edition)));
         let site = mem::replace(&mut self.types.site.node, lowered.into());
-        let scope = self.types.resolver.update_to_inner_scope(self.snapshot.db, self.owner, id);
+        let scope = self.types.resolver.update_to_inner_scope(self.db, self.owner, id);
         self.body.exprs[lowered.0 as usize] = self.lower_expr(id, lowered);
         self.types.resolver.reset_to_guard(scope);
         self.types.site.node = site;

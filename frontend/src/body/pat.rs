@@ -64,7 +64,7 @@ impl BodyLowering<'_> {
 
     /// rust-analyzer drops a pattern such as `-1.0`.
     fn negative_float(&mut self, id: hir::PatId) -> Option<Pat> {
-        let syntax = self.source_map.pat_syntax(id).ok()?.to_node(self.snapshot.db);
+        let syntax = self.source_map.pat_syntax(id).ok()?.to_node(self.db);
         let written = ast::LiteralPat::cast(syntax.syntax().clone())?.literal()?;
         Some(Pat::Value(self.push_expr(Expr::Literal(literal(&written.kind().into())))))
     }

@@ -1,6 +1,6 @@
 //! Paths in expressions and patterns.
 
-use opaque_solver::{Args, DefId, Kind, Program, Ty};
+use opaque_solver::{Args, DefId, Kind, Ty};
 use opaque_typeck::body::{self, Expr, MemberName, VariantPath};
 use ra_ap_hir_def::expr_store::HygieneId;
 use ra_ap_hir_def::expr_store::path::{GenericArgs, Path};
@@ -10,18 +10,21 @@ use ra_ap_hir_expand::name::Name;
 
 use super::{BodyLowering, unknown};
 use crate::def::Def;
+use crate::items::generics::const_param_type;
+use crate::items::{declared_members, self_type};
+use crate::types::imports::resolve_type;
 use crate::types::{Omitted, symbol};
 
 impl BodyLowering<'_> {
     /// Intrinsics such as `_mm_slli_epi16(x, 4)` take their const arguments last among the others. Those go to the path.
     pub(super) fn without_legacy_constants(&mut self, callee: body::ExprId, args: &[hir::ExprId]) -> Vec<hir::ExprId> {
-        let snapshot = self.snapshot;
+        let db = self.db;
         let Expr::Path(body::Path::Item { def, args: generic }) = self.body[callee] else { return args.to_vec() };
         let is_legacy = !generic.is_empty()
-            && matches!(snapshot.def(def), Def::Fn(_))
-            && snapshot.is_std(snapshot.crate_of(def))
-            && snapshot.generics(def).params.iter().all(|param| param.kind == opaque_solver::ParamKind::Const)
-            && args.len() == snapshot.signature(def).inputs.len() + generic.len();
+            && matches!(db.def(def), Def::Fn(_))
+            && db.is_std(db.crate_of(def))
+            && db.generics(def).params.iter().all(|param| param.kind == opaque_solver::ParamKind::Const)
+            && args.len() == db.signature(def).inputs.len() + generic.len();
         if !is_legacy {
             return args.to_vec();
         }
@@ -34,10 +37,10 @@ impl BodyLowering<'_> {
     pub(super) fn value_path(&mut self, path: &Path, hygiene: HygieneId) -> Expr {
         let lowered = match path.type_anchor() {
             Some(_) => self.member_path(path, None).map(Expr::Path),
-            None => match self.types.resolver.resolve_path_in_value_ns(self.snapshot.db, path, hygiene) {
+            None => match self.types.resolver.resolve_path_in_value_ns(self.db, path, hygiene) {
                 Some(ResolveValueResult::ValueNs(value)) => self.resolved_value(path, value),
                 Some(ResolveValueResult::Partial(named, resolved)) => {
-                    let retried = self.snapshot.resolve_type(&self.types.resolver, path);
+                    let retried = resolve_type(self.db, &self.types.resolver, path);
                     let named = retried.filter(|&(_, rest)| rest == Some(resolved)).map_or(named, |(named, _)| named);
                     self.member_path(path, Some((named, resolved))).map(Expr::Path)
                 }
@@ -48,31 +51,31 @@ impl BodyLowering<'_> {
     }
 
     fn resolved_value(&mut self, path: &Path, value: ValueNs) -> Option<Expr> {
-        let snapshot = self.snapshot;
+        let db = self.db;
         Some(Expr::Path(match value {
             ValueNs::LocalBinding(binding) => return Some(Expr::Local(self.local(binding))),
             ValueNs::FunctionId(id) => self.item_path(id.into(), path),
             ValueNs::ConstId(id) => self.item_path(id.into(), path),
             ValueNs::StaticId(id) => self.item_path(id.into(), path),
-            ValueNs::GenericParam(param) => body::Path::ConstParam(snapshot.const_param_type(param)?),
+            ValueNs::GenericParam(param) => body::Path::ConstParam(const_param_type(db, param)?),
             ValueNs::EnumVariantId(variant) => body::Path::Constructor(self.enum_variant(variant, path)),
-            ValueNs::ImplSelf(id) => body::Path::Constructor(VariantPath { ty: snapshot.self_type(id), variant: None }),
+            ValueNs::ImplSelf(id) => body::Path::Constructor(VariantPath { ty: self_type(db, id), variant: None }),
             ValueNs::StructId(id) => {
-                let ty = self.adt(snapshot.id(AdtId::from(id)), written_args(path, 1));
+                let ty = self.adt(db.id(AdtId::from(id)), written_args(path, 1));
                 body::Path::Constructor(VariantPath { ty, variant: None })
             }
         }))
     }
 
     fn item_path(&mut self, def: Def, path: &Path) -> body::Path {
-        let parent_args = match def.container(self.snapshot.db).map(|it| (it, self.snapshot.id(it))) {
+        let parent_args = match def.container(self.db).map(|it| (it, self.db.id(it))) {
             Some((Def::Trait(_), id)) => {
                 self.types.qualified_trait_args(id, written_args(path, 2), Omitted::InExpression)
             }
             Some((_, id)) => self.types.generic_args(id, &[], None, Omitted::InExpression),
             None => Args::EMPTY,
         };
-        let def = self.snapshot.id(def);
+        let def = self.db.id(def);
         let args = self.types.generic_args(def, &parent_args, written_args(path, 1), Omitted::InExpression);
         body::Path::Item { def, args }
     }
@@ -101,7 +104,7 @@ impl BodyLowering<'_> {
     }
 
     fn trait_value(&self, trait_id: TraitId, name: &Name) -> Option<AssocItemId> {
-        let members = self.snapshot.declared_members(trait_id.into()).iter();
+        let members = declared_members(self.db, trait_id.into()).iter();
         let values = members.filter(|(_, member)| !matches!(member, AssocItemId::TypeAliasId(_)));
         values.into_iter().find(|(declared, _)| declared == name).map(|&(_, member)| member)
     }
@@ -122,7 +125,7 @@ impl BodyLowering<'_> {
     /// The path of a struct expression or pattern, which is in the type namespace.
     pub(super) fn variant_path(&mut self, path: &Path) -> VariantPath {
         let segments = path.segments();
-        let resolved = self.snapshot.resolve_type(&self.types.resolver, path);
+        let resolved = resolve_type(self.db, &self.types.resolver, path);
         let is_member = match resolved.filter(|_| path.type_anchor().is_none()) {
             Some((TypeNs::EnumVariantId(variant), None)) => return self.enum_variant(variant, path),
             Some((TypeNs::TraitId(_), Some(resolved))) => resolved + 1 < segments.len(),
@@ -133,7 +136,7 @@ impl BodyLowering<'_> {
             let ty = self.types.path_ty(path, segments.len() - 1, Omitted::InExpression);
             let name = symbol(last.name);
             let has_variant = match ty.kind() {
-                Kind::Adt(adt) => self.snapshot.adt(adt).variants.iter().any(|variant| variant.name == name),
+                Kind::Adt(adt) => self.db.adt(adt).variants.iter().any(|variant| variant.name == name),
                 _ => ty.is_alias(),
             };
             if has_variant {
@@ -145,8 +148,8 @@ impl BodyLowering<'_> {
 
     /// The enum's arguments may follow either its name or the variant's.
     fn enum_variant(&mut self, variant: EnumVariantId, path: &Path) -> VariantPath {
-        let loc = variant.loc(self.snapshot.db);
-        let ty = self.adt(self.snapshot.id(AdtId::from(loc.parent)), written_args(path, 1).or(written_args(path, 2)));
+        let loc = variant.loc(self.db);
+        let ty = self.adt(self.db.id(AdtId::from(loc.parent)), written_args(path, 1).or(written_args(path, 2)));
         VariantPath { ty, variant: Some(symbol(&loc.name)) }
     }
 

@@ -14,8 +14,10 @@ use ra_ap_syntax::ast::{self, HasAttrs, HasModuleItem};
 use ra_ap_syntax::{AstNode, Direction, SyntaxKind, SyntaxNode, T, TextRange, TextSize};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Snapshot;
-use crate::def::Def;
+use crate::db::Db;
+use crate::def::{Def, ast_id_of};
+use crate::interfaces::lookup::{declarative_call, derive_call, expanded_items, impls_in_item};
+use crate::items::escaping::bodies_with_impls;
 use crate::load::{self, Expansion};
 
 /// What can go of one item.
@@ -28,7 +30,7 @@ pub(super) struct Omission {
 
 /// Knows what name resolution made of each item of a crate.
 pub(super) struct Omitter<'a> {
-    snapshot: &'a Snapshot<'a>,
+    db: &'a dyn Db,
     /// The impls and `const _`s that it took as they are written.
     nameless: FxHashMap<ErasedAstId, Def>,
     unconfigured: FxHashSet<ErasedAstId>,
@@ -39,10 +41,10 @@ pub(super) struct Omitter<'a> {
 }
 
 impl<'a> Omitter<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot<'a>, krate: Crate) -> Self {
-        let (db, (nameless, unconfigured, untouchable, derives)) = (snapshot.db, Default::default());
+    pub(super) fn new(db: &'a dyn Db, krate: Crate) -> Self {
+        let (nameless, unconfigured, untouchable, derives) = Default::default();
         let (mut this, def_map) =
-            (Omitter { snapshot, nameless, unconfigured, untouchable, derives }, crate_def_map(db, krate));
+            (Omitter { db, nameless, unconfigured, untouchable, derives }, crate_def_map(db, krate));
         for scope in def_map.modules().map(|(_, module)| &module.scope) {
             let nameless = scope.impls().map(Def::Impl).chain(scope.unnamed_consts().map(Def::Const));
             this.nameless.extend(nameless.map(|def| (def.ast_id(db), def)));
@@ -68,7 +70,7 @@ impl<'a> Omitter<'a> {
     }
 
     pub(super) fn omissions(&self, module: ModuleId) -> Vec<Omission> {
-        let source = module.def_map(self.snapshot.db)[module].definition_source(self.snapshot.db);
+        let source = module.def_map(self.db)[module].definition_source(self.db);
         let items = match &source.value {
             ModuleSource::SourceFile(file) => Some(file.items()),
             ModuleSource::Module(inline) => inline.item_list().map(|list| list.items()),
@@ -85,7 +87,7 @@ impl<'a> Omitter<'a> {
 
     /// Each with the item to take from each macro call. `None` if the item yields anything else.
     fn only_impls(&self, module: ModuleId, item: InFile<&ast::Item>, depth: u32) -> Option<Vec<(Def, Vec<usize>)>> {
-        let (snapshot, id) = (self.snapshot, self.snapshot.ast_id_of(item).erase());
+        let (db, id) = (self.db, ast_id_of(self.db, item).erase());
         if self.unconfigured.contains(&id) {
             return Some(Vec::new());
         }
@@ -95,10 +97,10 @@ impl<'a> Omitter<'a> {
             return Some(impls.into_iter().map(|def| (def, Vec::new())).collect());
         };
         let written = Some(item.with_value(written)).filter(|_| !self.untouchable.contains(&id))?;
-        let call = module.def_map(snapshot.db)[module].scope.macro_invoc(snapshot.ast_id_of(written))?;
-        snapshot.declarative_call(module, written, depth).filter(|&again| again == call)?;
+        let call = module.def_map(db)[module].scope.macro_invoc(ast_id_of(db, written))?;
+        declarative_call(db, module, written, depth).filter(|&again| again == call)?;
         let mut all = Vec::new();
-        for (nth, inner) in snapshot.expanded_items(call)?.enumerate() {
+        for (nth, inner) in expanded_items(db, call)?.enumerate() {
             let impls = self.only_impls(module, InFile::new(call.into(), &inner), depth + 1)?;
             all.extend(impls.into_iter().map(|(def, rest)| (def, iter::once(nth).chain(rest).collect())));
         }
@@ -106,22 +108,22 @@ impl<'a> Omitter<'a> {
     }
 
     fn taken_as_written(&self, module: ModuleId, item: InFile<&ast::Item>) -> Option<Vec<Def>> {
-        let id = self.snapshot.ast_id_of(item).erase();
+        let id = ast_id_of(self.db, item).erase();
         let &def = self.nameless.get(&id).filter(|_| !self.untouchable.contains(&id))?;
-        let impls = self.snapshot.impls_in_item(module, item)?;
+        let impls = impls_in_item(self.db, module, item)?;
         let must_stay = impls.iter().any(|&def| self.has_lang_item(def)) || self.has_impls_in_bodies(def);
         (!must_stay).then_some(impls)
     }
 
     /// No index leads to those.
     fn has_impls_in_bodies(&self, def: Def) -> bool {
-        let db = self.snapshot.db;
-        !load::is_std(db, def.module(db).krate(db)) && !self.snapshot.bodies_with_impls(def).is_empty()
+        let db = self.db;
+        !load::is_std(db, def.module(db).krate(db)) && !bodies_with_impls(self.db, def).is_empty()
     }
 
     /// rust-analyzer looks for those among the inherent impls that name resolution saw.
     fn has_lang_item(&self, def: Def) -> bool {
-        let (db, Def::Impl(id)) = (self.snapshot.db, def) else { return false };
+        let (db, Def::Impl(id)) = (self.db, def) else { return false };
         let is_marked = |item: AttrDefId| AttrFlags::query(db, item).contains(AttrFlags::LANG_ITEM);
         load::is_std(db, def.module(db).krate(db))
             && load::trait_of_impl(db, id) == Some(None)
@@ -130,8 +132,8 @@ impl<'a> Omitter<'a> {
 
     /// All of a type's procedural derives, with their helper attributes, which would no longer resolve.
     fn of_derives(&self, module: ModuleId, item: InFile<&ast::Item>) -> Option<Omission> {
-        let (snapshot, db, written) = (self.snapshot, self.snapshot.db, ast::Adt::cast(item.value.syntax().clone())?);
-        let adt: AstId<ast::Adt> = snapshot.ast_id_of(item.with_value(&written));
+        let (db, written) = (self.db, ast::Adt::cast(item.value.syntax().clone())?);
+        let adt: AstId<ast::Adt> = ast_id_of(db, item.with_value(&written));
         let calls = self.derives.get(&adt.erase()).filter(|_| !self.untouchable.contains(&adt.erase()))?;
         let mut omission =
             Omission { item: written.syntax().text_range().start(), ranges: Vec::new(), impls: Vec::new() };
@@ -142,8 +144,8 @@ impl<'a> Omitter<'a> {
             };
             let MacroCallKind::Attr { censored_attr_ids, .. } = &derive_macro_id.loc(db).kind else { return None };
             let attributes = Vec::from_iter(censored_attr_ids.iter().map(|id| id.item_tree_index()));
-            snapshot.derive_call(module, adt, &attributes, index).filter(|again| again.loc(db).def == loc.def)?;
-            for inner in snapshot.expanded_items(call)? {
+            derive_call(db, module, adt, &attributes, index).filter(|again| again.loc(db).def == loc.def)?;
+            for inner in expanded_items(db, call)? {
                 let impls = self.taken_as_written(module, InFile::new(call.into(), &inner))?;
                 omission.impls.extend(
                     impls.into_iter().map(|def| (def, Expansion::Derive { attributes: attributes.clone(), index })),

@@ -1,9 +1,8 @@
 //! An item's generic parameters, in the order that [`Generics`] sets out, and their defaults.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
-use opaque_solver::{Args, DefId, GenericParam, Generics, ParamKind, Program, Symbol, Ty};
+use opaque_solver::{Args, DefId, GenericParam, Generics, ParamKind, Symbol, Ty};
 use ra_ap_hir_def::expr_store::ExpressionStore;
 use ra_ap_hir_def::hir::generics::{GenericParams, LocalTypeOrConstParamId, TypeOrConstParamData};
 use ra_ap_hir_def::resolver::HasResolver;
@@ -12,7 +11,7 @@ use ra_ap_hir_def::type_ref::{TypeRef, TypeRefId};
 use ra_ap_hir_def::{ConstParamId, FunctionId, GenericDefId, ImplId};
 use ra_ap_syntax::AstNode;
 
-use crate::Snapshot;
+use crate::db::{Db, settled};
 use crate::def::Def;
 use crate::lowered::Params;
 use crate::source::on_one_line;
@@ -55,112 +54,101 @@ impl Params {
     }
 }
 
-impl Snapshot<'_> {
-    pub(crate) fn params(&self, id: DefId) -> Rc<Params> {
-        self.memos(id).params.get(id, || match self.def(id).generic_owner(self.db) {
-            owner if self.id(owner) == id => Rc::new(self.lower_params(owner)),
-            owner => self.params(self.id(owner)),
-        })
+pub(crate) fn params(db: &dyn Db, id: DefId) -> &Params {
+    params_of(db, db.def(id).generic_owner(db))
+}
+
+#[salsa::tracked(returns(ref))]
+fn params_of(db: &dyn Db, owner: GenericDefId) -> Params {
+    let declared = GenericParams::of(db, owner);
+    let named = declared.iter_lt().map(|(_, param)| Lifetime::Named(param.name.clone())).collect();
+    let own = match owner {
+        GenericDefId::FunctionId(function) => function_lifetimes(db, function, named),
+        GenericDefId::ImplId(impl_id) => impl_lifetimes(db, impl_id, named),
+        _ => OwnLifetimes { early: named, ..OwnLifetimes::default() },
+    };
+    let parent = Def::from(owner).container(db).map(|container| params(db, db.id(container)));
+    let mut list = parent.as_ref().map_or_else(Vec::new, |parent| parent.generics.params.clone());
+    let parent_count = list.len();
+    let inherited = parent.iter().flat_map(|parent| &parent.lifetimes).filter(|(it, _)| !it.is_elided());
+    let mut params = Params {
+        generics: Arc::default(),
+        identity: Args::EMPTY,
+        output_lifetime: own.output,
+        lifetimes: inherited.cloned().collect(),
+        indices: Vec::new(),
+    };
+
+    let mut others = declared.iter_type_or_consts().peekable();
+    if others.next_if(|(_, param)| param.is_trait_self()).is_some() {
+        params.indices.push(0);
+        list.push(GenericParam { name: Symbol::new("Self"), kind: ParamKind::Type });
     }
-
-    fn lower_params(&self, owner: GenericDefId) -> Params {
-        let declared = GenericParams::of(self.db, owner);
-        let named = declared.iter_lt().map(|(_, param)| Lifetime::Named(param.name.clone())).collect();
-        let own = match owner {
-            GenericDefId::FunctionId(function) => self.function_lifetimes(function, named),
-            GenericDefId::ImplId(impl_id) => self.impl_lifetimes(impl_id, named),
-            _ => OwnLifetimes { early: named, ..OwnLifetimes::default() },
-        };
-        let parent = Def::from(owner).container(self.db).map(|container| self.params(self.id(container)));
-        let mut list = parent.as_ref().map_or_else(Vec::new, |parent| parent.generics.params.clone());
-        let parent_count = list.len();
-        let inherited = parent.iter().flat_map(|parent| &parent.lifetimes).filter(|(it, _)| !it.is_elided());
-        let mut params = Params {
-            generics: Arc::default(),
-            identity: Args::EMPTY,
-            output_lifetime: own.output,
-            lifetimes: inherited.cloned().collect(),
-            indices: Vec::new(),
-        };
-
-        let mut others = declared.iter_type_or_consts().peekable();
-        if others.next_if(|(_, param)| param.is_trait_self()).is_some() {
-            params.indices.push(0);
-            list.push(GenericParam { name: Symbol::new("Self"), kind: ParamKind::Type });
-        }
-        params.add_lifetimes(&mut list, own.early, ParamKind::Lifetime);
-        for (local, param) in others {
-            params.indices.push(list.len() as u32);
-            list.push(match (param.name(), param.const_param()) {
-                (Some(name), Some(_)) => GenericParam { name: symbol(name), kind: ParamKind::Const },
-                (Some(name), None) => GenericParam { name: symbol(name), kind: ParamKind::Type },
-                (None, _) => GenericParam { name: self.synthetic_name(owner, local), kind: ParamKind::Synthetic },
-            });
-        }
-        params.add_lifetimes(&mut list, own.late, ParamKind::LateLifetime);
-
-        let generics = Generics { params: list, parent_count };
-        Params { identity: generics.identity(), generics: Arc::new(generics), ..params }
-    }
-
-    /// A lifetime is early bound if a clause mentions it, or if the output does and the inputs do not determine it.
-    fn function_lifetimes(&self, function: FunctionId, named: Vec<Lifetime>) -> OwnLifetimes {
-        let signature = FunctionSignature::of(self.db, function);
-        let resolver = function.resolver(self.db);
-        let census = |types: &[TypeRefId]| Census::of_types(self, &resolver, &signature.store, types);
-        let clauses = signature.generic_params.where_predicates();
-        let clauses = Census::of_clauses(self, &resolver, &signature.store, clauses);
-        let (inputs, output) = (census(&signature.params), census(signature.ret_type.as_slice()));
-
-        let is_early = |it: &Lifetime| clauses.mentions(it) || (output.mentions(it) && !inputs.constrains(it));
-        let (mut early, mut late): (Vec<_>, Vec<_>) = named.into_iter().partition(is_early);
-        early.extend(clauses.elided());
-        late.extend(inputs.elided());
-
-        let (receiver, others) = signature.params.split_at(usize::from(signature.has_self_param()));
-        let output = census(receiver).receiver_lifetime().or_else(|| census(others).output_lifetime());
-        OwnLifetimes { early, late, output }
-    }
-
-    fn impl_lifetimes(&self, impl_id: ImplId, mut early: Vec<Lifetime>) -> OwnLifetimes {
-        let signature = ImplSignature::of(self.db, impl_id);
-        let trait_path = signature.target_trait.map(|target| target.path.type_ref());
-        let header: Vec<_> = trait_path.into_iter().chain([signature.self_ty]).collect();
-        early.extend(Census::of_types(self, &impl_id.resolver(self.db), &signature.store, &header).elided());
-        OwnLifetimes { early, ..OwnLifetimes::default() }
-    }
-
-    fn synthetic_name(&self, owner: GenericDefId, local: LocalTypeOrConstParamId) -> Symbol {
-        let (_, store, source_map) = GenericParams::with_source_map(self.db, owner);
-        let written = store.types.iter().find_map(|(id, ty)| match ty {
-            TypeRef::TypeParam(param) if param.local_id() == local => source_map.type_syntax(id).ok(),
-            _ => None,
+    params.add_lifetimes(&mut list, own.early, ParamKind::Lifetime);
+    for (local, param) in others {
+        params.indices.push(list.len() as u32);
+        list.push(match (param.name(), param.const_param()) {
+            (Some(name), Some(_)) => GenericParam { name: symbol(name), kind: ParamKind::Const },
+            (Some(name), None) => GenericParam { name: symbol(name), kind: ParamKind::Type },
+            (None, _) => GenericParam { name: synthetic_name(db, owner, local), kind: ParamKind::Synthetic },
         });
-        Symbol::new(&written.map_or_else(|| "impl _".to_owned(), |it| on_one_line(it.to_node(self.db).syntax())))
     }
+    params.add_lifetimes(&mut list, own.late, ParamKind::LateLifetime);
 
-    /// For each generic parameter, its default, in terms of the parameters before it.
-    pub fn generic_defaults(&self, def: DefId) -> Vec<Option<Ty>> {
-        (0..self.generics(def).params.len()).map(|index| self.default_argument(def, index)).collect()
-    }
+    let generics = Generics { params: list, parent_count };
+    Params { identity: generics.identity(), generics: Arc::new(generics), ..params }
+}
 
-    pub(crate) fn default_argument(&self, id: DefId, index: usize) -> Option<Ty> {
-        let lower = || {
-            let owner = self.def(id).generic_owner(self.db);
-            let params = self.params(id);
-            let mut declared = GenericParams::of(self.db, owner).iter_type_or_consts();
-            let (_, param) = declared.find(|&(local, _)| params.index_of(local) as usize == index)?;
-            let mut lowering = Lowering::signature(self, owner);
-            match param {
-                TypeOrConstParamData::TypeParamData(param) => Some(lowering.ty(param.default?)),
-                TypeOrConstParamData::ConstParamData(param) => Some(lowering.constant(param.default?.expr)),
-            }
-        };
-        self.memos(id).defaults.get_acyclic((id, index), || None, lower)
-    }
+/// A lifetime is early bound if a clause mentions it, or if the output does and the inputs do not determine it.
+fn function_lifetimes(db: &dyn Db, function: FunctionId, named: Vec<Lifetime>) -> OwnLifetimes {
+    let signature = FunctionSignature::of(db, function);
+    let resolver = function.resolver(db);
+    let census = |types: &[TypeRefId]| Census::of_types(db, &resolver, &signature.store, types);
+    let clauses = signature.generic_params.where_predicates();
+    let clauses = Census::of_clauses(db, &resolver, &signature.store, clauses);
+    let (inputs, output) = (census(&signature.params), census(signature.ret_type.as_slice()));
 
-    pub(crate) fn const_param_type(&self, param: ConstParamId) -> Option<Ty> {
-        let declared = GenericParams::of(self.db, param.parent())[param.local_id()].const_param()?;
-        Some(Lowering::signature(self, param.parent()).ty(declared.ty))
+    let is_early = |it: &Lifetime| clauses.mentions(it) || (output.mentions(it) && !inputs.constrains(it));
+    let (mut early, mut late): (Vec<_>, Vec<_>) = named.into_iter().partition(is_early);
+    early.extend(clauses.elided());
+    late.extend(inputs.elided());
+
+    let (receiver, others) = signature.params.split_at(usize::from(signature.has_self_param()));
+    let output = census(receiver).receiver_lifetime().or_else(|| census(others).output_lifetime());
+    OwnLifetimes { early, late, output }
+}
+
+fn impl_lifetimes(db: &dyn Db, impl_id: ImplId, mut early: Vec<Lifetime>) -> OwnLifetimes {
+    let signature = ImplSignature::of(db, impl_id);
+    let trait_path = signature.target_trait.map(|target| target.path.type_ref());
+    let header: Vec<_> = trait_path.into_iter().chain([signature.self_ty]).collect();
+    early.extend(Census::of_types(db, &impl_id.resolver(db), &signature.store, &header).elided());
+    OwnLifetimes { early, ..OwnLifetimes::default() }
+}
+
+fn synthetic_name(db: &dyn Db, owner: GenericDefId, local: LocalTypeOrConstParamId) -> Symbol {
+    let (_, store, source_map) = GenericParams::with_source_map(db, owner);
+    let written = store.types.iter().find_map(|(id, ty)| match ty {
+        TypeRef::TypeParam(param) if param.local_id() == local => source_map.type_syntax(id).ok(),
+        _ => None,
+    });
+    Symbol::new(&written.map_or_else(|| "impl _".to_owned(), |it| on_one_line(it.to_node(db).syntax())))
+}
+
+#[salsa::tracked(returns(copy), cycle_initial = |_, _, _, _| None, cycle_fn = |_, cycle, last, new, _, _| settled(cycle, last, new))]
+pub(crate) fn default_argument(db: &dyn Db, id: DefId, index: usize) -> Option<Ty> {
+    let owner = db.def(id).generic_owner(db);
+    let params = params(db, id);
+    let mut declared = GenericParams::of(db, owner).iter_type_or_consts();
+    let (_, param) = declared.find(|&(local, _)| params.index_of(local) as usize == index)?;
+    let mut lowering = Lowering::signature(db, owner);
+    match param {
+        TypeOrConstParamData::TypeParamData(param) => Some(lowering.ty(param.default?)),
+        TypeOrConstParamData::ConstParamData(param) => Some(lowering.constant(param.default?.expr)),
     }
+}
+
+pub(crate) fn const_param_type(db: &dyn Db, param: ConstParamId) -> Option<Ty> {
+    let declared = GenericParams::of(db, param.parent())[param.local_id()].const_param()?;
+    Some(Lowering::signature(db, param.parent()).ty(declared.ty))
 }

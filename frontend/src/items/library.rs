@@ -1,7 +1,7 @@
 //! The items of the standard library that the language knows, and those it hides behind features.
 
 use opaque_solver::{CrateId, DefId, Lang};
-use ra_ap_base_db::{CrateOrigin, LangCrateOrigin};
+use ra_ap_base_db::Crate;
 use ra_ap_hir_def::attrs::AttrFlags;
 use ra_ap_hir_def::lang_item::{LangItemEnum, LangItemTarget, LangItems, lang_items};
 use ra_ap_hir_def::nameres::crate_def_map;
@@ -9,68 +9,65 @@ use ra_ap_hir_def::{AdtId, AttrDefId, HasModule, ModuleId};
 use ra_ap_hir_expand::name::Name;
 use ra_ap_intern::Symbol;
 
-use crate::Snapshot;
+use crate::db::Db;
 use crate::def::Def;
-use crate::load;
 
-impl<'a> Snapshot<'a> {
-    pub(crate) fn library(&self) -> Option<&'a LangItems> {
-        let first = self.tables.library_user?;
-        let is_std = |origin: &CrateOrigin| matches!(origin, CrateOrigin::Lang(LangCrateOrigin::Std));
-        let mut dependencies = first.data(self.db).dependencies.iter().map(|dependency| dependency.crate_id);
-        Some(lang_items(self.db, dependencies.find(|krate| is_std(&krate.data(self.db).origin)).unwrap_or(first)))
-    }
+pub(crate) fn library(db: &dyn Db) -> &LangItems {
+    lang_items(db, db.std_crate())
+}
 
-    pub(crate) fn find_lang_item(&self, item: Lang) -> Option<DefId> {
-        let library = self.library()?;
-        if item == Lang::Send {
-            return self.type_named(library.Sync?.module(self.db), "Send");
-        }
-        if matches!(item, Lang::UnwindSafe | Lang::RefUnwindSafe) {
-            let def_map = crate_def_map(self.db, library.Sync?.module(self.db).krate(self.db));
-            return self
-                .type_named(*def_map[def_map.root_module_id()].children.get(&Name::new_root("panic"))?, item.name());
-        }
-        Some(match LangItemEnum::from_symbol(&Symbol::intern(item.name()))?.from_lang_items(library)? {
-            LangItemTarget::TraitId(id) => self.id(id),
-            LangItemTarget::FunctionId(id) => self.id(id),
-            LangItemTarget::TypeAliasId(id) => self.id(id),
-            LangItemTarget::StructId(id) => self.id(AdtId::from(id)),
-            LangItemTarget::EnumId(id) => self.id(AdtId::from(id)),
-            LangItemTarget::UnionId(id) => self.id(AdtId::from(id)),
-            _ => return None,
-        })
+pub(crate) fn lang_item(db: &dyn Db, item: Lang) -> Option<DefId> {
+    #[salsa::tracked(returns(deref))]
+    fn all_lang_items(db: &dyn Db, std: Crate) -> Vec<Option<DefId>> {
+        Lang::ALL.iter().map(|&item| find_lang_item(db, lang_items(db, std), item)).collect()
     }
+    all_lang_items(db, db.std_crate())[item as usize]
+}
 
-    pub(crate) fn type_named(&self, module: ModuleId, name: &str) -> Option<DefId> {
-        let found = module.def_map(self.db)[module].scope.get(&Name::new_root(name)).take_types()?;
-        Some(self.id(Def::from_declaration(found)?))
+fn find_lang_item(db: &dyn Db, library: &LangItems, item: Lang) -> Option<DefId> {
+    if item == Lang::Send {
+        return type_named(db, library.Sync?.module(db), "Send");
     }
+    if matches!(item, Lang::UnwindSafe | Lang::RefUnwindSafe) {
+        let def_map = crate_def_map(db, library.Sync?.module(db).krate(db));
+        return type_named(db, *def_map[def_map.root_module_id()].children.get(&Name::new_root("panic"))?, item.name());
+    }
+    Some(match LangItemEnum::from_symbol(&Symbol::intern(item.name()))?.from_lang_items(library)? {
+        LangItemTarget::TraitId(id) => db.id(id),
+        LangItemTarget::FunctionId(id) => db.id(id),
+        LangItemTarget::TypeAliasId(id) => db.id(id),
+        LangItemTarget::StructId(id) => db.id(AdtId::from(id)),
+        LangItemTarget::EnumId(id) => db.id(AdtId::from(id)),
+        LangItemTarget::UnionId(id) => db.id(AdtId::from(id)),
+        _ => return None,
+    })
+}
 
-    pub(super) fn is_unsafe_cell(&self, adt: DefId) -> bool {
-        self.library().and_then(|library| library.UnsafeCell).is_some_and(|cell| self.id(AdtId::from(cell)) == adt)
-    }
+pub(crate) fn type_named(db: &dyn Db, module: ModuleId, name: &str) -> Option<DefId> {
+    let found = module.def_map(db)[module].scope.get(&Name::new_root(name)).take_types()?;
+    Some(db.id(Def::from_declaration(found)?))
+}
 
-    pub(crate) fn is_std(&self, krate: CrateId) -> bool {
-        load::is_std(self.db, self.krate(krate))
-    }
+pub(super) fn is_unsafe_cell(db: &dyn Db, adt: DefId) -> bool {
+    library(db).UnsafeCell.is_some_and(|cell| db.id(AdtId::from(cell)) == adt)
+}
 
-    pub(crate) fn is_local(&self, krate: CrateId) -> bool {
-        self.krate(krate).data(self.db).origin.is_local()
+pub(crate) fn needs_feature(db: &dyn Db, member: DefId, from: CrateId) -> bool {
+    if !db.is_std(db.crate_of(member)) || db.is_std(from) {
+        return false;
     }
+    let def = db.def(member);
+    let of_trait = def.container(db).and_then(|container| match container {
+        Def::Trait(id) => Some(AttrDefId::from(id)),
+        _ => None,
+    });
+    let mut marked = def.as_member().map(AttrDefId::from).into_iter().chain(of_trait);
+    let feature = marked.find_map(|item| AttrFlags::query(db, item).unstable_feature(db, item));
+    feature.is_some_and(|feature| !has_feature(db, db.krate(from), feature))
+}
 
-    pub(crate) fn needs_feature(&self, member: DefId, from: CrateId) -> bool {
-        if !self.is_std(self.crate_of(member)) || self.is_std(from) {
-            return false;
-        }
-        let def = self.def(member);
-        let of_trait = def.container(self.db).and_then(|container| match container {
-            Def::Trait(id) => Some(AttrDefId::from(id)),
-            _ => None,
-        });
-        let enabled = crate_def_map(self.db, self.krate(from)).features();
-        let mut marked = def.as_member().map(AttrDefId::from).into_iter().chain(of_trait);
-        let feature = marked.find_map(|item| AttrFlags::query(self.db, item).unstable_feature(self.db, item));
-        feature.is_some_and(|feature| !enabled.is_enabled(&feature))
-    }
+/// A query, so that those who ask do not depend on all the names of the crate.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn has_feature(db: &dyn Db, krate: Crate, feature: Symbol) -> bool {
+    crate_def_map(db, krate).features().is_enabled(&feature)
 }

@@ -1,14 +1,17 @@
 //! `impl Trait` where the language has none, or written as it does not allow. Only the syntax tells, since such a type
 //! is lowered to an unknown one.
 
-use opaque_solver::{DefId, Node};
+use opaque_solver::Node;
 use opaque_typeck::Misuse;
-use ra_ap_base_db::SourceDatabase;
-use ra_ap_hir_def::nameres::crate_def_map;
 use ra_ap_syntax::ast::{self, HasAttrs};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, WalkEvent};
 
-use crate::Snapshot;
+use crate::body::macros::has_syntax_errors;
+use crate::db::{Db, DefKey};
+use crate::items::library::has_feature;
+use crate::items::missing::why_own_impls_are_missing;
+use crate::source::locate::item_syntax;
+use crate::source::ranges::written_range;
 
 /// Without those of the items inside it, or of code that a `cfg` may leave out.
 pub(crate) fn impl_traits_in(item: &SyntaxNode) -> Vec<ast::ImplTraitType> {
@@ -29,21 +32,20 @@ pub(crate) fn impl_traits_in(item: &SyntaxNode) -> Vec<ast::ImplTraitType> {
     found
 }
 
-impl Snapshot<'_> {
-    pub(crate) fn find_misuses(&self, item: DefId) -> Vec<(Node, Misuse)> {
-        let written = self.written_range(self.def(item).ast_id(self.db));
-        let text = &self.db.file_text(written.file_id.file_id(self.db)).text(self.db)[written.range];
-        let found = if text.contains("impl") { impl_traits_in(&self.item_syntax(item).value) } else { Vec::new() };
-        let features = crate_def_map(self.db, self.krate(self.crate_of(item))).features();
-        let has_feature = |name: &str| features.is_enabled(&ra_ap_intern::Symbol::intern(name));
-        let misuse = |(nth, ty): (u32, &ast::ImplTraitType)| {
-            Some((Node::ImplTrait(nth), misplacement(ty, &has_feature).or_else(|| faulty_captures(ty))?))
-        };
-        let misuses: Vec<_> = (0..).zip(&found).filter_map(misuse).collect();
-        // An attribute macro that did not expand may have a use for it.
-        let is_sure = || !self.has_syntax_errors(item) && self.why_own_impls_are_missing(self.crate_of(item)).is_none();
-        if misuses.is_empty() || is_sure() { misuses } else { Vec::new() }
-    }
+#[salsa::tracked(returns(clone))]
+pub(crate) fn misuses(db: &dyn Db, key: DefKey<'_>) -> Vec<(Node, Misuse)> {
+    let item = key.id();
+    let written = written_range(db, db.def(item).ast_id(db));
+    let text = &db.file_text(written.file_id.file_id(db)).text(db)[written.range];
+    let found = if text.contains("impl") { impl_traits_in(&item_syntax(db, item).value) } else { Vec::new() };
+    let has_feature = |name: &str| has_feature(db, db.krate(db.crate_of(item)), ra_ap_intern::Symbol::intern(name));
+    let misuse = |(nth, ty): (u32, &ast::ImplTraitType)| {
+        Some((Node::ImplTrait(nth), misplacement(ty, &has_feature).or_else(|| faulty_captures(ty))?))
+    };
+    let misuses: Vec<_> = (0..).zip(&found).filter_map(misuse).collect();
+    // An attribute macro that did not expand may have a use for it.
+    let is_sure = || !has_syntax_errors(db, item) && why_own_impls_are_missing(db, db.crate_of(item)).is_none();
+    if misuses.is_empty() || is_sure() { misuses } else { Vec::new() }
 }
 
 fn misplacement(ty: &ast::ImplTraitType, has_feature: &dyn Fn(&str) -> bool) -> Option<Misuse> {

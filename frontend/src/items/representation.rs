@@ -1,6 +1,6 @@
 //! What attributes, discriminants and pattern types say about a type's layout.
 
-use opaque_solver::{DefId, Gap, Scalar, Site};
+use opaque_solver::{Gap, Scalar, Site};
 use opaque_typeck::Representation;
 use ra_ap_hir_def::attrs::AttrFlags;
 use ra_ap_hir_def::expr_store::Body;
@@ -10,52 +10,54 @@ use ra_ap_hir_def::type_ref::TypeRef;
 use ra_ap_hir_def::{AdtId, EnumVariantId, VariantId};
 use ra_ap_hir_ty::db::HirDatabase;
 
-use crate::Snapshot;
+use crate::db::{Db, DefKey};
 use crate::def::Def;
+use crate::items::adt::variants_of;
+use crate::items::library::{is_unsafe_cell, library};
 use crate::types::{Lowering, TypePosition};
 
 type ValidRange = (Option<i128>, Option<i128>);
 
-impl Snapshot<'_> {
-    pub(crate) fn find_representation(&self, id: DefId) -> Result<Representation, Gap> {
-        let unknown = || Gap::new("a constant in the definition of a type could not be evaluated", Site::item(id));
-        let Def::Adt(adt) = self.def(id) else { return Err(unknown()) };
-        let mut discriminants: Vec<i128> = Vec::new();
-        for variant in self.variants_of(adt) {
-            if let VariantId::EnumVariantId(variant) = variant {
-                let next = discriminants.last().map_or(0, |last| last.wrapping_add(1));
-                discriminants.push(self.discriminant(adt, variant, next).ok_or_else(unknown)?);
-            }
+#[salsa::tracked(returns(clone))]
+pub(crate) fn representation(db: &dyn Db, key: DefKey<'_>) -> Result<Representation, Gap> {
+    let id = key.id();
+    let unknown = || Gap::new("a constant in the definition of a type could not be evaluated", Site::item(id));
+    let Def::Adt(adt) = db.def(id) else { return Err(unknown()) };
+    let mut discriminants: Vec<i128> = Vec::new();
+    for variant in variants_of(db, adt) {
+        if let VariantId::EnumVariantId(variant) = variant {
+            let next = discriminants.last().map_or(0, |last| last.wrapping_add(1));
+            discriminants.push(discriminant(db, adt, variant, next).ok_or_else(unknown)?);
         }
-        let is_unsafe_pinned = self.library().and_then(|it| it.UnsafePinned).is_some_and(|it| adt == it.into());
-        Ok(Representation {
-            options: AttrFlags::repr(self.db, adt).unwrap_or_default(),
-            discriminants,
-            hides_niches: self.is_unsafe_cell(id) || is_unsafe_pinned,
-            valid_range: self.valid_range(adt).ok_or_else(unknown)?,
-        })
     }
+    let is_unsafe_pinned = library(db).UnsafePinned.is_some_and(|it| adt == it.into());
+    Ok(Representation {
+        options: AttrFlags::repr(db, adt).unwrap_or_default(),
+        discriminants,
+        hides_niches: is_unsafe_cell(db, id) || is_unsafe_pinned,
+        valid_range: valid_range(db, adt).ok_or_else(unknown)?,
+    })
+}
 
-    fn discriminant(&self, adt: AdtId, variant: EnumVariantId, implicit: i128) -> Option<i128> {
-        let body = Body::of(self.db, variant.into());
-        if matches!(body[body.root_expr()], Expr::Missing) {
-            return Some(implicit);
-        }
-        let mut lowering = Lowering::new(self, adt.into(), &body.store, TypePosition::Body);
-        lowering.number(body.root_expr()).or_else(|| self.db.const_eval_discriminant(variant).ok())
+fn discriminant(db: &dyn Db, adt: AdtId, variant: EnumVariantId, implicit: i128) -> Option<i128> {
+    let body = Body::of(db, variant.into());
+    if matches!(body[body.root_expr()], Expr::Missing) {
+        return Some(implicit);
     }
+    let mut lowering = Lowering::new(db, adt.into(), &body.store, TypePosition::Body);
+    lowering.number(body.root_expr()).or_else(|| db.const_eval_discriminant(variant).ok())
+}
 
-    fn valid_range(&self, adt: AdtId) -> Option<ValidRange> {
-        let Some(fields) = VariantId::from_non_enum(adt).map(|it| it.fields(self.db)) else {
-            return Some((None, None));
-        };
-        let written = fields.fields().values().next().map(|field| &fields.store[field.type_ref]);
-        let Some(&TypeRef::PatternType(_, pattern)) = written else {
-            let range = AttrFlags::rustc_layout_scalar_valid_range(self.db, adt);
-            return Some((range.start.map(|it| it as i128), range.end.map(|it| it as i128)));
-        };
-        Lowering::new(self, adt.into(), &fields.store, TypePosition::Fields).range_of(pattern)
-    }
+fn valid_range(db: &dyn Db, adt: AdtId) -> Option<ValidRange> {
+    let Some(fields) = VariantId::from_non_enum(adt).map(|it| it.fields(db)) else {
+        return Some((None, None));
+    };
+    let written = fields.fields().values().next().map(|field| &fields.store[field.type_ref]);
+    let Some(&TypeRef::PatternType(_, pattern)) = written else {
+        let range = AttrFlags::rustc_layout_scalar_valid_range(db, adt);
+        return Some((range.start.map(|it| it as i128), range.end.map(|it| it as i128)));
+    };
+    Lowering::new(db, adt.into(), &fields.store, TypePosition::Fields).range_of(pattern)
 }
 
 impl Lowering<'_> {

@@ -30,7 +30,6 @@ pub(super) struct Crates {
     macros: FxHashMap<CrateBuilderId, Vec<ProcMacro>>,
     has_new_macros: bool,
     in_database: CratesIdMap,
-    committed: FxHashMap<Crate, Arc<Description>>,
     libraries: Libraries,
 }
 
@@ -45,7 +44,6 @@ impl Crates {
             macros: FxHashMap::default(),
             has_new_macros: false,
             in_database: CratesIdMap::default(),
-            committed: FxHashMap::default(),
             libraries: Libraries::new(options),
         }
     }
@@ -97,7 +95,8 @@ impl Crates {
             return;
         }
         self.in_database = self.builder.clone().set_in_db(db);
-        self.committed = self.descriptions.iter().map(|(id, it)| (self.in_database[id], it.clone())).collect();
+        db.descriptions =
+            Arc::new(self.descriptions.iter().map(|(id, it)| (self.in_database[id], it.clone())).collect());
         if std::mem::take(&mut self.has_new_macros) {
             let mut change = ChangeWithProcMacros::default();
             change.set_crate_graph(self.builder.clone());
@@ -111,22 +110,18 @@ impl Crates {
         self.in_database[&id]
     }
 
-    pub(super) fn description(&self, krate: Crate) -> &Description {
-        &self.committed[&krate]
-    }
-
     /// The committed crates that have not had their turn to be saved, each after its dependencies.
     pub(super) fn unsaved(&self) -> impl Iterator<Item = Crate> {
         self.builder.iter().filter(|&id| self.libraries.is_due(id)).filter_map(|id| self.in_database.get(&id).copied())
     }
 
-    pub(super) fn can_save(&self, krate: Crate, files: &Files) -> bool {
-        self.libraries.can_save(self.description(krate), files)
+    pub(super) fn can_save(&self, krate: Crate, db: &Database) -> bool {
+        self.libraries.can_save(db.description(krate), &db.files)
     }
 
-    pub(super) fn save(&mut self, krate: Crate, files: &Files, made: Option<Interface>) {
-        let description = &self.committed[&krate];
-        self.libraries.save(self.ids[description], description, files, made);
+    pub(super) fn save(&mut self, krate: Crate, db: &Database, made: Option<Interface>) {
+        let description = db.description(krate);
+        self.libraries.save(self.ids[description], description, &db.files, made);
     }
 
     /// The committed crates whose root is in a folder, in the order they were added.

@@ -1,27 +1,33 @@
-//! The salsa database that rust-analyzer's queries run on. It reads a file when a query first asks for it.
+//! The salsa database that all queries run on, ours and rust-analyzer's.
+//! It reads a file when a query first asks for it.
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use dashmap::DashMap;
 use opaque_project::{Cancel, Cancelled};
+use opaque_solver::Gap;
 use ra_ap_base_db::{
     AnchoredPath, Crate, CratesMap, EditionedFileId, FileId, FileSourceRootInput, FileText, Nonce, SourceDatabase,
     SourceRoot, SourceRootId, SourceRootInput,
 };
 use ra_ap_hir_expand::proc_macro::ProcMacros;
 use ra_ap_syntax::TextSize;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use salsa::plumbing::ZalsaDatabase;
-use salsa::{Durability, EventKind};
+use salsa::{Durability, EventKind, Setter};
 use triomphe::Arc;
 
+use super::description::Description;
 use super::files::Files;
 use super::interface::Interface;
 use super::runaway;
 
 /// How many queries may run between two evictions. Each eviction makes the threads of a sweep wait for one another.
-const QUERIES_PER_EVICTION: usize = 30_000;
+const QUERIES_PER_EVICTION: usize = 20_000;
 
 #[salsa::db]
 #[derive(Clone)]
@@ -29,19 +35,33 @@ pub(crate) struct Database {
     storage: salsa::Storage<Self>,
     pub(super) files: Arc<Files>,
     crates: Arc<CratesMap>,
+    pub(super) descriptions: std::sync::Arc<FxHashMap<Crate, std::sync::Arc<Description>>>,
+    pub(super) std: Option<Crate>,
+    has_embedded_std: bool,
+    /// For a library, a derive that its saved interface left out, and that failed when it was asked for.
+    pub(crate) failed_derives: Arc<DashMap<Crate, Gap>>,
     nonce: Nonce,
+    cancel: Cancel,
+    was_cancelled: Arc<AtomicBool>,
     queries_since_eviction: Arc<AtomicUsize>,
     /// rust-analyzer finds modules in source roots, which list every file. We go to the disk, and have one, empty.
     source_root: Option<(SourceRootInput, FileSourceRootInput)>,
 }
 
+/// Stands for all that queries read, and that is no input by itself.
+#[salsa::input(singleton)]
+struct Environment {
+    #[returns(copy)]
+    edits: u64,
+}
+
 impl Database {
-    pub(super) fn new(files: Files, cancel: Cancel) -> Self {
+    pub(super) fn new(files: Files, cancel: Cancel, has_embedded_std: bool) -> Self {
         let queries_since_eviction = Arc::new(AtomicUsize::new(0));
-        let executed = queries_since_eviction.clone();
+        let (executed, asked_to_stop) = (queries_since_eviction.clone(), cancel.clone());
         let on_event = move |event: salsa::Event| {
             if let EventKind::WillExecute { .. } = event.kind {
-                if cancel.is_cancelled() {
+                if asked_to_stop.is_cancelled() {
                     unwind_cancelled();
                 }
                 executed.fetch_add(1, Ordering::Relaxed);
@@ -52,7 +72,13 @@ impl Database {
             storage: salsa::Storage::new(Some(Box::new(on_event))),
             files: Arc::new(files),
             crates: Arc::default(),
+            descriptions: Default::default(),
+            std: None,
+            has_embedded_std,
+            failed_derives: Arc::default(),
             nonce: Nonce::new(),
+            cancel,
+            was_cancelled: Arc::default(),
             queries_since_eviction,
             source_root: None,
         };
@@ -62,9 +88,53 @@ impl Database {
             FileSourceRootInput::builder(SourceRootId(0)).durability(Durability::HIGH).new(&db),
         ));
         ra_ap_base_db::set_all_crates_with_durability(&mut db, [], Durability::HIGH);
+        _ = Environment::builder(0).durability(Durability::HIGH).new(&db);
         ProcMacros::init_default(&db, Durability::HIGH);
         ra_ap_hir_def::set_expand_proc_attr_macros(&mut db, true);
         db
+    }
+
+    /// Makes the running query depend on the texts of all libraries, on which of their files are open in the editor, and
+    /// on the lengths of included files. They seldom change.
+    pub(crate) fn depend_on_environment(&self) {
+        Environment::get(self).edits(self);
+    }
+
+    pub(super) fn note_new_environment(&mut self) {
+        let environment = Environment::get(self);
+        let edits = environment.edits(self);
+        environment.set_edits(self).with_durability(Durability::HIGH).to(edits + 1);
+    }
+
+    /// It differs after each edit, and the running query then runs again.
+    pub(crate) fn untracked_revision(&self) -> u64 {
+        salsa::Database::report_untracked_read(self);
+        FxBuildHasher.hash_one(self.zalsa().current_revision())
+    }
+
+    pub(crate) fn description(&self, krate: Crate) -> &Description {
+        &self.descriptions[&krate]
+    }
+
+    pub(crate) fn std_crate(&self) -> Crate {
+        self.std.expect("std is loaded first")
+    }
+
+    /// Whether std is the embedded one, which lacks many of the real one's items and impls.
+    pub(crate) fn has_embedded_std(&self) -> bool {
+        self.has_embedded_std
+    }
+
+    /// Whether a library's file is open in the editor.
+    pub(crate) fn is_overridden(&self, path: &Path) -> bool {
+        self.depend_on_environment();
+        self.files.is_overridden(path)
+    }
+
+    /// Whether one of an interface's files is open in the editor, which shows name resolution all of it.
+    pub(crate) fn overrides_any_of(&self, interface: &Interface) -> bool {
+        self.depend_on_environment();
+        self.files.overrides_any_of(interface)
     }
 
     /// The canonical path of a file.
@@ -97,6 +167,7 @@ impl Database {
     }
 
     pub(crate) fn file_length(&self, path: AnchoredPath<'_>) -> Option<u64> {
+        self.depend_on_environment();
         self.files.length_of(path)
     }
 
@@ -112,9 +183,46 @@ impl Database {
         tracing::debug!("evicted after {queries} queries");
     }
 
+    /// What salsa keeps for each query, without what the results hold on the heap.
+    pub(super) fn log_memory(&self) {
+        if !tracing::enabled!(tracing::Level::DEBUG) {
+            return;
+        }
+        let usage = <dyn salsa::Database>::memory_usage(self);
+        let row =
+            |it: &salsa::IngredientInfo| (it.size_of_metadata() + it.size_of_fields(), it.count(), it.debug_name());
+        let mut rows = Vec::from_iter(usage.structs.iter().chain(usage.queries.values()).map(row));
+        rows.sort_unstable();
+        for (bytes, count, name) in rows.into_iter().rev().take_while(|&(bytes, ..)| bytes >= 1 << 20) {
+            tracing::debug!("{} MiB in {count} of {name}", bytes >> 20);
+        }
+    }
+
     /// Runs queries with the database attached, as `hir_ty` needs.
     pub(super) fn query<T>(&self, ask: impl FnOnce(&Self) -> T) -> Result<T, Cancelled> {
-        salsa::Cancelled::catch(AssertUnwindSafe(|| ra_ap_hir_ty::attach_db(self, || ask(self)))).map_err(|_| Cancelled)
+        match salsa::Cancelled::catch(AssertUnwindSafe(|| ra_ap_hir_ty::attach_db(self, || ask(self)))) {
+            Ok(answer) => Ok(answer),
+            Err(salsa::Cancelled::PropagatedPanic) if !self.cancel.is_cancelled() => {
+                panic::resume_unwind(Box::new("a query that this one waited for has panicked"))
+            }
+            Err(_) => {
+                self.was_cancelled.store(true, Ordering::Relaxed);
+                Err(Cancelled)
+            }
+        }
+    }
+
+    pub(crate) fn unwind_if_cancelled(&self) {
+        if self.cancel.is_cancelled() {
+            unwind_cancelled();
+        }
+    }
+
+    /// salsa takes a query that may be in a cycle, and that was unwound, for one that panicked, until it is told.
+    pub(super) fn recover_from_cancellation(&mut self) {
+        if self.was_cancelled.swap(false, Ordering::Relaxed) {
+            salsa::Database::trigger_cancellation(self);
+        }
     }
 
     fn only_source_root(&self) -> (SourceRootInput, FileSourceRootInput) {

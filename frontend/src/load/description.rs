@@ -9,7 +9,7 @@ use ra_ap_span::Edition;
 
 /// All that makes a crate. Equal descriptions are one crate, whichever selection they come from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Description {
+pub(crate) struct Description {
     pub(super) name: String,
     pub(super) root: FileId,
     pub(super) edition: Edition,
@@ -17,17 +17,17 @@ pub(super) struct Description {
     /// Each as `rustc --print cfg` spells it.
     pub(super) cfg: Vec<String>,
     pub(super) env: BTreeMap<String, String>,
-    pub(super) compiler: Compiler,
+    pub(crate) compiler: Compiler,
     pub(super) dependencies: Vec<Dependency>,
     pub(super) is_proc_macro: bool,
     /// Other crates can depend on it for its items.
-    pub(super) is_library: bool,
+    pub(crate) is_library: bool,
     /// Where its proc macros run.
     pub(super) folder: PathBuf,
     /// Why it may lack items and impls.
-    pub(super) gap: Option<String>,
+    pub(crate) gap: Option<String>,
     /// Its build script has not run, so `cfg` may be incomplete.
-    pub(super) lacks_script_output: bool,
+    pub(crate) lacks_script_output: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -72,13 +72,6 @@ struct Lookup {
     found: Option<FileId>,
 }
 
-/// What [`Files::refresh`] changed in the database.
-#[derive(Default)]
-pub(super) struct Refreshed {
-    pub(super) edited: Vec<FileId>,
-    pub(super) came_or_went: bool,
-}
-
 impl Files {
     pub(super) fn new(overlays: Overlays) -> Self {
         let (table, lookups, refusals, local_bytes, measured, wants_intrinsics, has_intrinsics) = Default::default();
@@ -196,18 +189,17 @@ impl Files {
         self.refusals.lock().insert(file.path.clone(), refusal).is_none()
     }
 
-    /// Reads again the files at or below `paths`, and looks again for those that modules asked for.
-    pub(super) fn refresh(&self, db: &mut dyn Database, paths: &[PathBuf]) -> Refreshed {
+    /// Reads again the files at or below `paths`, and looks again for those that modules asked for. Returns whether
+    /// the [environment](super::Database::depend_on_environment) has changed.
+    pub(super) fn refresh(&self, db: &mut dyn Database, paths: &[PathBuf]) -> bool {
         let is_affected = |path: &Path| paths.iter().any(|changed| path.starts_with(changed));
-        let mut refreshed = Refreshed::default();
 
         // Typing in a file that is open, and was found, makes no file come or go.
         let is_typed_in = |path: &PathBuf| {
             self.overlays.contains_key(path) && self.lookups.get(path).is_some_and(|it| it.found(db).is_some())
         };
         if paths.iter().all(|path| is_typed_in(path) && !self.measured.contains_key(path)) {
-            let typed_in = paths.iter().flat_map(|path| self.views(path));
-            return Refreshed { edited: typed_in.filter(|&id| self.reread(db, id)).collect(), came_or_went: false };
+            return self.reread_all(db, paths.iter().flat_map(|path| self.views(path)).collect());
         }
         let lookups: Vec<_> = self.lookups.iter().map(|entry| (entry.key().clone(), *entry.value())).collect();
         for (path, lookup) in lookups {
@@ -217,19 +209,31 @@ impl Files {
                 let now = self.find_local(&path);
                 if now != before {
                     lookup.set_found(db).to(now);
-                    refreshed.came_or_went = true;
                 }
             }
         }
 
         let measured = self.measured.len();
         self.measured.retain(|path, stamp| !is_affected(path) || stamp.holds(path));
-        refreshed.came_or_went |= self.measured.len() != measured;
+        let has_new_lengths = self.measured.len() != measured;
 
         let affected: Vec<_> =
             self.table.read().ids.iter().filter(|it| is_affected(it.0)).flat_map(|it| it.1.clone()).collect();
-        refreshed.edited = affected.into_iter().filter(|&id| self.reread(db, id)).collect();
-        refreshed
+        self.reread_all(db, affected) || has_new_lengths
+    }
+
+    /// Returns whether a library's file is among them.
+    fn reread_all(&self, db: &mut dyn Database, files: Vec<FileId>) -> bool {
+        files.iter().for_each(|&id| _ = self.reread(db, id));
+        files.iter().any(|&id| self.origin(id) != Origin::Local)
+    }
+
+    pub(super) fn is_overridden(&self, path: &Path) -> bool {
+        self.overlays.contains_key(path)
+    }
+
+    pub(super) fn overrides_any_of(&self, interface: &Interface) -> bool {
+        self.overlays.iter().any(|overlay| interface.source(overlay.key()).is_some())
     }
 
     /// Fills the files of intrinsics, if they have come to be wanted. Returns whether that changed the database.

@@ -19,7 +19,7 @@ pub enum Focus<'a> {
 }
 
 impl<'a> Focus<'a> {
-    pub(crate) fn path(self) -> Option<&'a Path> {
+    fn path(self) -> Option<&'a Path> {
         match self {
             Focus::Targets => None,
             Focus::File(path) | Focus::Offset(path, _) => Some(path),
@@ -28,6 +28,12 @@ impl<'a> Focus<'a> {
 }
 
 impl Project {
+    /// Takes in the changes so far, and prepares for questions about `focus`.
+    pub fn focus_on(&mut self, focus: Focus<'_>) -> Result<(), Cancelled> {
+        self.focus = self.crates(focus)?;
+        Ok(())
+    }
+
     /// The source files of what was opened, sorted: the file, or those of the selected targets, refused ones too.
     pub fn files(&mut self) -> Result<Vec<PathBuf>, Cancelled> {
         let crates = self.crates(Focus::Targets)?;
@@ -65,7 +71,7 @@ impl Project {
 
     /// The crates that a question is about, with their names resolved. For a file, that may load test targets and
     /// their dependencies, or make the file a crate of its own.
-    pub(crate) fn crates(&mut self, focus: Focus<'_>) -> Result<Vec<Crate>, Cancelled> {
+    fn crates(&mut self, focus: Focus<'_>) -> Result<Vec<Crate>, Cancelled> {
         Ok(self.homes(focus)?.into_iter().map(|home| home.krate).collect())
     }
 

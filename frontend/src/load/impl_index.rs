@@ -3,17 +3,16 @@
 //! It is a query of its own so that it can run just after a crate's names are resolved, on another core, while the
 //! crate's syntax trees are still in memory.
 
-use ra_ap_base_db::{Crate, SourceDatabase};
-use ra_ap_hir_def::nameres::crate_def_map;
+use ra_ap_base_db::SourceDatabase;
 use ra_ap_hir_def::resolver::HasResolver;
-use ra_ap_hir_def::{ImplId, Lookup, ModuleDefId, TraitId};
+use ra_ap_hir_def::{ImplId, Lookup, ModuleDefId, ModuleId, TraitId};
 use ra_ap_hir_expand::mod_path::ModPath;
 use ra_ap_syntax::ast;
 
-/// The impls outside bodies, each with its trait if it is not inherent. One whose trait does not resolve is left out.
+/// A module's impls, each with its trait if it is not inherent. One whose trait does not resolve is left out.
 #[salsa::tracked(returns(ref))]
-pub(crate) fn impl_traits(db: &dyn SourceDatabase, krate: Crate) -> Vec<(ImplId, Option<TraitId>)> {
-    let impls = crate_def_map(db, krate).modules().flat_map(|(_, module)| module.scope.impls());
+pub(crate) fn impl_traits(db: &dyn SourceDatabase, module: ModuleId) -> Vec<(ImplId, Option<TraitId>)> {
+    let impls = module.def_map(db)[module].scope.impls();
     impls.filter_map(|impl_id| Some((impl_id, trait_of_impl(db, impl_id)?))).collect()
 }
 

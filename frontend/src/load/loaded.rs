@@ -14,7 +14,7 @@ use super::crates::Crates;
 use super::describe::Describer;
 use super::files::{Files, Overlays};
 use super::proc_macros::Server;
-use super::resolve::{STACK_SIZE, resolve, resolve_one};
+use super::resolve::{STACK_SIZE, resolve, resolve_ahead, resolve_one};
 use super::{Database, limits};
 
 pub(super) struct Loaded {
@@ -33,10 +33,6 @@ pub(super) struct Loaded {
     pub(super) resolved: FxHashSet<Crate>,
     /// The crate roots that were emptied because macros never ended. Any edit may have fixed that.
     pub(super) runaways: Vec<FileId>,
-    /// The files whose text in the database has changed, until the project takes note.
-    pub(super) edited: Vec<FileId>,
-    /// Whether std has gained items, until the project takes note.
-    pub(super) has_std_grown: bool,
 }
 
 /// A crate, and the target of Cargo's that it is.
@@ -52,7 +48,7 @@ impl Loaded {
         let server = setup.toolchain.as_ref().and_then(|toolchain| toolchain.proc_macro_server());
         let reads_spans = setup.toolchain.as_ref().is_some_and(|it| it.has(Behaviour::MacroServerReadsSpans));
         let mut loaded = Self {
-            db: Database::new(Files::new(overlays.clone()), context.cancel.clone()),
+            db: Database::new(Files::new(overlays.clone()), context.cancel.clone(), setup.std.library.is_none()),
             build_inputs: BuildInputs::of(&setup, &context.options),
             crates: Crates::new(&setup.platform, &context.options),
             std: FxHashMap::default(),
@@ -63,12 +59,11 @@ impl Loaded {
             roots: FxHashMap::default(),
             resolved: FxHashSet::default(),
             runaways: Vec::new(),
-            edited: Vec::new(),
-            has_std_grown: false,
             setup,
         };
         loaded.describer().add_std(&context.options);
         loaded.crates.commit(&mut loaded.db);
+        loaded.db.std = Some(loaded.crates.get(loaded.std["std"]));
         Ok(loaded)
     }
 
@@ -87,8 +82,6 @@ impl Loaded {
             roots: FxHashMap::default(),
             resolved: FxHashSet::default(),
             runaways: Vec::new(),
-            edited: Vec::new(),
-            has_std_grown: false,
         }
     }
 
@@ -173,19 +166,15 @@ impl Loaded {
         Ok(has_discarded)
     }
 
-    pub(super) fn std_crate(&self) -> Crate {
-        self.crates.get(self.std["std"])
-    }
-
     /// Every crate needs std, so its names are resolved while Cargo is waited for.
     fn while_resolving_std<T>(&self, context: &Context, work: impl FnOnce(&Self) -> T) -> T {
-        let (db, std) = (self.db.clone(), self.std_crate());
+        let (db, std) = (self.db.clone(), self.db.std_crate());
         let unresolved = self.unresolved_below(&[std]);
         let quiet: OnProgress = Arc::new(|_| {});
         thread::scope(|scope| {
             _ = thread::Builder::new()
                 .stack_size(STACK_SIZE)
-                .spawn_scoped(scope, move || resolve(&db, &unresolved, &quiet));
+                .spawn_scoped(scope, move || resolve_ahead(&db, &unresolved, &quiet));
             let result = work(self);
             (context.progress)("resolving names in std");
             result
@@ -203,7 +192,7 @@ impl Loaded {
     pub(super) fn resolve(&mut self, crates: &[Crate], context: &Context) -> Result<(), Cancelled> {
         loop {
             let unresolved = self.unresolved_below(crates);
-            let mut runaways = resolve(&self.db, &unresolved, &context.progress)?;
+            let mut runaways = resolve(&mut self.db, &unresolved, &context.progress)?;
             if runaways.is_empty() {
                 self.resolved.extend(unresolved);
                 for &krate in crates {
@@ -216,10 +205,9 @@ impl Loaded {
                 let refusal = limits::refusal(&self.db.path(root), 0, "has a macro that expands without end");
                 emptied_any |= self.db.files.clone().refuse(&mut self.db, root, refusal);
                 self.runaways.push(root);
-                self.edited.push(root);
             }
             if self.db.files.clone().admit_intrinsics(&mut self.db) {
-                self.has_std_grown = true;
+                self.db.note_new_environment();
                 self.resolved.clear();
             } else if !emptied_any {
                 return Ok(());

@@ -37,7 +37,5 @@ pub(crate) use interface_store::digest_of;
 pub use limits::Refusal;
 pub(crate) use prepare::Abridged;
 pub use proc_macros::doctor;
-pub(crate) use project::Change;
 pub use project::Project;
 pub(crate) use resolve::is_std;
-pub(crate) use tokens::have_same_tokens;

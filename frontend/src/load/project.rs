@@ -5,12 +5,9 @@ use std::process::{Command, Output};
 use std::sync::Arc;
 
 use opaque_project::paths::canonical;
-use opaque_project::{
-    Cancel, Cancelled, Compiler, Context, LoadError, LoadNotice, OnProgress, Options, manifest, process,
-};
+use opaque_project::{Cancel, Cancelled, Context, LoadError, LoadNotice, OnProgress, Options, manifest, process};
 use ra_ap_base_db::{Crate, FileId};
 
-use super::database::unwind_cancelled;
 use super::files::Overlays;
 use super::loaded::Loaded;
 use super::{Database, Interface, Refusal, prepare};
@@ -25,16 +22,8 @@ pub struct Project {
     pub(super) touched: Vec<PathBuf>,
     /// The build inputs of `loaded` have changed. It stays until loading again is not cancelled.
     pub(super) is_outdated: bool,
-    anything_changed: bool,
-}
-
-/// What changed since [`Project::take_change`] was last called.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Change {
-    /// Only the texts of these files, perhaps of none.
-    Texts(Vec<FileId>),
-    /// Anything. The database may be a new one, so ids from before are void.
-    Everything,
+    /// The crates of the file or targets being asked about, best first.
+    pub(super) focus: Vec<Crate>,
 }
 
 impl Project {
@@ -56,7 +45,7 @@ impl Project {
         let (path, overlays) = (canonical(path), Overlays::default());
         let context = Context { options, cancel, progress };
         let loaded = Loaded::new(&path, &overlays, &context)?;
-        Ok(Self { path, context, overlays, loaded, touched: Vec::new(), is_outdated: false, anything_changed: true })
+        Ok(Self { path, context, overlays, loaded, touched: Vec::new(), is_outdated: false, focus: Vec::new() })
     }
 
     /// Overrides a file with an editor's text. The file need not exist.
@@ -98,17 +87,19 @@ impl Project {
     pub fn catch_up(&mut self) -> Result<(), Cancelled> {
         if self.is_outdated {
             self.loaded = Loaded::new(&self.path, &self.overlays, &self.context)?;
-            (self.is_outdated, self.anything_changed) = (false, true);
+            self.is_outdated = false;
+            self.focus.clear();
             self.touched.clear();
         }
+        let Loaded { db, runaways, .. } = &mut self.loaded;
+        db.recover_from_cancellation();
         if self.touched.is_empty() {
             return Ok(());
         }
-        let Loaded { db, runaways, edited, .. } = &mut self.loaded;
         self.touched.extend(runaways.drain(..).map(|root| db.path(root)));
-        let refreshed = db.files.clone().refresh(db, &std::mem::take(&mut self.touched));
-        edited.extend(refreshed.edited);
-        self.anything_changed |= refreshed.came_or_went;
+        if db.files.clone().refresh(db, &std::mem::take(&mut self.touched)) {
+            db.note_new_environment();
+        }
         Ok(())
     }
 
@@ -126,7 +117,8 @@ impl Project {
         process::run(command, &self.context.cancel)
     }
 
-    pub(crate) fn fork(&self) -> Self {
+    /// Lets another thread ask about the same project. A change to the project waits until every fork is dropped.
+    pub fn fork(&self) -> Self {
         let (path, context, overlays) = (self.path.clone(), self.context.clone(), self.overlays.clone());
         Self {
             path,
@@ -135,20 +127,23 @@ impl Project {
             loaded: self.loaded.fork(),
             touched: Vec::new(),
             is_outdated: false,
-            anything_changed: false,
+            focus: self.focus.clone(),
         }
     }
 
-    pub(crate) fn take_change(&mut self) -> Change {
-        let edited = std::mem::take(&mut self.loaded.edited);
-        self.anything_changed |= std::mem::take(&mut self.loaded.has_std_grown);
-        if std::mem::take(&mut self.anything_changed) { Change::Everything } else { Change::Texts(edited) }
+    pub(crate) fn focus(&self) -> &[Crate] {
+        &self.focus
     }
 
     /// Runs queries with the database attached, as `hir_ty` needs. Cancellation unwinds to here, with a
     /// `salsa::Cancelled` payload; other panics pass through.
     pub(crate) fn query<T>(&self, ask: impl FnOnce(&Database) -> T) -> Result<T, Cancelled> {
         self.db().query(ask)
+    }
+
+    /// Whether long work should pause for [`Self::evict_if_due`].
+    pub fn is_due_for_eviction(&self) -> bool {
+        self.db().is_due_for_eviction()
     }
 
     /// Frees what can be made again, if enough has piled up. It waits until every fork is dropped, and changes no id.
@@ -158,10 +153,10 @@ impl Project {
         }
     }
 
-    pub(crate) fn unwind_if_cancelled(&self) {
-        if self.context.cancel.is_cancelled() {
-            unwind_cancelled();
-        }
+    /// As [`Self::evict_if_due`], however little has piled up.
+    pub fn evict(&mut self) {
+        self.loaded.db.evict();
+        self.db().log_memory();
     }
 
     pub(crate) fn db(&self) -> &Database {
@@ -176,51 +171,16 @@ impl Project {
         self.db().path(file)
     }
 
-    /// Why a crate may lack impls for reasons of loading, its dependencies' included.
-    pub(crate) fn missing_impls(&self, krate: Crate) -> Option<&str> {
-        krate.transitive_deps(self.db()).into_iter().find_map(|krate| self.loading_gap(krate))
-    }
-
-    pub(crate) fn loading_gap(&self, krate: Crate) -> Option<&str> {
-        self.loaded.crates.description(krate).gap.as_deref()
-    }
-
     /// The next crate whose names are resolved and whose interface is still to be saved.
     pub(crate) fn next_unsaved(&self) -> Option<Crate> {
         self.loaded.crates.unsaved().find(|krate| self.loaded.resolved.contains(krate))
     }
 
-    pub(crate) fn std_crate(&self) -> Crate {
-        self.loaded.std_crate()
-    }
-
     pub(crate) fn can_save(&self, krate: Crate) -> bool {
-        self.loaded.crates.can_save(krate, &self.db().files)
+        self.loaded.crates.can_save(krate, self.db())
     }
 
     pub(crate) fn save(&mut self, krate: Crate, made: Option<Interface>) {
-        self.loaded.crates.save(krate, &self.loaded.db.files, made);
-    }
-
-    /// Whether one of an interface's files is open in the editor, which shows name resolution all of it.
-    pub(crate) fn overrides_any_of(&self, interface: &Interface) -> bool {
-        self.overlays.iter().any(|overlay| interface.source(overlay.key()).is_some())
-    }
-
-    pub(crate) fn compiler(&self, krate: Crate) -> Compiler {
-        self.loaded.crates.description(krate).compiler
-    }
-
-    pub(crate) fn is_library(&self, krate: Crate) -> bool {
-        self.loaded.crates.description(krate).is_library
-    }
-
-    pub(crate) fn lacks_script_output(&self, krate: Crate) -> bool {
-        self.loaded.crates.description(krate).lacks_script_output
-    }
-
-    /// Whether std is the embedded one, which lacks many of the real one's items and impls.
-    pub(crate) fn has_embedded_std(&self) -> bool {
-        self.loaded.setup.std.library.is_none()
+        self.loaded.crates.save(krate, &self.loaded.db, made);
     }
 }

@@ -36,14 +36,40 @@ struct Queue {
     unindexed: VecDeque<Crate>,
     runaways: Vec<Crate>,
     is_cancelled: bool,
+    pauses_for_eviction: bool,
 }
 
 /// `crates` must include their dependencies, unless those are resolved. Returns the ones whose macros never end.
-pub(super) fn resolve(db: &Database, crates: &[Crate], progress: &OnProgress) -> Result<Vec<Crate>, Cancelled> {
-    let mut unread = crates.to_vec();
-    unread.sort_by_cached_key(|krate| krate.transitive_deps(db).len());
-    let unfinished = crates.iter().copied().collect();
-    let queue = Mutex::new(Queue { waiting: crates.to_vec(), unfinished, unread: unread.into(), ..Queue::default() });
+pub(super) fn resolve(db: &mut Database, crates: &[Crate], progress: &OnProgress) -> Result<Vec<Crate>, Cancelled> {
+    let mut queue = Queue { pauses_for_eviction: true, ..Queue::new(db, crates) };
+    loop {
+        queue = work_through(db, queue, progress);
+        if queue.is_cancelled {
+            return Err(Cancelled);
+        }
+        if queue.waiting.is_empty() || !queue.runaways.is_empty() {
+            return Ok(queue.runaways);
+        }
+        db.evict();
+    }
+}
+
+/// Does some of [`resolve`]'s work ahead of time, while another thread reads the database.
+pub(super) fn resolve_ahead(db: &Database, crates: &[Crate], progress: &OnProgress) {
+    work_through(db, Queue::new(db, crates), progress);
+}
+
+impl Queue {
+    fn new(db: &Database, crates: &[Crate]) -> Queue {
+        let mut unread = crates.to_vec();
+        unread.sort_by_cached_key(|krate| krate.transitive_deps(db).len());
+        let unfinished = crates.iter().copied().collect();
+        Queue { waiting: crates.to_vec(), unfinished, unread: unread.into(), ..Queue::default() }
+    }
+}
+
+fn work_through(db: &Database, queue: Queue, progress: &OnProgress) -> Queue {
+    let (crates, queue) = (queue.waiting.len(), Mutex::new(queue));
     let finished_one = Condvar::new();
     let work = |db: &Database| {
         while let Some(task) = next_task(db, &queue, &finished_one) {
@@ -60,15 +86,14 @@ pub(super) fn resolve(db: &Database, crates: &[Crate], progress: &OnProgress) ->
         }
     };
     thread::scope(|scope| {
-        for _ in 1..thread::available_parallelism().map_or(1, NonZero::get).min(crates.len()) {
+        for _ in 1..thread::available_parallelism().map_or(1, NonZero::get).min(crates) {
             let db = db.clone();
             // Without another thread, this one does it all.
             _ = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, move || work(&db));
         }
         work(db);
     });
-    let queue = queue.into_inner();
-    if queue.is_cancelled { Err(Cancelled) } else { Ok(queue.runaways) }
+    queue.into_inner()
 }
 
 /// Whether its macros came to an end. A published crate is known to compile.
@@ -93,7 +118,7 @@ fn run(db: &Database, task: Task, progress: &OnProgress) -> Result<bool, Cancell
         }
         Task::ReadAhead(krate) => db.query(|db| read_ahead::parse_modules(db, krate))?,
         Task::Index(krate) => db.query(|db| {
-            impl_traits(db, krate);
+            crate_def_map(db, krate).modules().for_each(|(module, _)| _ = impl_traits(db, module));
             if is_std(db, krate) {
                 crate_lang_items(db, krate);
             }
@@ -105,6 +130,9 @@ fn run(db: &Database, task: Task, progress: &OnProgress) -> Result<bool, Cancell
 fn next_task(db: &Database, queue: &Mutex<Queue>, finished_one: &Condvar) -> Option<Task> {
     let mut queue = queue.lock();
     while !queue.is_cancelled && queue.runaways.is_empty() {
+        if queue.pauses_for_eviction && !queue.waiting.is_empty() && db.is_due_for_eviction() {
+            break;
+        }
         let is_ready =
             |krate: &Crate| krate.data(db).dependencies.iter().all(|it| !queue.unfinished.contains(&it.crate_id));
         if let Some(ready) = queue.waiting.iter().position(is_ready) {

@@ -4,18 +4,6 @@ use std::ops::Range;
 
 use rustc_lexer::{FrontmatterAllowed, TokenKind};
 
-/// Whether two texts differ at most in plain comments, and in how much white space parts their tokens.
-pub(crate) fn have_same_tokens(one: &str, other: &str) -> bool {
-    /// Each with whether it touches the one before, since `< <` is not `<<`.
-    fn significant(text: &str) -> impl Iterator<Item = (&str, bool)> {
-        let kept = tokens(text).filter(|token| token.is_code() || token.is_doc());
-        kept.scan(None, |end, Token { range, .. }| {
-            Some((&text[range.clone()], end.replace(range.end) == Some(range.start)))
-        })
-    }
-    significant(one).eq(significant(other))
-}
-
 #[derive(Clone)]
 pub(super) struct Token {
     pub(super) kind: TokenKind,

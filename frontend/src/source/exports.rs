@@ -12,7 +12,15 @@ use ra_ap_hir_def::{AttrDefId, ModuleDefId, ModuleId};
 use rustc_hash::FxHashMap;
 
 use crate::Snapshot;
+use crate::db::Db;
 use crate::def::Def;
+use crate::interfaces::lookup::all_left_out_impls;
+use crate::items::declared_members;
+use crate::items::escaping::escaping_items;
+use crate::items::impls::linked_crates;
+use crate::items::library::type_named;
+use crate::items::missing::why_own_impls_are_missing;
+use crate::source::names::crate_name;
 use crate::types::symbol;
 
 /// Modules that export each other have countless paths. Each is entered by this many of its shortest.
@@ -40,22 +48,22 @@ pub enum Visibility {
 impl Snapshot<'_> {
     /// Whether other crates can depend on it for its items. A file that no package includes counts as a library.
     pub fn is_library(&self, krate: CrateId) -> bool {
-        self.project.is_library(self.krate(krate))
+        self.db.description(self.db.krate(krate)).is_library
     }
 
     /// Why a crate may have items that we do not see.
     pub fn missing_items(&self, krate: CrateId) -> Option<opaque_solver::Gap> {
-        self.why_own_impls_are_missing(krate)
+        why_own_impls_are_missing(self.db, krate)
     }
 
     /// The items of local crates that a crate exports, by shortest path first. Members are left out.
     pub fn exports(&self, krate: CrateId) -> Vec<Export> {
-        let root = crate_def_map(self.db, self.krate(krate)).root_module_id();
-        let mut pending = VecDeque::from([(vec![root], vec![Symbol::new(&self.crate_name(krate))], false)]);
+        let root = crate_def_map(self.db, self.db.krate(krate)).root_module_id();
+        let mut pending = VecDeque::from([(vec![root], vec![Symbol::new(&crate_name(self.db, krate))], false)]);
         let mut entered: FxHashMap<(ModuleId, bool), usize> = FxHashMap::default();
         let mut exports = Vec::new();
         while let Some((modules, prefix, is_in_hidden)) = pending.pop_front() {
-            for (name, def, is_hidden) in self.public_names(modules[modules.len() - 1]) {
+            for (name, def, is_hidden) in public_names(self.db, modules[modules.len() - 1]) {
                 let (path, is_hidden) = ([&prefix[..], &[name]].concat(), is_in_hidden || is_hidden);
                 match def {
                     ModuleDefId::ModuleId(module) if !modules.contains(&module) => {
@@ -66,7 +74,7 @@ impl Snapshot<'_> {
                         }
                     }
                     _ => exports.extend(Def::from_declaration(def).map(|it| Export {
-                        item: self.id(it),
+                        item: self.db.id(it),
                         path,
                         is_hidden,
                     })),
@@ -76,50 +84,20 @@ impl Snapshot<'_> {
         exports
     }
 
-    /// Sorted, so that the order of the source does not matter. Each says whether it is `doc(hidden)`.
-    fn public_names(&self, module: ModuleId) -> Vec<(Symbol, ModuleDefId, bool)> {
-        let scope = &module.def_map(self.db)[module].scope;
-        let types = scope.types().map(|(name, it)| (name, it.def, it.vis, it.import));
-        let values = scope.values().map(|(name, it)| (name, it.def, it.vis, it.import.map(Into::into)));
-        let public = types.chain(values).filter(|(_, _, visibility, _)| visibility.is_public());
-        let local = public.filter_map(|(name, def, _, import)| {
-            let (owner, krate): (AttrDefId, _) = match def {
-                ModuleDefId::ModuleId(inner) => (inner.into(), inner.krate(self.db)),
-                _ => Def::from_declaration(def)
-                    .and_then(|it| Some((attributed(it)?, it.module(self.db).krate(self.db))))?,
-            };
-            let import = import.map(|import| match import {
-                ImportOrExternCrate::Glob(glob) => AttrDefId::UseId(glob.use_),
-                ImportOrExternCrate::Import(import) => AttrDefId::UseId(import.use_),
-                ImportOrExternCrate::ExternCrate(id) => AttrDefId::ExternCrateId(id),
-            });
-            let is_hidden = || import.into_iter().chain([owner]).any(|it| self.has_doc_hidden(it));
-            krate.data(self.db).origin.is_local().then(|| (symbol(name), def, is_hidden()))
-        });
-        let mut names: Vec<_> = local.collect();
-        names.sort_by_key(|(name, ..)| name.as_str());
-        names.dedup();
-        names
-    }
-
     pub fn is_doc_hidden(&self, def: DefId) -> bool {
-        match self.def(def) {
+        match self.db.def(def) {
             Def::Field(field) => AttrFlags::query_field(self.db, field).contains(AttrFlags::IS_DOC_HIDDEN),
-            def => attributed(def).is_some_and(|owner| self.has_doc_hidden(owner)),
+            def => attributed(def).is_some_and(|owner| has_doc_hidden(self.db, owner)),
         }
-    }
-
-    fn has_doc_hidden(&self, owner: AttrDefId) -> bool {
-        AttrFlags::query(self.db, owner).contains(AttrFlags::IS_DOC_HIDDEN)
     }
 
     /// As it is declared, of a function, constant, alias or field. A trait's members, and its impls', have the trait's.
     pub fn visibility(&self, id: DefId) -> Visibility {
-        let mut def = self.def(id);
+        let mut def = self.db.def(id);
         if let Some(Def::Impl(impl_id)) = def.container(self.db)
-            && let Some(trait_def) = opaque_solver::Program::impl_header(self, self.id(impl_id)).trait_def
+            && let Some(trait_def) = opaque_solver::Program::impl_header(self.db, self.db.id(impl_id)).trait_def
         {
-            match self.declared_members(self.def(trait_def)).first() {
+            match declared_members(self.db, self.db.def(trait_def)).first() {
                 Some(&(_, member)) => def = member.into(),
                 None => return Visibility::Public,
             }
@@ -138,23 +116,52 @@ impl Snapshot<'_> {
 
     /// Those in modules, and those in bodies and unnamed constants, which count all the same.
     pub fn impls_of_crate(&self, krate: CrateId) -> Vec<DefId> {
-        let modules = crate_def_map(self.db, self.krate(krate)).modules();
+        let modules = crate_def_map(self.db, self.db.krate(krate)).modules();
         let outer = modules.flat_map(|(_, module)| module.scope.impls());
-        let outer = outer.map(|id| self.id(id)).chain(self.all_left_out_impls(self.krate(krate)));
-        let inner = self.escaping_items(krate);
-        outer.chain(inner.items.iter().copied().filter(|&item| matches!(self.def(item), Def::Impl(_)))).collect()
+        let outer = outer.map(|id| self.db.id(id)).chain(all_left_out_impls(self.db, self.db.krate(krate)));
+        let inner = escaping_items(self.db, self.db.krate(krate));
+        outer.chain(inner.iter().copied().filter(|&item| matches!(self.db.def(item), Def::Impl(_)))).collect()
     }
 
     /// The traits of this name in a crate and in those that it depends on.
     pub fn traits_named(&self, krate: CrateId, name: &str) -> Vec<DefId> {
-        let crates = self.linked_crates(krate);
-        let modules = crates.iter().flat_map(|&it| crate_def_map(self.db, self.krate(it)).modules());
-        let found = modules.filter_map(|(module, _)| self.type_named(module, name));
-        let mut traits: Vec<_> = found.filter(|&def| matches!(self.def(def), Def::Trait(_))).collect();
+        let crates = linked_crates(self.db, self.db.krate(krate));
+        let modules = crates.iter().flat_map(|&it| crate_def_map(self.db, self.db.krate(it)).modules());
+        let found = modules.filter_map(|(module, _)| type_named(self.db, module, name));
+        let mut traits: Vec<_> = found.filter(|&def| matches!(self.db.def(def), Def::Trait(_))).collect();
         traits.sort_unstable();
         traits.dedup();
         traits
     }
+}
+
+/// Sorted, so that the order of the source does not matter. Each says whether it is `doc(hidden)`.
+fn public_names(db: &dyn Db, module: ModuleId) -> Vec<(Symbol, ModuleDefId, bool)> {
+    let scope = &module.def_map(db)[module].scope;
+    let types = scope.types().map(|(name, it)| (name, it.def, it.vis, it.import));
+    let values = scope.values().map(|(name, it)| (name, it.def, it.vis, it.import.map(Into::into)));
+    let public = types.chain(values).filter(|(_, _, visibility, _)| visibility.is_public());
+    let local = public.filter_map(|(name, def, _, import)| {
+        let (owner, krate): (AttrDefId, _) = match def {
+            ModuleDefId::ModuleId(inner) => (inner.into(), inner.krate(db)),
+            _ => Def::from_declaration(def).and_then(|it| Some((attributed(it)?, it.module(db).krate(db))))?,
+        };
+        let import = import.map(|import| match import {
+            ImportOrExternCrate::Glob(glob) => AttrDefId::UseId(glob.use_),
+            ImportOrExternCrate::Import(import) => AttrDefId::UseId(import.use_),
+            ImportOrExternCrate::ExternCrate(id) => AttrDefId::ExternCrateId(id),
+        });
+        let is_hidden = || import.into_iter().chain([owner]).any(|it| has_doc_hidden(db, it));
+        krate.data(db).origin.is_local().then(|| (symbol(name), def, is_hidden()))
+    });
+    let mut names: Vec<_> = local.collect();
+    names.sort_by_key(|(name, ..)| name.as_str());
+    names.dedup();
+    names
+}
+
+fn has_doc_hidden(db: &dyn Db, owner: AttrDefId) -> bool {
+    AttrFlags::query(db, owner).contains(AttrFlags::IS_DOC_HIDDEN)
 }
 
 fn attributed(def: Def) -> Option<AttrDefId> {

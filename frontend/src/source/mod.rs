@@ -1,10 +1,11 @@
 //! Between ids and source text: where things are, what stands at a place, and how things are named.
 
 mod exports;
-mod locate;
-mod names;
+mod listing;
+pub(crate) mod locate;
+pub(crate) mod names;
 mod pointed;
-mod ranges;
+pub(crate) mod ranges;
 mod written;
 
 use std::ops::Range;

@@ -3,8 +3,7 @@
 use std::iter;
 use std::path::{Path, PathBuf};
 
-use opaque_solver::{CrateId, DefId, ItemKind, Program, Symbol};
-use opaque_typeck::SourceProgram;
+use opaque_solver::{CrateId, DefId, ItemKind, Symbol};
 use ra_ap_base_db::{Crate, FileId};
 use ra_ap_hir_def::find_path::{PrefixKind, find_path};
 use ra_ap_hir_def::item_scope::ItemInNs;
@@ -12,19 +11,22 @@ use ra_ap_hir_def::nameres::crate_def_map;
 use ra_ap_hir_def::{FindPathConfig, ModuleId};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode, T};
 
+use crate::db::Db;
 use crate::def::Def;
+use crate::items::nested::enclosing_body;
+use crate::items::walk::{module_files, modules_in_file};
 use crate::types::symbol;
 use crate::{CrateInfo, Snapshot};
 
 impl Snapshot<'_> {
-    /// The crates of the file or targets that [`Tables::catch_up`](crate::Tables::catch_up) was given, best first.
+    /// The crates of the file or targets that [`Project::focus_on`](crate::Project::focus_on) was given, best first.
     pub fn selected_crates(&self) -> Vec<CrateId> {
-        self.tables.focus.iter().map(|&krate| self.crate_id(krate)).collect()
+        self.project.focus().iter().map(|&krate| self.db.crate_id(krate)).collect()
     }
 
     /// The selected crates that have a module in this file.
     pub fn crates_of_file(&self, path: &Path) -> Vec<CrateId> {
-        self.homes_of(path).map(|(krate, _)| self.crate_id(krate)).collect()
+        self.homes_of(path).map(|(krate, _)| self.db.crate_id(krate)).collect()
     }
 
     pub(crate) fn home_of(&self, path: &Path) -> Option<(Crate, FileId)> {
@@ -33,33 +35,28 @@ impl Snapshot<'_> {
 
     fn homes_of(&self, path: &Path) -> impl Iterator<Item = (Crate, FileId)> {
         let file = self.project.file_id(path);
-        let candidates = self.tables.focus.iter().filter_map(move |&krate| Some((krate, file?)));
-        candidates.filter(|&(krate, file)| !self.modules_in_file(krate, file).is_empty())
+        let candidates = self.project.focus().iter().filter_map(move |&krate| Some((krate, file?)));
+        candidates.filter(|&(krate, file)| !modules_in_file(self.db, krate, file).is_empty())
     }
 
     pub fn crate_info(&self, krate: CrateId) -> CrateInfo {
         CrateInfo {
-            name: self.crate_name(krate),
-            edition: self.edition(krate),
-            is_local: self.is_local(krate),
-            is_std: self.is_std(krate),
-            root_file: Some(self.project.path(self.krate(krate).data(self.db).root_file_id)),
+            name: crate_name(self.db, krate),
+            edition: self.db.edition(krate),
+            is_local: self.db.is_local(krate),
+            is_std: self.db.is_std(krate),
+            root_file: Some(self.db.path(self.db.krate(krate).data(self.db).root_file_id)),
         }
     }
 
-    pub(crate) fn crate_name(&self, krate: CrateId) -> String {
-        let name = self.krate(krate).extra_data(self.db).display_name.as_ref();
-        name.map_or_else(|| "crate".to_owned(), |name| name.crate_name().to_string())
-    }
-
     pub fn is_no_std(&self, def: DefId) -> bool {
-        crate_def_map(self.db, self.krate(self.crate_of(def))).is_no_std()
+        crate_def_map(self.db, self.db.krate(self.db.crate_of(def))).is_no_std()
     }
 
     /// The files of a crate's modules, sorted.
     pub fn files_of_crate(&self, krate: CrateId) -> Vec<PathBuf> {
         let mut paths: Vec<_> =
-            self.module_files(krate).iter().map(|it| self.project.path(it.file_id(self.db))).collect();
+            module_files(self.db, krate).iter().map(|it| self.db.path(it.file_id(self.db))).collect();
         paths.sort();
         paths.dedup();
         paths
@@ -68,27 +65,27 @@ impl Snapshot<'_> {
     /// What stands before an item's name where it is defined: its crate, its modules, and the functions around it.
     /// For a member, variant, field or opaque, that of its outermost parent.
     pub fn module_path(&self, def: DefId) -> Vec<Symbol> {
-        let mut path = match self.enclosing_body(def) {
+        let mut path = match enclosing_body(self.db, def) {
             Some(owner) => {
-                let item = self.item(owner);
-                let container = item.parent.and_then(|parent| match self.item(parent).kind {
-                    ItemKind::Impl => self.impl_header(parent).args[0].def(),
+                let item = self.db.item(owner);
+                let container = item.parent.and_then(|parent| match self.db.item(parent).kind {
+                    ItemKind::Impl => self.db.impl_header(parent).args[0].def(),
                     _ => Some(parent),
                 });
-                let names = container.map(|container| self.item(container).name).into_iter().chain([item.name]);
+                let names = container.map(|container| self.db.item(container).name).into_iter().chain([item.name]);
                 self.module_path(owner).into_iter().chain(names).collect()
             }
-            None => vec![Symbol::new(&self.crate_name(self.crate_of(def)))],
+            None => vec![Symbol::new(&crate_name(self.db, self.db.crate_of(def)))],
         };
         let parent = |&module: &ModuleId| module.def_map(self.db)[module].parent;
-        let modules: Vec<_> = iter::successors(Some(self.def(def).module(self.db)), parent).collect();
+        let modules: Vec<_> = iter::successors(Some(self.db.def(def).module(self.db)), parent).collect();
         path.extend(modules.iter().rev().filter_map(|module| module.name(self.db)).map(|name| symbol(&name)));
         path
     }
 
     /// The shortest path by which the item `from` can name a type, trait, alias or free function, if any can.
     pub fn path_from(&self, def: DefId, from: DefId) -> Option<String> {
-        let item = match self.def(def) {
+        let item = match self.db.def(def) {
             member if member.container(self.db).is_some() => return None,
             Def::Adt(id) => ItemInNs::Types(id.into()),
             Def::Trait(id) => ItemInNs::Types(id.into()),
@@ -102,10 +99,15 @@ impl Snapshot<'_> {
             prefer_absolute: false,
             allow_unstable: false,
         };
-        let module = self.def(from).module(self.db);
+        let module = self.db.def(from).module(self.db);
         let path = find_path(self.db, item, module, PrefixKind::Plain, false, config)?;
         Some(path.display(self.db, module.krate(self.db).data(self.db).edition).to_string())
     }
+}
+
+pub(crate) fn crate_name(db: &dyn Db, krate: CrateId) -> String {
+    let name = db.krate(krate).extra_data(db).display_name.as_ref();
+    name.map_or_else(|| "crate".to_owned(), |name| name.crate_name().to_string())
 }
 
 /// A type's text with the usual spacing, however it was laid out. A macro's output has no spaces at all.

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use opaque_solver::{DefId, Node, Program, Site};
-use opaque_typeck::SourceProgram;
+use opaque_solver::{DefId, Node, Site};
 use opaque_typeck::body::{Body, Expr, ExprId};
 use ra_ap_hir_def::expr_store::{self, ExpressionStore, ExpressionStoreSourceMap};
 use ra_ap_hir_def::hir::generics::GenericParams;
@@ -14,7 +13,14 @@ use ra_ap_syntax::{AstNode, SyntaxNodePtr, TextSize, ast};
 
 use super::locate::focus_of;
 use crate::body::Origin;
+use crate::body::{lowered_body, owner_of_body};
+use crate::db::Db;
 use crate::def::Def;
+use crate::items::adt::variants_of;
+use crate::items::walk::items_around;
+use crate::source::locate::{locate, opaque_syntax, origin_syntax};
+use crate::source::ranges::{location, node_location};
+use crate::types::imports::resolve_type;
 use crate::types::{Elision, Lowering, TypePosition};
 use crate::{Location, Pointed, Snapshot, Target};
 
@@ -37,7 +43,7 @@ impl Cursor<'_> {
     }
 }
 
-impl<'a> Snapshot<'a> {
+impl Snapshot<'_> {
     /// The innermost item around an offset.
     pub fn item_at(&self, path: &Path, offset: usize) -> Option<DefId> {
         let cursor = Cursor { path, offset };
@@ -52,7 +58,7 @@ impl<'a> Snapshot<'a> {
             places
                 .into_iter()
                 .flatten()
-                .chain(self.def(item).ast_id(self.db).file_id.is_macro().then(block).flatten())
+                .chain(self.db.def(item).ast_id(self.db).file_id.is_macro().then(block).flatten())
                 .any(|it| cursor.touches(&it))
         };
         items.iter().rfind(is_exact).or(items.last()).copied()
@@ -61,92 +67,92 @@ impl<'a> Snapshot<'a> {
     pub fn pointed_at(&self, path: &Path, offset: usize) -> Option<Pointed> {
         let cursor = Cursor { path, offset };
         self.items_at(cursor).into_iter().rev().find_map(|item| {
-            self.pointed_name(item, cursor)
-                .or_else(|| self.pointed_opaque(item, cursor))
-                .or_else(|| self.pointed_node(item, cursor))
-                .or_else(|| self.pointed_alias(item, cursor))
+            pointed_name(self.db, item, cursor)
+                .or_else(|| pointed_opaque(self.db, item, cursor))
+                .or_else(|| pointed_node(self.db, item, cursor))
+                .or_else(|| pointed_alias(self.db, item, cursor))
         })
     }
 
     fn items_at(&self, cursor: Cursor<'_>) -> Vec<DefId> {
         match (self.home_of(cursor.path), TextSize::try_from(cursor.offset)) {
-            (Some((krate, file)), Ok(offset)) => self.items_around(krate, file, offset),
+            (Some((krate, file)), Ok(offset)) => items_around(self.db, krate, file, offset),
             _ => Vec::new(),
         }
     }
+}
 
-    fn pointed_name(&self, item: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
-        let name_of = |def| self.locate(Site::item(def)).filter(|name| cursor.touches(name));
-        match self.def(item) {
-            Def::Adt(_) => self.adt(item).variants.iter().flat_map(|variant| &variant.fields).find_map(|field| {
-                Some(Pointed { location: name_of(field.def)?, target: Target::Type { owner: item, ty: field.ty } })
-            }),
-            Def::Alias(_) | Def::Const(_) | Def::Static(_) => {
-                let location = name_of(item)?;
-                let target = match &*self.declared_opaques(item) {
-                    [] => Target::Type { owner: item, ty: self.declared_type(item)? },
-                    opaques => Target::Opaques(opaques.to_vec()),
-                };
-                Some(Pointed { target, location })
-            }
-            _ => None,
+fn pointed_name(db: &dyn Db, item: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
+    let name_of = |def| locate(db, Site::item(def)).filter(|name| cursor.touches(name));
+    match db.def(item) {
+        Def::Adt(_) => db.adt(item).variants.iter().flat_map(|variant| &variant.fields).find_map(|field| {
+            Some(Pointed { location: name_of(field.def)?, target: Target::Type { owner: item, ty: field.ty } })
+        }),
+        Def::Alias(_) | Def::Const(_) | Def::Static(_) => {
+            let location = name_of(item)?;
+            let target = match &db.declared_opaques(item)[..] {
+                [] => Target::Type { owner: item, ty: db.declared_type(item)? },
+                opaques => Target::Opaques(opaques.to_vec()),
+            };
+            Some(Pointed { target, location })
         }
+        _ => None,
     }
+}
 
-    fn pointed_opaque(&self, item: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
-        self.declared_opaques(item).iter().rev().find_map(|&opaque| {
-            let location = Some(self.opaque_syntax(opaque)?.whole).filter(|whole| cursor.touches(whole))?;
-            Some(Pointed { target: Target::Opaques(vec![opaque]), location })
+fn pointed_opaque(db: &dyn Db, item: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
+    db.declared_opaques(item).iter().rev().find_map(|&opaque| {
+        let location = Some(opaque_syntax(db, opaque)?.whole).filter(|whole| cursor.touches(whole))?;
+        Some(Pointed { target: Target::Opaques(vec![opaque]), location })
+    })
+}
+
+fn pointed_node(db: &dyn Db, owner: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
+    let lowered = owner_of_body(db, owner).map(|owner| lowered_body(db, owner))?;
+    let (_, source_map) = expr_store::Body::with_source_map(db, db.def(owner).as_body_owner()?);
+    let may_touch = |&(node, origin): &(Node, Origin)| match origin {
+        Origin::Written(id) if is_name(&lowered.body, node) => source_map
+            .expr_or_pat_syntax(id)
+            .is_ok_and(|syntax| cursor.may_touch(syntax.map(|pointer| pointer.syntax_node_ptr()))),
+        _ => matches!(origin, Origin::SelfParam),
+    };
+    lowered.nodes().filter(may_touch).find_map(|(node, origin)| {
+        let location = location(db, focus_of(origin_syntax(db, owner, origin)?.as_ref())?);
+        cursor.touches(&location).then_some(Pointed { target: Target::Node(Site { owner, node }), location })
+    })
+}
+
+/// A path that names a type alias or an associated type, since only those can stand for an opaque.
+fn pointed_alias(db: &dyn Db, item: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
+    stores(db, db.def(item)).into_iter().find_map(|(store, source_map, place)| {
+        store.types.iter().find_map(|(id, written)| {
+            let TypeRef::Path(path) = written else { return None };
+            let syntax = source_map.type_syntax(id).ok();
+            let syntax = syntax.filter(|it| cursor.may_touch(it.map(|pointer| pointer.syntax_node_ptr())))?;
+            let ast::Type::PathType(node) = syntax.to_node(db) else { return None };
+            let name = node.path()?.segment()?.name_ref()?;
+            let location = node_location(db, syntax.with_value(name.syntax())).filter(|it| cursor.touches(it))?;
+
+            let mut lowering = Lowering::new(db, db.def(item).generic_owner(db), store, place);
+            lowering.elision = Elision::Inferred;
+            let (named, unresolved) = resolve_type(db, &lowering.resolver, path)?;
+            let is_alias = matches!(named, TypeNs::TypeAliasId(_)) || unresolved.is_some();
+            is_alias.then(|| Pointed { target: Target::Type { owner: item, ty: lowering.ty(id) }, location })
         })
-    }
+    })
+}
 
-    fn pointed_node(&self, owner: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
-        let lowered = self.lowered_body(owner)?;
-        let (_, source_map) = expr_store::Body::with_source_map(self.db, self.def(owner).as_body_owner()?);
-        let may_touch = |&(node, origin): &(Node, Origin)| match origin {
-            Origin::Written(id) if is_name(&lowered.body, node) => source_map
-                .expr_or_pat_syntax(id)
-                .is_ok_and(|syntax| cursor.may_touch(syntax.map(|pointer| pointer.syntax_node_ptr()))),
-            _ => matches!(origin, Origin::SelfParam),
-        };
-        lowered.nodes().filter(may_touch).find_map(|(node, origin)| {
-            let location = self.location(focus_of(self.origin_syntax(owner, origin)?.as_ref())?);
-            cursor.touches(&location).then_some(Pointed { target: Target::Node(Site { owner, node }), location })
-        })
+fn stores(db: &dyn Db, def: Def) -> Vec<(&ExpressionStore, &ExpressionStoreSourceMap, TypePosition)> {
+    let (_, store, source_map) = GenericParams::with_source_map(db, def.generic_owner(db));
+    let mut stores = vec![(store, source_map, TypePosition::Signature)];
+    if let Some((body, source_map)) = def.as_body_owner().map(|it| expr_store::Body::with_source_map(db, it)) {
+        stores.push((&body.store, &source_map.store, TypePosition::Body));
     }
-
-    /// A path that names a type alias or an associated type, since only those can stand for an opaque.
-    fn pointed_alias(&self, item: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
-        self.stores(self.def(item)).into_iter().find_map(|(store, source_map, place)| {
-            store.types.iter().find_map(|(id, written)| {
-                let TypeRef::Path(path) = written else { return None };
-                let syntax = source_map.type_syntax(id).ok();
-                let syntax = syntax.filter(|it| cursor.may_touch(it.map(|pointer| pointer.syntax_node_ptr())))?;
-                let ast::Type::PathType(node) = syntax.to_node(self.db) else { return None };
-                let name = node.path()?.segment()?.name_ref()?;
-                let location = self.node_location(syntax.with_value(name.syntax())).filter(|it| cursor.touches(it))?;
-
-                let mut lowering = Lowering::new(self, self.def(item).generic_owner(self.db), store, place);
-                lowering.elision = Elision::Inferred;
-                let (named, unresolved) = self.resolve_type(&lowering.resolver, path)?;
-                let is_alias = matches!(named, TypeNs::TypeAliasId(_)) || unresolved.is_some();
-                is_alias.then(|| Pointed { target: Target::Type { owner: item, ty: lowering.ty(id) }, location })
-            })
-        })
+    for variant in if let Def::Adt(adt) = def { variants_of(db, adt) } else { Vec::new() } {
+        let (fields, source_map) = variant.fields_with_source_map(db);
+        stores.push((&fields.store, source_map, TypePosition::Fields));
     }
-
-    fn stores(&self, def: Def) -> Vec<(&'a ExpressionStore, &'a ExpressionStoreSourceMap, TypePosition)> {
-        let (_, store, source_map) = GenericParams::with_source_map(self.db, def.generic_owner(self.db));
-        let mut stores = vec![(store, source_map, TypePosition::Signature)];
-        if let Some((body, source_map)) = def.as_body_owner().map(|it| expr_store::Body::with_source_map(self.db, it)) {
-            stores.push((&body.store, &source_map.store, TypePosition::Body));
-        }
-        for variant in if let Def::Adt(adt) = def { self.variants_of(adt) } else { Vec::new() } {
-            let (fields, source_map) = variant.fields_with_source_map(self.db);
-            stores.push((&fields.store, source_map, TypePosition::Fields));
-        }
-        stores
-    }
+    stores
 }
 
 fn is_name(body: &Body, node: Node) -> bool {

@@ -7,6 +7,8 @@ use opaque_solver::{DefId, Site};
 use ra_ap_syntax::ast::{self, HasName};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, TextRange, TextSize};
 
+use crate::db::Db;
+use crate::source::ranges::{file_location, written_range};
 use crate::{Location, Snapshot};
 
 /// The parts of a function.
@@ -27,7 +29,7 @@ impl Snapshot<'_> {
     /// `None` for what is no function, and for one that a macro made or has in its arguments.
     pub fn header(&self, def: DefId) -> Option<Header> {
         let name = self.locate(Site::item(def))?;
-        let function = self.written_node(def, &name)?.ancestors().find_map(ast::Fn::cast)?;
+        let function = written_node(self.db, def, &name)?.ancestors().find_map(ast::Fn::cast)?;
         let range = |node: &SyntaxNode| Range::from(node.text_range());
         if range(function.name()?.syntax()) != name.range {
             return None;
@@ -49,16 +51,16 @@ impl Snapshot<'_> {
 
     /// The text of an item or, if a macro made it, of the whole call.
     pub fn written_item(&self, def: DefId) -> Location {
-        self.file_location(self.written_range(self.def(def).ast_id(self.db)))
+        file_location(self.db, written_range(self.db, self.db.def(def).ast_id(self.db)))
     }
+}
 
-    /// The smallest node of the file's own tree that covers a place.
-    fn written_node(&self, near: DefId, place: &Location) -> Option<SyntaxNode> {
-        let file = self.db.whole_file(&place.path, self.krate(self.crate_of(near))).filter(|_| !place.is_generated)?;
-        let root = file.parse(self.db).syntax_node();
-        let [start, end] = [place.range.start, place.range.end].map(|offset| TextSize::try_from(offset).ok());
-        let wanted = Some(TextRange::new(start?, end?)).filter(|&wanted| root.text_range().contains_range(wanted))?;
-        let covering = root.covering_element(wanted);
-        covering.as_node().cloned().or_else(|| covering.parent())
-    }
+/// The smallest node of the file's own tree that covers a place.
+fn written_node(db: &dyn Db, near: DefId, place: &Location) -> Option<SyntaxNode> {
+    let file = db.whole_file(&place.path, db.krate(db.crate_of(near))).filter(|_| !place.is_generated)?;
+    let root = file.parse(db).syntax_node();
+    let [start, end] = [place.range.start, place.range.end].map(|offset| TextSize::try_from(offset).ok());
+    let wanted = Some(TextRange::new(start?, end?)).filter(|&wanted| root.text_range().contains_range(wanted))?;
+    let covering = root.covering_element(wanted);
+    covering.as_node().cloned().or_else(|| covering.parent())
 }

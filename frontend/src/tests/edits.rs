@@ -1,11 +1,10 @@
-//! What an edit forgets, and that nothing stale is left.
+//! An edit leaves nothing stale.
 
-use opaque_solver::{ItemKind, Program};
-use opaque_typeck::SourceProgram;
+use opaque_solver::ItemKind;
+use opaque_typeck::body::Expr;
 
 use super::Fixture;
 use super::lowering::describe;
-use crate::Change;
 
 const TEXT: &str = "
 trait Shape { fn area(&self) -> u8 { 0 } }
@@ -19,8 +18,10 @@ const fn size() -> usize { 3 }
 fn dump(fixture: &Fixture) -> Vec<String> {
     fixture.ask(|program| {
         let lower = |item| {
-            let aspects: &[&str] = match program.item(item).kind {
-                ItemKind::Fn if program.body(item).is_some() => &["signature", "where", "bounds", "body", "half typed"],
+            let aspects: &[&str] = match program.program().item(item).kind {
+                ItemKind::Fn if program.program().has_body(item) => {
+                    &["signature", "where", "bounds", "body", "half typed"]
+                }
                 ItemKind::Adt => &["fields", "variances", "inherent impls"],
                 ItemKind::Trait => &["super", "impls"],
                 ItemKind::Impl => &["header", "where"],
@@ -33,52 +34,33 @@ fn dump(fixture: &Fixture) -> Vec<String> {
 }
 
 #[test]
-fn a_comment_or_a_blank_line_between_items_keeps_everything() {
-    let mut fixture = Fixture::new(TEXT);
-    dump(&fixture);
-    let commented = TEXT.replace("struct Square;", "// Four sides.\n\nstruct /* one */ Square;");
-    assert_eq!(fixture.edit(&commented), Change::Bodies(Vec::new()));
-    assert_eq!(dump(&fixture), dump(&Fixture::new(&commented)));
-    // A procedural macro may read documentation.
-    assert!(matches!(fixture.edit(&commented.replace("// Four", "/// Four")), Change::Items { .. }));
-}
-
-#[test]
-fn an_edit_is_to_a_body_to_plain_functions_or_to_items() {
+fn no_kind_of_edit_leaves_anything_stale() {
     let cases = [
-        ("side = 1", "side = 1.5", "the body of plain"),
-        ("let side = 1; side", "", "the body of plain"),
-        ("side = 1", "side = (", "the body of plain"),
-        ("{ 0 }", "{ 1 + 1 }", "the body of area"),
-        ("Local(2)", "Local(3)", "the body of method"),
-        ("Local(u8)", "Local(u16)", "items"),
-        ("let side", "impl Shape for u8 {} let side", "items"),
-        ("side = 1;", "side = 1; } fn split() {", "functions plain split"),
-        ("side = 1;", "side = { 1;", "the body of plain"),
-        ("impl Sized", "impl Copy", "functions plain"),
-        ("impl Square {", "impl Square { fn new() {}", "functions new"),
-        ("impl Square {", "impl Square { fn method() {}", "items"),
-        ("impl Sized { let", "impl Copy { struct Side(u8); let", "functions plain"),
-        ("fn plain", "#[unknown] fn plain", "items"),
-        ("area(&self)", "area(self)", "items"),
-        ("{ 3 }", "{ 4 }", "items"),
+        ("struct Square;", "// Four sides.\n\nstruct /* one */ Square;"),
+        ("struct Square;", "/// Four sides.\nstruct Square;"),
+        ("side = 1", "side = 1.5"),
+        ("let side = 1; side", ""),
+        ("side = 1", "side = ("),
+        ("{ 0 }", "{ 1 + 1 }"),
+        ("Local(2)", "Local(3)"),
+        ("Local(u8)", "Local(u16)"),
+        ("let side", "impl Shape for u8 {} let side"),
+        ("side = 1;", "side = 1; } fn split() {"),
+        ("side = 1;", "side = { 1;"),
+        ("impl Sized", "impl Copy"),
+        ("impl Square {", "impl Square { fn new() {}"),
+        ("impl Square {", "impl Square { fn method() {}"),
+        ("impl Sized { let", "impl Copy { struct Side(u8); let"),
+        ("fn plain", "#[unknown] fn plain"),
+        ("area(&self)", "area(self)"),
+        ("{ 3 }", "{ 4 }"),
     ];
     let mut fixture = Fixture::new(TEXT);
-    for (old, new, expected) in cases {
+    for (old, new) in cases {
         fixture.edit(TEXT);
         dump(&fixture);
         let text = TEXT.replace(old, new);
-        let change = match fixture.edit(&text) {
-            Change::Bodies(owners) => {
-                let names = fixture.ask(|it| Vec::from_iter(owners.iter().map(|&owner| it.item(owner).name.as_str())));
-                format!("the body of {}", names.join(" "))
-            }
-            Change::Functions(names) => {
-                format!("functions {}", Vec::from_iter(names.iter().map(|it| it.as_str())).join(" "))
-            }
-            Change::Items { .. } => "items".to_owned(),
-        };
-        assert_eq!(change, expected, "{old} -> {new}");
+        fixture.edit(&text);
         assert_eq!(dump(&fixture), dump(&Fixture::new(&text)), "{old} -> {new}");
     }
 }
@@ -95,31 +77,41 @@ fn edits_to_functions_one_after_another_leave_nothing_stale() {
     ];
     let mut fixture = Fixture::new(versions[0]);
     for text in versions {
-        let change = fixture.edit(text);
-        assert!(!matches!(change, Change::Items { .. }), "{text}");
+        fixture.edit(text);
         assert_eq!(dump(&fixture), dump(&Fixture::new(text)), "{text}");
     }
 }
 
 #[test]
-fn an_import_inside_a_body_changes_it() {
+fn an_import_inside_a_body_changes_the_traits_in_its_scope() {
     let text = "mod m { pub trait A {} pub trait B {} } fn f() { use m::A; 1.call() }";
     let mut fixture = Fixture::new(text);
     let owner = fixture.item("f");
-    let before = fixture.ask(|program| program.body(owner));
-    assert_eq!(fixture.edit(&text.replace("m::A", "m::B")), Change::Bodies(vec![owner]));
-    assert_ne!(fixture.ask(|program| program.body(owner)), before);
+    let imported = |fixture: &Fixture| {
+        fixture.ask(|it| {
+            let (program, body) = (it.program(), it.program().body(owner).unwrap());
+            let scope = body.exprs.iter().find_map(|expr| match expr {
+                Expr::MethodCall { method, .. } => Some(method.scope),
+                _ => None,
+            });
+            let names = Vec::from_iter(program.traits_in_scope(scope.unwrap()).iter().map(|&it| program.item(it).name));
+            ["A", "B"].map(|name| names.iter().any(|it| it.as_str() == name))
+        })
+    };
+    assert_eq!(imported(&fixture), [true, false]);
+    fixture.edit(&text.replace("m::A", "m::B"));
+    assert_eq!(imported(&fixture), [false, true]);
 }
 
 #[test]
-fn ids_survive_edits_and_do_not_pile_up() {
+fn ids_survive_edits() {
     let mut fixture = Fixture::new(TEXT);
     let mut seen = Vec::new();
     for round in 0..20 {
         let padding = "\n".repeat(round);
         fixture.edit(&format!("{padding}{}", TEXT.replace("Local(2)", &format!("Local({round})"))));
         dump(&fixture);
-        seen.push((fixture.item("Local"), fixture.tables.def_crates.borrow().len()));
+        seen.push(fixture.ask(|it| it.items_of_file(&fixture.path)));
     }
     seen.dedup();
     assert_eq!(seen.len(), 1, "{seen:?}");

@@ -1,8 +1,7 @@
 //! Runs the files of `test-data/`. A line `//= aspect: text` says what the item that begins on the last line of code
 //! above it lowers to.
 
-use opaque_solver::{DefId, Head, ItemKind, Program, RuleSet};
-use opaque_typeck::SourceProgram;
+use opaque_solver::{DefId, Head, ItemKind, RuleSet};
 
 use super::Fixture;
 use super::print::{Printer, list};
@@ -48,8 +47,8 @@ fn check(text: &str, edition: Edition) {
     assert!(checked > 0 && failures.is_empty(), "{failures}");
 }
 
-pub(super) fn describe(program: &Snapshot<'_>, item: DefId, aspect: &str) -> String {
-    let print = Printer(program);
+pub(super) fn describe(snapshot: &Snapshot<'_>, item: DefId, aspect: &str) -> String {
+    let (print, program) = (Printer(snapshot), snapshot.program());
     let opaques = program.declared_opaques(item);
     let names = |defs: &[DefId]| list(defs, |&def| print.name(def));
     match aspect {
@@ -64,7 +63,7 @@ pub(super) fn describe(program: &Snapshot<'_>, item: DefId, aspect: &str) -> Str
         }
         "bounds" if opaques.is_empty() => print.predicates(&program.item_bounds(item)),
         "bounds" => list(&*opaques, |&opaque| {
-            let identity = print.ty(program.opaque_as_named(opaque));
+            let identity = print.ty(crate::items::opaques::opaque_as_named(snapshot.db, opaque));
             print.predicates(&program.item_bounds(opaque)).replace(&identity, "It")
         }),
         "captures" => list(&*opaques, |&opaque| print.ty(program.opaque(opaque).identity)),
@@ -77,9 +76,9 @@ pub(super) fn describe(program: &Snapshot<'_>, item: DefId, aspect: &str) -> Str
         "defines in 2023" => names(&program.definable_aliases(item, RuleSet::Notes2023)),
         "definers" => names(&program.alias_definers(opaques[0], RuleSet::Current)),
         "definers in 2023" => names(&program.alias_definers(opaques[0], RuleSet::Notes2023)),
-        "path" => list(program.module_path(item), |name| name.to_string()),
+        "path" => list(snapshot.module_path(item), |name| name.to_string()),
         "inherent impls" => {
-            let head = Head::of(program.adt_identity(item)).unwrap();
+            let head = Head::of(crate::items::adt::adt_identity(snapshot.db, item)).unwrap();
             names(&program.inherent_impls(program.impl_scope(item), head))
         }
         "impls" if program.item(item).kind == ItemKind::Trait => {

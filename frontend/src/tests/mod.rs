@@ -9,15 +9,14 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use opaque_solver::{DefId, Program};
+use opaque_solver::DefId;
 use tempfile::TempDir;
 
-use crate::{Cancel, Change, Edition, Focus, Options, Project, Snapshot, Tables};
+use crate::{Cancel, Edition, Focus, Options, Project, Snapshot};
 
 /// One file, open in an editor.
 struct Fixture {
     project: Project,
-    tables: Tables,
     path: PathBuf,
     _folder: TempDir,
 }
@@ -34,22 +33,24 @@ impl Fixture {
         let cache_dir = Some(folder.path().join("cache"));
         let options = Options { edition: Some(edition), embedded_std: true, cache_dir, ..Options::default() };
         let project = Project::open(&path, options, Cancel::default(), Arc::new(|_| {})).unwrap();
-        let mut fixture = Fixture { project, tables: Tables::default(), path, _folder: folder };
+        let mut fixture = Fixture { project, path, _folder: folder };
         fixture.edit(text);
         fixture
     }
 
-    fn edit(&mut self, text: &str) -> Change {
+    fn edit(&mut self, text: &str) {
         self.project.set_text(&self.path, text);
-        self.tables.catch_up(&mut self.project, Focus::File(&self.path)).unwrap()
+        self.project.focus_on(Focus::File(&self.path)).unwrap();
     }
 
     fn ask<T>(&self, ask: impl FnOnce(&Snapshot<'_>) -> T) -> T {
-        self.tables.query(&self.project, ask).unwrap()
+        self.project.ask(ask).unwrap()
     }
 
     fn item(&self, name: &str) -> DefId {
-        self.ask(|it| it.items_of_file(&self.path).into_iter().find(|&item| it.item(item).name.as_str() == name))
-            .unwrap()
+        self.ask(|it| {
+            it.items_of_file(&self.path).into_iter().find(|&item| it.program().item(item).name.as_str() == name)
+        })
+        .unwrap()
     }
 }

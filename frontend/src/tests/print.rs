@@ -1,10 +1,7 @@
 //! Spells lowered things out in full. A parameter lifetime that has no name shows its index, as `'_2`; a bound one
 //! shows its depth and index, as `'^0.1`; an erased one is `'?`.
 
-use opaque_solver::{
-    DefId, ItemKind, Kind, Mutability, ParamKind, Predicate, PredicateKind, Program, Region, Scalar, Ty,
-};
-use opaque_typeck::SourceProgram;
+use opaque_solver::{DefId, ItemKind, Kind, Mutability, ParamKind, Predicate, PredicateKind, Region, Scalar, Ty};
 use opaque_typeck::body::{Body, Expr, ExprId, Pat, PatId, Path, Positional, Statement, VariantPath};
 
 use crate::Snapshot;
@@ -18,14 +15,14 @@ pub(super) struct Printer<'a>(pub &'a Snapshot<'a>);
 
 impl Printer<'_> {
     pub(super) fn name(self, def: DefId) -> String {
-        let item = self.0.item(def);
+        let item = self.0.program().item(def);
         match (item.kind, item.parent) {
             (ItemKind::Opaque, Some(parent)) => {
-                let nth = self.0.declared_opaques(parent).iter().position(|&opaque| opaque == def).unwrap();
+                let nth = self.0.program().declared_opaques(parent).iter().position(|&opaque| opaque == def).unwrap();
                 format!("{}#{nth}", self.name(parent))
             }
             (ItemKind::Impl, _) => format!("impl {}", self.header(def)),
-            (_, Some(parent)) if self.0.item(parent).kind == ItemKind::Trait => {
+            (_, Some(parent)) if self.0.program().item(parent).kind == ItemKind::Trait => {
                 format!("{}::{}", self.name(parent), item.name)
             }
             _ => item.name.to_string(),
@@ -33,14 +30,14 @@ impl Printer<'_> {
     }
 
     pub(super) fn header(self, def: DefId) -> String {
-        let header = self.0.impl_header(def);
+        let header = self.0.program().impl_header(def);
         let sign = if header.is_negative { "!" } else { "" };
         let of_trait = header.trait_def.map(|def| format!("{sign}{} for ", self.applied(def, &header.args[1..])));
         format!("{}{}", of_trait.unwrap_or_default(), self.ty(header.args[0]))
     }
 
     pub(super) fn generics(self, def: DefId) -> String {
-        list(&self.0.generics(def).params, |param| match param.kind {
+        list(&self.0.program().generics(def).params, |param| match param.kind {
             ParamKind::LateLifetime => format!("late {}", param.name),
             ParamKind::Const => format!("const {}", param.name),
             _ => param.name.to_string(),

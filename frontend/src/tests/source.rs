@@ -1,7 +1,6 @@
 //! From ids to text and back.
 
 use opaque_solver::{Node, Site};
-use opaque_typeck::SourceProgram;
 use opaque_typeck::body::Expr;
 
 use super::Fixture;
@@ -55,11 +54,11 @@ fn pointing_finds_opaques_nodes_and_types() {
     ];
     let fixture = Fixture::new(TEXT);
     for (at, expected) in cases {
-        let found = fixture.ask(|program| {
-            match program.pointed_at(&fixture.path, TEXT.find(at).unwrap() + 1).map(|pointed| pointed.target) {
-                Some(Target::Opaques(opaques)) => list(opaques, |opaque| Printer(program).name(opaque)),
-                Some(Target::Node(site)) => text(program.locate(site)),
-                Some(Target::Type { ty, .. }) => format!("type {}", Printer(program).ty(ty)),
+        let found = fixture.ask(|snapshot| {
+            match snapshot.pointed_at(&fixture.path, TEXT.find(at).unwrap() + 1).map(|pointed| pointed.target) {
+                Some(Target::Opaques(opaques)) => list(opaques, |opaque| Printer(snapshot).name(opaque)),
+                Some(Target::Node(site)) => text(snapshot.locate(site)),
+                Some(Target::Type { ty, .. }) => format!("type {}", Printer(snapshot).ty(ty)),
                 None => "nothing".to_owned(),
             }
         });
@@ -71,21 +70,24 @@ fn pointing_finds_opaques_nodes_and_types() {
 fn items_and_opaques_are_located() {
     let fixture = Fixture::new(TEXT);
     let (method, made) = (fixture.item("method"), fixture.item("made"));
-    fixture.ask(|program| {
-        assert_eq!(text(program.locate(Site::item(method))), "method");
-        assert!(text(program.item_range(method)).starts_with("pub async fn"));
-        assert!(text(program.item_range_with_attributes(method)).starts_with("/// Documented."));
-        assert!(text(program.body_tail(method)).starts_with("(move"));
-        assert_eq!(program.header(method).map(|it| it.inputs.len()), Some(2));
+    fixture.ask(|snapshot| {
+        assert_eq!(text(snapshot.locate(Site::item(method))), "method");
+        assert!(text(snapshot.item_range(method)).starts_with("pub async fn"));
+        assert!(text(snapshot.item_range_with_attributes(method)).starts_with("/// Documented."));
+        assert!(text(snapshot.body_tail(method)).starts_with("(move"));
+        assert_eq!(snapshot.header(method).map(|it| it.inputs.len()), Some(2));
 
         let syntax: Vec<_> =
-            program.declared_opaques(method).iter().flat_map(|&it| program.opaque_syntax(it)).collect();
+            snapshot.program().declared_opaques(method).iter().flat_map(|&it| snapshot.opaque_syntax(it)).collect();
         let wholes = list(&syntax, |it| text(Some(it.whole.clone())));
         assert_eq!(wholes, "async, impl Iterator<Item = impl Copy + use<>>, impl Copy + use<>");
         assert_eq!(text(syntax[2].precise_captures.clone()), "use<>");
 
-        assert_eq!(text(program.locate(Site::item(made))), "made");
-        assert_eq!(text(program.locate(Site::item(program.declared_opaques(made)[0]))), "call: make!(made);");
+        assert_eq!(text(snapshot.locate(Site::item(made))), "made");
+        assert_eq!(
+            text(snapshot.locate(Site::item(snapshot.program().declared_opaques(made)[0]))),
+            "call: make!(made);"
+        );
     });
 }
 
@@ -94,11 +96,11 @@ fn closures_stand_where_rustc_puts_them() {
     let fixture = Fixture::new(TEXT);
     let heads = |name| {
         let owner = fixture.item(name);
-        fixture.ask(|program| {
-            let body = program.body(owner).unwrap();
+        fixture.ask(|snapshot| {
+            let body = snapshot.program().body(owner).unwrap();
             let nodes =
                 (1..).zip(&body.exprs[1..]).filter(|(_, expr)| matches!(expr, Expr::Closure(_) | Expr::Async { .. }));
-            list(nodes, |(index, _)| text(program.closure_head(Site { owner, node: Node::Expr(index) })))
+            list(nodes, |(index, _)| text(snapshot.closure_head(Site { owner, node: Node::Expr(index) })))
         })
     };
     assert_eq!(heads("method"), "move |a, b| -> u8, async move");
@@ -109,13 +111,13 @@ fn closures_stand_where_rustc_puts_them() {
 fn only_reachable_items_have_a_path() {
     let fixture = Fixture::new(TEXT);
     let [known, secret, helper, alias] = ["Known", "Secret", "helper", "Alias"].map(|name| fixture.item(name));
-    fixture.ask(|program| {
-        assert_eq!(program.path_from(known, helper).as_deref(), Some("private::open::Known"));
-        assert_eq!(program.path_from(secret, helper), None);
-        let usage = program.alias_usage(program.selected_crates()[0]);
+    fixture.ask(|snapshot| {
+        assert_eq!(snapshot.path_from(known, helper).as_deref(), Some("private::open::Known"));
+        assert_eq!(snapshot.path_from(secret, helper), None);
+        let usage = snapshot.alias_usage(snapshot.selected_crates()[0]);
         assert_eq!(
             (usage.first_alias_opaque, usage.has_define_opaque),
-            (Some(program.declared_opaques(alias)[0]), true)
+            (Some(snapshot.program().declared_opaques(alias)[0]), true)
         );
     });
 }

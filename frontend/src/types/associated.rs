@@ -3,10 +3,7 @@
 //! Bounds may mention each other's associated types. So the search first follows names alone, and lowers only the
 //! arguments of the one bound that leads to `Name`.
 
-use std::rc::Rc;
-
-use opaque_solver::{Args, DefId, Kind, Predicate, PredicateKind, Program, Region, Ty};
-use opaque_typeck::SourceProgram;
+use opaque_solver::{Args, DefId, Kind, Predicate, PredicateKind, Region, Ty};
 use ra_ap_hir_def::TraitId;
 use ra_ap_hir_def::expr_store::path::{GenericArgs, GenericArgsParentheses, PathSegment};
 use ra_ap_hir_def::hir::generics::{GenericParams, WherePredicate};
@@ -14,8 +11,9 @@ use ra_ap_hir_def::type_ref::TypeBound;
 use ra_ap_hir_expand::name::Name;
 
 use super::{Lifetime, Lowering, Omitted};
-use crate::Snapshot;
+use crate::db::{Db, settled};
 use crate::def::Def;
+use crate::items::generics::params;
 use crate::lowered::Associated;
 
 const RETURN_TYPE: &str = "(..)";
@@ -47,7 +45,7 @@ impl<'a> Lowering<'a> {
             let name = &name_of_member(member.name, member.args_and_bindings);
             let in_impl = is_self.then(|| self.associated_in_impl(name)).flatten();
             let found = in_impl.or_else(|| match base.kind() {
-                Kind::Param(param) => self.snapshot.associated_of_param(self.owner_id(), param.index, name),
+                Kind::Param(param) => associated_of_param(self.db, self.owner_id(), param.index, name.clone()),
                 _ => None,
             });
             base = match found {
@@ -64,7 +62,7 @@ impl<'a> Lowering<'a> {
 
     /// A method's result for all of its lifetimes, which join the innermost binder.
     pub(super) fn returned_by_any_call(&mut self, opaque: DefId, trait_args: &[Ty]) -> Ty {
-        let generics = self.snapshot.generics(opaque);
+        let generics = self.db.generics(opaque);
         let mut args = trait_args.to_vec();
         for param in &generics.params[trait_args.len()..] {
             let Some(binder) = self.binders.last_mut().filter(|_| param.is_lifetime()) else {
@@ -78,8 +76,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn associated_in_impl(&self, name: &Name) -> Option<Associated> {
-        let header = self.snapshot.impl_header(self.snapshot.id(self.resolver.impl_def()?));
-        self.snapshot.associated_of_bound(Predicate::implements(header.trait_def?, header.args), name)
+        let header = self.db.impl_header(self.db.id(self.resolver.impl_def()?));
+        associated_of_bound(self.db, Predicate::implements(header.trait_def?, header.args), name)
     }
 
     pub(super) fn no_associated_type(&self, name: &Name) -> Ty {
@@ -96,89 +94,81 @@ impl<'a> Lowering<'a> {
             }
             _ => None,
         };
-        GenericParams::of(self.snapshot.db, self.owner).where_predicates().iter().filter_map(on_param).collect()
+        GenericParams::of(self.db, self.owner).where_predicates().iter().filter_map(on_param).collect()
     }
 
     fn associated_in_bounds(&mut self, param: u32, name: &Name) -> Option<Associated> {
-        let snapshot = self.snapshot;
+        let db = self.db;
         let self_ty = self.params.identity[param as usize];
         self.bounds_on(param).into_iter().find_map(|(binder, bound, trait_id)| {
-            if !snapshot.reaches_associated(trait_id, name) {
+            if !reaches_associated(db, trait_id, name) {
                 return None;
             }
             let binder = binder.iter().cloned().map(Lifetime::Named);
-            snapshot.associated_of_bound(self.under_binder(binder, |this| this.trait_ref(self_ty, bound))?, name)
+            associated_of_bound(db, self.under_binder(binder, |this| this.trait_ref(self_ty, bound))?, name)
         })
     }
 }
 
-impl Snapshot<'_> {
-    /// An associated type of a bound's trait or of its supertraits, under the bound's binder.
-    pub(super) fn associated_of_bound(&self, bound: Predicate, name: &Name) -> Option<Associated> {
-        let PredicateKind::Trait(trait_def) = bound.kind else { return None };
-        Some(self.associated_of_trait(trait_def, name)?.through(bound.args))
-    }
+/// An associated type of a bound's trait or of its supertraits, under the bound's binder.
+pub(super) fn associated_of_bound(db: &dyn Db, bound: Predicate, name: &Name) -> Option<Associated> {
+    let PredicateKind::Trait(trait_def) = bound.kind else { return None };
+    Some(associated_of_trait(db, trait_def, name.clone())?.through(bound.args))
+}
 
-    /// In terms of the trait's own parameters.
-    fn associated_of_trait(&self, trait_def: DefId, name: &Name) -> Option<Associated> {
-        let Def::Trait(trait_id) = self.def(trait_def) else { return None };
-        let find = || match self.own_associated(trait_id, name) {
-            Some(own) => {
-                let trait_ref = Predicate::implements(trait_def, self.params(trait_def).identity);
-                Some(Associated { def: own, trait_ref })
-            }
-            None => Lowering::signature(self, trait_id.into()).associated_in_bounds(0, name),
-        };
-        self.memos(trait_def).trait_associated.get_acyclic((trait_def, name.clone()), || None, find)
-    }
-
-    /// An associated type, or for `name(..)` the `impl Trait` that a method returns.
-    pub(super) fn own_associated(&self, trait_id: TraitId, name: &Name) -> Option<DefId> {
-        let items = trait_id.trait_items(self.db);
-        match name.as_str().strip_suffix(RETURN_TYPE) {
-            Some(method) => {
-                self.declared_opaques(self.id(items.method_by_name(&Name::new_root(method))?)).first().copied()
-            }
-            None => items.associated_type_by_name(name).map(|id| self.id(id)),
+/// In terms of the trait's own parameters.
+#[salsa::tracked(returns(copy), cycle_initial = |_, _, _, _| None, cycle_fn = |_, cycle, last, new, _, _| settled(cycle, last, new))]
+fn associated_of_trait(db: &dyn Db, trait_def: DefId, name: Name) -> Option<Associated> {
+    let Def::Trait(trait_id) = db.def(trait_def) else { return None };
+    match own_associated(db, trait_id, &name) {
+        Some(own) => {
+            let trait_ref = Predicate::implements(trait_def, params(db, trait_def).identity);
+            Some(Associated { def: own, trait_ref })
         }
+        None => Lowering::signature(db, trait_id.into()).associated_in_bounds(0, &name),
     }
+}
 
-    fn associated_of_param(&self, owner: DefId, param: u32, name: &Name) -> Option<Associated> {
-        let def = self.def(owner);
-        if let (Def::Trait(_), 0) = (def, param) {
-            return self.associated_of_trait(owner, name);
+/// An associated type, or for `name(..)` the `impl Trait` that a method returns.
+pub(super) fn own_associated(db: &dyn Db, trait_id: TraitId, name: &Name) -> Option<DefId> {
+    let items = trait_id.trait_items(db);
+    match name.as_str().strip_suffix(RETURN_TYPE) {
+        Some(method) => db.declared_opaques(db.id(items.method_by_name(&Name::new_root(method))?)).first().copied(),
+        None => items.associated_type_by_name(name).map(|id| db.id(id)),
+    }
+}
+
+#[salsa::tracked(returns(copy), cycle_initial = |_, _, _, _, _| None, cycle_fn = |_, cycle, last, new, _, _, _| settled(cycle, last, new))]
+fn associated_of_param(db: &dyn Db, owner: DefId, param: u32, name: Name) -> Option<Associated> {
+    let def = db.def(owner);
+    if let (Def::Trait(_), 0) = (def, param) {
+        return associated_of_trait(db, owner, name);
+    }
+    let is_inherited = (param as usize) < db.generics(owner).parent_count;
+    let container = def.container(db).filter(|_| is_inherited);
+    container
+        .and_then(|container| associated_of_param(db, db.id(container), param, name.clone()))
+        .or_else(|| Lowering::signature(db, def.generic_owner(db)).associated_in_bounds(param, &name))
+}
+
+fn reaches_associated(db: &dyn Db, start: TraitId, name: &Name) -> bool {
+    let mut reached = vec![start];
+    let mut visited = 0;
+    while let Some(&trait_id) = reached.get(visited) {
+        if own_associated(db, trait_id, name).is_some() {
+            return true;
         }
-        let find = || {
-            let is_inherited = (param as usize) < self.generics(owner).parent_count;
-            let container = def.container(self.db).filter(|_| is_inherited);
-            container
-                .and_then(|container| self.associated_of_param(self.id(container), param, name))
-                .or_else(|| Lowering::signature(self, def.generic_owner(self.db)).associated_in_bounds(param, name))
-        };
-        self.memos(owner).param_associated.get_acyclic((owner, param, name.clone()), || None, find)
-    }
-
-    fn reaches_associated(&self, start: TraitId, name: &Name) -> bool {
-        let mut reached = vec![start];
-        let mut visited = 0;
-        while let Some(&trait_id) = reached.get(visited) {
-            if self.own_associated(trait_id, name).is_some() {
-                return true;
+        for &supertrait in supertraits(db, trait_id).iter() {
+            if !reached.contains(&supertrait) {
+                reached.push(supertrait);
             }
-            for &supertrait in self.supertraits(trait_id).iter() {
-                if !reached.contains(&supertrait) {
-                    reached.push(supertrait);
-                }
-            }
-            visited += 1;
         }
-        false
+        visited += 1;
     }
+    false
+}
 
-    fn supertraits(&self, trait_id: TraitId) -> Rc<[TraitId]> {
-        let id = self.id(trait_id);
-        self.memos(id).supertraits.get(id, || {
-            Lowering::signature(self, trait_id.into()).bounds_on(0).into_iter().map(|(_, _, found)| found).collect()
-        })
-    }
+#[salsa::tracked(returns(deref))]
+fn supertraits(db: &dyn Db, trait_id: TraitId) -> Vec<TraitId> {
+    Lowering::signature(db, trait_id.into()).bounds_on(0).into_iter().map(|(_, _, found)| found).collect()
 }

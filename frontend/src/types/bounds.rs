@@ -3,7 +3,7 @@
 //! A predicate has one binder. The `for<..>` of a clause, that of its bound, those of nested bounds and the
 //! lifetimes elided in `Fn(..)` all join it.
 
-use opaque_solver::{Args, DefId, Kind, Lang, Predicate, PredicateKind, Program, Ty};
+use opaque_solver::{Args, DefId, Kind, Lang, Predicate, PredicateKind, Ty};
 use ra_ap_hir_def::TraitId;
 use ra_ap_hir_def::expr_store::path::{AssociatedTypeBinding, GenericArg, GenericArgs, GenericArgsParentheses};
 use ra_ap_hir_def::hir::generics::WherePredicate;
@@ -14,6 +14,9 @@ use ra_ap_hir_def::type_ref::{PathId, TraitBoundModifier, TypeBound};
 use super::associated::name_of_member;
 use super::{Census, Lifetime, Lowering, Omitted};
 use crate::def::Def;
+use crate::items::predicates::sized;
+use crate::types::associated::associated_of_bound;
+use crate::types::imports::resolve_type;
 
 impl<'a> Lowering<'a> {
     pub(crate) fn clause(&mut self, clause: &WherePredicate, out: &mut Vec<Predicate>) {
@@ -36,7 +39,7 @@ impl<'a> Lowering<'a> {
         let mut out = Vec::new();
         self.under_binder([], |this| bounds.iter().for_each(|bound| this.bound(alias, bound, &mut out)));
         if !bounds.iter().any(|bound| self.removes_sized(bound)) {
-            out.extend(self.snapshot.sized(alias).filter(|sized| !out.contains(sized)));
+            out.extend(sized(self.db, alias).filter(|sized| !out.contains(sized)));
         }
         out
     }
@@ -47,8 +50,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn is_weaker_than_sized(&self, trait_id: TraitId) -> bool {
-        let id = Some(self.snapshot.id(trait_id));
-        [Lang::MetaSized, Lang::PointeeSized].into_iter().any(|lang| self.snapshot.lang_item(lang) == id)
+        let id = Some(self.db.id(trait_id));
+        [Lang::MetaSized, Lang::PointeeSized].into_iter().any(|lang| self.db.lang_item(lang) == id)
     }
 
     /// The predicate's binder must be the innermost.
@@ -78,10 +81,10 @@ impl<'a> Lowering<'a> {
         omitted: Omitted,
         out: &mut Vec<Predicate>,
     ) {
-        let trait_def = self.snapshot.id(trait_id);
+        let trait_def = self.db.id(trait_id);
         let trait_ref = Predicate::implements(trait_def, self.generic_args(trait_def, &[self_ty], written, omitted));
-        if TraitSignature::of(self.snapshot.db, trait_id).flags.contains(TraitFlags::ALIAS) {
-            let meaning = self.snapshot.super_predicates(trait_def);
+        if TraitSignature::of(self.db, trait_id).flags.contains(TraitFlags::ALIAS) {
+            let meaning = self.db.super_predicates(trait_def);
             out.extend(meaning.iter().map(|part| part.subst_merging_binders(trait_ref.args)));
         } else {
             out.push(trait_ref);
@@ -100,13 +103,13 @@ impl<'a> Lowering<'a> {
     /// `Name = Type` or `Name: Bounds`.
     fn constraint(&mut self, trait_ref: Predicate, binding: &AssociatedTypeBinding, out: &mut Vec<Predicate>) {
         let Some(associated) =
-            self.snapshot.associated_of_bound(trait_ref, &name_of_member(&binding.name, binding.args.as_ref()))
+            associated_of_bound(self.db, trait_ref, &name_of_member(&binding.name, binding.args.as_ref()))
         else {
             let reason = format!("the associated type `{}` is not resolved", binding.name.as_str());
             return out.push(self.unknown_bound(trait_ref.self_ty(), &reason));
         };
         let parent = associated.trait_ref.args;
-        if let Def::Opaque(..) = self.snapshot.def(associated.def) {
+        if let Def::Opaque(..) = self.db.def(associated.def) {
             let returned = self.returned_by_any_call(associated.def, &parent);
             return binding.bounds.iter().for_each(|bound| self.bound(returned, bound, out));
         }
@@ -122,7 +125,7 @@ impl<'a> Lowering<'a> {
     /// A bound's trait and arguments, without its constraints.
     pub(super) fn trait_ref(&mut self, self_ty: Ty, bound: &TypeBound) -> Option<Predicate> {
         let (&TypeBound::Path(path, _) | &TypeBound::ForLifetime(_, path)) = bound else { return None };
-        let trait_def = self.snapshot.id(self.trait_at(path)?);
+        let trait_def = self.db.id(self.trait_at(path)?);
         let args = self.in_bound(bound, path, |this, _| this.trait_args(trait_def, self_ty, path));
         Some(Predicate::implements(trait_def, args))
     }
@@ -172,7 +175,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(crate) fn trait_at(&self, path: PathId) -> Option<TraitId> {
-        match self.snapshot.resolve_type(&self.resolver, &self.store[path])? {
+        match resolve_type(self.db, &self.resolver, &self.store[path])? {
             (TypeNs::TraitId(trait_id), None) => Some(trait_id),
             _ => None,
         }

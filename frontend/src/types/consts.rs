@@ -3,8 +3,7 @@
 //! [`super::interpreter`] is far quicker to start than rust-analyzer's, which is asked only for the value of a named
 //! constant that needs more.
 
-use opaque_solver::{DefId, Head, IntTy, Kind, MemberKind, Program, Scalar, Ty};
-use opaque_typeck::SourceProgram;
+use opaque_solver::{DefId, Head, IntTy, Kind, MemberKind, Scalar, Ty};
 use ra_ap_cfg::{CfgAtom, CfgExpr};
 use ra_ap_hir_def::expr_store::path::{GenericArg, Path};
 use ra_ap_hir_def::expr_store::{Body, HygieneId};
@@ -16,8 +15,10 @@ use ra_ap_hir_ty::db::HirDatabase;
 use ra_ap_hir_ty::next_solver::{DbInterner, GenericArgs};
 
 use super::{Lowering, Omitted, TypePosition, symbol};
-use crate::Snapshot;
+use crate::db::{Db, settled};
 use crate::def::Def;
+use crate::items::declared_members;
+use crate::items::undecided::undecided;
 
 impl Lowering<'_> {
     pub(crate) fn constant(&mut self, expr: ExprId) -> Ty {
@@ -43,7 +44,7 @@ impl Lowering<'_> {
 
     pub(super) fn names_a_constant(&self, ty: TypeRefId) -> bool {
         let TypeRef::Path(path @ Path::BarePath(_)) = &self.store[ty] else { return false };
-        self.resolver.resolve_path_in_type_ns(self.snapshot.db, path).is_none() && self.value_at(path).is_some()
+        self.resolver.resolve_path_in_type_ns(self.db, path).is_none() && self.value_at(path).is_some()
     }
 
     fn constant_path(&mut self, path: &Path) -> Ty {
@@ -61,7 +62,7 @@ impl Lowering<'_> {
         if path.type_anchor().is_some() {
             return None;
         }
-        self.resolver.resolve_path_in_value_ns(self.snapshot.db, path, HygieneId::ROOT)
+        self.resolver.resolve_path_in_value_ns(self.db, path, HygieneId::ROOT)
     }
 
     fn scalar(&self, value: Option<Scalar>) -> Ty {
@@ -75,42 +76,41 @@ impl Lowering<'_> {
     pub(super) fn discriminant(&self, expr: ExprId) -> Option<Scalar> {
         let Expr::Path(path) = &self.store[expr] else { return None };
         let ResolveValueResult::ValueNs(ValueNs::EnumVariantId(variant)) = self.value_at(path)? else { return None };
-        self.snapshot.db.const_eval_discriminant(variant).ok().map(Scalar::Int)
+        self.db.const_eval_discriminant(variant).ok().map(Scalar::Int)
     }
 
     pub(super) fn evaluate_path(&mut self, path: &Path) -> Option<Scalar> {
-        let snapshot = self.snapshot;
+        let db = self.db;
         let segments = path.segments();
         let (self_ty, traits) = match self.value_at(path) {
-            Some(ResolveValueResult::ValueNs(ValueNs::ConstId(constant))) => return snapshot.const_value(constant),
+            Some(ResolveValueResult::ValueNs(ValueNs::ConstId(constant))) => return const_value(db, constant),
             Some(ResolveValueResult::ValueNs(_)) => return None,
             Some(ResolveValueResult::Partial(TypeNs::TraitId(id), _)) => {
                 let written = segments.get(segments.len().checked_sub(2)?)?.args_and_bindings;
-                (self.qualified_trait_args(snapshot.id(id), written, Omitted::InExpression)[0], vec![id])
+                (self.qualified_trait_args(db.id(id), written, Omitted::InExpression)[0], vec![id])
             }
             _ => (
                 self.path_ty(path, segments.len().checked_sub(1)?, Omitted::InExpression),
-                Vec::from_iter(self.resolver.traits_in_scope(snapshot.db)),
+                Vec::from_iter(self.resolver.traits_in_scope(db)),
             ),
         };
         let name = segments.last()?.name;
         if let Some(limit) = self.limit_of_integer(self_ty, name.as_str()) {
             return Some(Scalar::Int(limit));
         }
-        let (scope, head) = (snapshot.impl_scope(self.owner_id()), Head::of(self_ty)?);
-        let inherent = snapshot.inherent_impls(scope, head);
-        let enclosing = self.resolver.impl_def().map(|impl_id| snapshot.id(impl_id));
-        let offering =
-            traits.into_iter().filter(|&id| snapshot.declared_members(id.into()).iter().any(|it| it.0 == *name));
-        let of_traits = offering.flat_map(|id| snapshot.trait_impls(scope, snapshot.id(id), Some(head)).to_vec());
+        let (scope, head) = (db.impl_scope(self.owner_id()), Head::of(self_ty)?);
+        let inherent = db.inherent_impls(scope, head);
+        let enclosing = self.resolver.impl_def().map(|impl_id| db.id(impl_id));
+        let offering = traits.into_iter().filter(|&id| declared_members(db, id.into()).iter().any(|it| it.0 == *name));
+        let of_traits = offering.flat_map(|id| db.trait_impls(scope, db.id(id), Some(head)).to_vec());
         let name = symbol(name);
         let member = inherent.iter().copied().chain(enclosing).chain(of_traits).find_map(|candidate| {
-            let members = snapshot.members(candidate);
+            let members = db.members(candidate);
             let found = members.iter().find(|member| member.name == name && member.kind == MemberKind::Const)?;
-            (snapshot.impl_header(candidate).args[0] == self_ty).then_some(found.def)
+            (db.impl_header(candidate).args[0] == self_ty).then_some(found.def)
         })?;
-        let Def::Const(constant) = snapshot.def(member) else { return None };
-        snapshot.const_value(constant)
+        let Def::Const(constant) = db.def(member) else { return None };
+        const_value(db, constant)
     }
 
     /// std computes these with `!`, whose result depends on a type that is not inferred here.
@@ -129,8 +129,8 @@ impl Lowering<'_> {
     pub(super) fn size_of_call(&mut self, callee: ExprId) -> Option<i128> {
         let Expr::Path(path) = &self.store[callee] else { return None };
         let ResolveValueResult::ValueNs(ValueNs::FunctionId(function)) = self.value_at(path)? else { return None };
-        let item = self.snapshot.item(self.snapshot.id(function));
-        if item.name.as_str() != "size_of" || !self.snapshot.is_std(item.krate) {
+        let item = self.db.item(self.db.id(function));
+        if item.name.as_str() != "size_of" || !self.db.is_std(item.krate) {
             return None;
         }
         let &[GenericArg::Type(ty)] = &*path.segments().last()?.args_and_bindings?.args else { return None };
@@ -150,7 +150,7 @@ impl Lowering<'_> {
             Kind::Int(Isize | Usize) => [64, 32, 16].into_iter().find(|&bits| {
                 let intern = ra_ap_intern::Symbol::intern;
                 let width = CfgAtom::KeyValue { key: intern("target_pointer_width"), value: intern(&bits.to_string()) };
-                let db = self.snapshot.db;
+                let db = self.db;
                 self.owner.krate(db).cfg_options(db).check(&CfgExpr::Atom(width)) == Some(true)
             }),
             _ => None,
@@ -168,36 +168,33 @@ impl Lowering<'_> {
     }
 }
 
-impl Snapshot<'_> {
-    fn const_value(&self, constant: ConstId) -> Option<Scalar> {
-        let id = self.id(constant);
-        let evaluate = || {
-            let is_in_trait = matches!(Def::Const(constant).container(self.db), Some(Def::Trait(_)));
-            if is_in_trait || self.undecided(id, true).is_some() {
-                return None;
-            }
-            let body = Body::of(self.db, constant.into());
-            let mut lowering = Lowering::new(self, constant.into(), &body.store, TypePosition::Body);
-            lowering.evaluate(body.root_expr()).or_else(|| self.interpret(id, constant))
-        };
-        self.memos(id).const_values.get_acyclic(id, || None, evaluate)
+#[salsa::tracked(returns(copy), cycle_initial = |_, _, _| None, cycle_fn = |_, cycle, last, new, _| settled(cycle, last, new))]
+fn const_value(db: &dyn Db, constant: ConstId) -> Option<Scalar> {
+    let id = db.id(constant);
+    let is_in_trait = matches!(Def::Const(constant).container(db), Some(Def::Trait(_)));
+    if is_in_trait || undecided(db, id, true).is_some() {
+        return None;
     }
+    let body = Body::of(db, constant.into());
+    let mut lowering = Lowering::new(db, constant.into(), &body.store, TypePosition::Body);
+    lowering.evaluate(body.root_expr()).or_else(|| interpret(db, id, constant))
+}
 
-    fn interpret(&self, id: DefId, constant: ConstId) -> Option<Scalar> {
-        if !self.generics(id).params.is_empty() {
-            return None;
-        }
-        let value = self.db.const_eval(constant, GenericArgs::empty(DbInterner::new_no_crate(self.db)), None).ok()?;
-        let bytes = &value.memory;
-        let spare = 16_usize.checked_sub(bytes.len()).filter(|&spare| spare < 16)? * 8;
-        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
-        match self.declared_type(id)?.kind() {
-            Kind::Bool => Some(Scalar::Bool(bits != 0)),
-            Kind::Char => char::from_u32(bits as u32).map(Scalar::Char),
-            Kind::Int(int) if is_signed(int) => Some(Scalar::Int((bits as i128) << spare >> spare)),
-            Kind::Int(_) => Some(Scalar::Int(bits as i128)),
-            _ => None,
-        }
+fn interpret(db: &dyn Db, id: DefId, constant: ConstId) -> Option<Scalar> {
+    if !db.generics(id).params.is_empty() {
+        return None;
+    }
+    let value =
+        db.loaded().const_eval(constant, GenericArgs::empty(DbInterner::new_no_crate(db.loaded())), None).ok()?;
+    let bytes = &value.memory;
+    let spare = 16_usize.checked_sub(bytes.len()).filter(|&spare| spare < 16)? * 8;
+    let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+    match db.declared_type(id)?.kind() {
+        Kind::Bool => Some(Scalar::Bool(bits != 0)),
+        Kind::Char => char::from_u32(bits as u32).map(Scalar::Char),
+        Kind::Int(int) if is_signed(int) => Some(Scalar::Int((bits as i128) << spare >> spare)),
+        Kind::Int(_) => Some(Scalar::Int(bits as i128)),
+        _ => None,
     }
 }
 

@@ -1,9 +1,7 @@
-//! Names in the type namespace, with stale imports mended.
+//! Names in the type namespace, with stale imports corrected.
 //!
 //! rust-analyzer resolves an import as soon as its target module has the name. If a glob brought that name, and an
 //! import by name shadows it afterwards, the first import keeps the wrong item. Following it again gives the right one.
-
-use std::rc::Rc;
 
 use ra_ap_base_db::Crate;
 use ra_ap_hir_def::expr_store::path::Path;
@@ -18,67 +16,65 @@ use ra_ap_span::Edition;
 use ra_ap_syntax::{AstNode, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Snapshot;
+use crate::db::{Db, settled};
 
-impl Snapshot<'_> {
-    /// What a path starts with, and the index of the first segment that is left over.
-    pub(crate) fn resolve_type(&self, resolver: &Resolver<'_>, path: &Path) -> Option<(TypeNs, Option<usize>)> {
-        let (named, rest, import) = resolver.resolve_path_in_type_ns(self.db, path)?;
-        let segments = path.segments();
-        let name = segments.take(rest.unwrap_or(segments.len())).last().map(|last| last.name);
-        let import = import.zip(name).filter(|_| !matches!(named, TypeNs::ModuleId(_)));
-        Some((import.and_then(|(import, name)| self.follow_again(import, name)).unwrap_or(named), rest))
+/// What a path starts with, and the index of the first segment that is left over.
+pub(crate) fn resolve_type(db: &dyn Db, resolver: &Resolver<'_>, path: &Path) -> Option<(TypeNs, Option<usize>)> {
+    let (named, rest, import) = resolver.resolve_path_in_type_ns(db, path)?;
+    let segments = path.segments();
+    let name = segments.take(rest.unwrap_or(segments.len())).last().map(|last| last.name);
+    let import = import.zip(name).filter(|_| !matches!(named, TypeNs::ModuleId(_)));
+    Some((import.and_then(|(import, name)| follow_again(db, import, name)).unwrap_or(named), rest))
+}
+
+/// `None` if there is no reason to doubt the import.
+fn follow_again(db: &dyn Db, import: ImportOrExternCrate, name: &Name) -> Option<TypeNs> {
+    let declaration = import.use_()?;
+    let krate = declaration.krate(db);
+    // In 2015 an import's path is not relative to its module.
+    if db.is_std(db.crate_id(krate)) || krate.data(db).edition == Edition::Edition2015 {
+        return None;
     }
+    if !names_of_several_types(db, krate).contains(name) {
+        return None;
+    }
+    followed(db, declaration, import, name.clone())
+}
 
-    /// `None` if there is no reason to doubt the import.
-    fn follow_again(&self, import: ImportOrExternCrate, name: &Name) -> Option<TypeNs> {
-        let declaration = import.use_()?;
-        let krate = declaration.krate(self.db);
-        // In 2015 an import's path is not relative to its module.
-        if self.is_std(self.crate_id(krate)) || krate.data(self.db).edition == Edition::Edition2015 {
-            return None;
+#[salsa::tracked(returns(copy), cycle_initial = |_, _, _, _, _| None, cycle_fn = |_, cycle, last, new, _, _, _| settled(cycle, last, new))]
+fn followed(db: &dyn Db, declaration: UseId, import: ImportOrExternCrate, name: Name) -> Option<TypeNs> {
+    let path = Path::from_known_path_with_no_generic(imported_path(db, declaration, import, &name)?);
+    match resolve_type(db, &declaration.resolver(db), &path)? {
+        (TypeNs::ModuleId(_), _) | (_, Some(_)) => None,
+        (named, None) => Some(named),
+    }
+}
+
+/// The names that imports in different modules give to different items. Only those can be stale.
+#[salsa::tracked(returns(ref))]
+fn names_of_several_types(db: &dyn Db, krate: Crate) -> FxHashSet<Name> {
+    let (mut first, mut several) = (FxHashMap::default(), FxHashSet::default());
+    let entries = crate_def_map(db, krate).modules().flat_map(|(_, module)| module.scope.types());
+    for (name, item) in entries.filter(|(_, item)| item.import.is_some()) {
+        if *first.entry(name).or_insert(item.def) != item.def {
+            several.insert(name.clone());
         }
-        if !self.names_of_several_types(krate).contains(name) {
-            return None;
-        }
-        let follow = || {
-            let path = Path::from_known_path_with_no_generic(self.imported_path(declaration, import, name)?);
-            match self.resolve_type(&declaration.resolver(self.db), &path)? {
-                (TypeNs::ModuleId(_), _) | (_, Some(_)) => None,
-                (named, None) => Some(named),
-            }
-        };
-        let memos = self.crate_memos(self.crate_id(krate));
-        memos.followed_imports.get_acyclic((import, name.clone()), || None, follow)
     }
+    several
+}
 
-    /// The names that imports in different modules give to different items. Only those can be stale.
-    fn names_of_several_types(&self, krate: Crate) -> Rc<FxHashSet<Name>> {
-        self.crate_memos(self.crate_id(krate)).names_of_several_types.get((), || {
-            let (mut first, mut several) = (FxHashMap::default(), FxHashSet::default());
-            let entries = crate_def_map(self.db, krate).modules().flat_map(|(_, module)| module.scope.types());
-            for (name, item) in entries.filter(|(_, item)| item.import.is_some()) {
-                if *first.entry(name).or_insert(item.def) != item.def {
-                    several.insert(name.clone());
-                }
-            }
-            Rc::new(several)
-        })
-    }
-
-    /// The whole path by which one leaf of a `use` brings `name`.
-    fn imported_path(&self, declaration: UseId, import: ImportOrExternCrate, name: &Name) -> Option<ModPath> {
-        let index = import.import().map(|import| import.idx).or(import.glob().map(|glob| glob.idx))?;
-        let leaves = declaration.child_source(self.db);
-        let spans = leaves.file_id.span_map(self.db);
-        let trees = leaves.value.get(index)?.syntax().ancestors().filter_map(ast::UseTree::cast);
-        let parts = trees.filter_map(|tree| tree.path());
-        let mut parts: Vec<ModPath> = parts
-            .map(|part| ModPath::from_src(self.db, part, &mut |range| spans.span_for_range(range).ctx))
-            .collect::<Option<_>>()?;
-        let mut path = parts.pop()?;
-        let inner = parts.iter().rev().flat_map(ModPath::segments);
-        path.extend(inner.chain(import.glob().map(|_| name)).cloned());
-        Some(path)
-    }
+/// The whole path by which one leaf of a `use` brings `name`.
+fn imported_path(db: &dyn Db, declaration: UseId, import: ImportOrExternCrate, name: &Name) -> Option<ModPath> {
+    let index = import.import().map(|import| import.idx).or(import.glob().map(|glob| glob.idx))?;
+    let leaves = declaration.child_source(db);
+    let spans = leaves.file_id.span_map(db);
+    let trees = leaves.value.get(index)?.syntax().ancestors().filter_map(ast::UseTree::cast);
+    let parts = trees.filter_map(|tree| tree.path());
+    let mut parts: Vec<ModPath> = parts
+        .map(|part| ModPath::from_src(db, part, &mut |range| spans.span_for_range(range).ctx))
+        .collect::<Option<_>>()?;
+    let mut path = parts.pop()?;
+    let inner = parts.iter().rev().flat_map(ModPath::segments);
+    path.extend(inner.chain(import.glob().map(|_| name)).cloned());
+    Some(path)
 }

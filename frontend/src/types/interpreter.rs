@@ -3,8 +3,7 @@
 
 use std::rc::Rc;
 
-use opaque_solver::{Head, Kind, MemberKind, Program, Scalar};
-use opaque_typeck::SourceProgram;
+use opaque_solver::{Head, Kind, MemberKind, Scalar};
 use ra_ap_hir_def::FunctionId;
 use ra_ap_hir_def::expr_store::Body;
 use ra_ap_hir_def::expr_store::path::Path;
@@ -16,6 +15,8 @@ use ra_ap_hir_expand::name::Name;
 
 use super::{Lowering, TypePosition};
 use crate::def::Def;
+use crate::items::adt::adt_identity;
+use crate::items::self_type;
 
 /// How many expressions one constant may run, and how deep its calls may go.
 const MAX_STEPS: u32 = 100_000;
@@ -189,11 +190,9 @@ impl Interpreter<'_, '_> {
         if let Some(local) = self.local(path) {
             return Ok(local.clone());
         }
-        let snapshot = self.lowering.snapshot;
+        let db = self.lowering.db;
         if let Some(ResolveValueResult::ValueNs(ValueNs::ConstId(constant))) = self.lowering.value_at(path)
-            && snapshot
-                .declared_type(snapshot.id(constant))
-                .is_some_and(|ty| matches!(ty.kind(), Kind::Ref(_) | Kind::Array))
+            && db.declared_type(db.id(constant)).is_some_and(|ty| matches!(ty.kind(), Kind::Ref(_) | Kind::Array))
         {
             return self.enter(constant.into(), Vec::new());
         }
@@ -221,18 +220,18 @@ impl Interpreter<'_, '_> {
 
     /// A free function, or one of the only inherent impl that has its name.
     fn function(&self, callee: ExprId) -> Option<FunctionId> {
-        let (snapshot, Expr::Path(path)) = (self.lowering.snapshot, &self.lowering.store[callee]) else { return None };
+        let (db, Expr::Path(path)) = (self.lowering.db, &self.lowering.store[callee]) else { return None };
         let ty = match self.lowering.value_at(path)? {
             ResolveValueResult::ValueNs(ValueNs::FunctionId(function)) => return Some(function),
-            ResolveValueResult::Partial(TypeNs::AdtId(adt), _) => snapshot.adt_identity(snapshot.id(adt)),
-            ResolveValueResult::Partial(TypeNs::SelfType(impl_id), _) => snapshot.self_type(impl_id),
+            ResolveValueResult::Partial(TypeNs::AdtId(adt), _) => adt_identity(db, db.id(adt)),
+            ResolveValueResult::Partial(TypeNs::SelfType(impl_id), _) => self_type(db, impl_id),
             _ => return None,
         };
         let name = super::symbol(path.segments().last()?.name);
-        let impls = snapshot.inherent_impls(snapshot.impl_scope(ty.def()?), Head::of(ty)?);
-        let members = impls.iter().flat_map(|&it| snapshot.members(it).to_vec());
+        let impls = db.inherent_impls(db.impl_scope(ty.def()?), Head::of(ty)?);
+        let members = impls.iter().flat_map(|&it| db.members(it).to_vec());
         match Vec::from_iter(members.filter(|it| it.name == name && it.kind != MemberKind::Type))[..] {
-            [only] if let Def::Fn(function) = snapshot.def(only.def) => Some(function),
+            [only] if let Def::Fn(function) = db.def(only.def) => Some(function),
             _ => None,
         }
     }
@@ -243,12 +242,12 @@ impl Interpreter<'_, '_> {
     }
 
     fn enter(&mut self, owner: Def, args: Vec<Value>) -> Outcome {
-        let snapshot = self.lowering.snapshot;
-        let body = Body::of(snapshot.db, understood(owner.as_body_owner())?);
+        let db = self.lowering.db;
+        let body = Body::of(db, understood(owner.as_body_owner())?);
         if self.depth > MAX_CALLS || body.params.len() != args.len() || body.self_param.is_some() {
             return Err(Exit::NotUnderstood);
         }
-        let lowering = &mut Lowering::new(&snapshot, owner.generic_owner(snapshot.db), &body.store, TypePosition::Body);
+        let lowering = &mut Lowering::new(db, owner.generic_owner(db), &body.store, TypePosition::Body);
         let mut inner =
             Interpreter { lowering, locals: Vec::new(), steps_left: self.steps_left, depth: self.depth + 1 };
         body.params.iter().zip(args).try_for_each(|(param, value)| inner.bind(param.user_written, value))?;

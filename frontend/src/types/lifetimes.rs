@@ -14,8 +14,9 @@ use ra_ap_hir_def::resolver::{Resolver, TypeNs};
 use ra_ap_hir_def::type_ref::{LifetimeRef, LifetimeRefId, RefType, TypeBound, TypeRef, TypeRefId};
 use ra_ap_hir_expand::name::Name;
 
-use crate::Snapshot;
+use crate::db::Db;
 use crate::lowered::Lifetime;
+use crate::types::imports::resolve_type;
 
 use super::symbol;
 
@@ -64,23 +65,23 @@ struct Context {
 
 impl Census {
     pub(crate) fn of_types(
-        snapshot: &Snapshot<'_>,
+        db: &dyn Db,
         resolver: &Resolver<'_>,
         store: &ExpressionStore,
         types: &[TypeRefId],
     ) -> Census {
-        let mut walk = Walk::new(snapshot, resolver, store);
+        let mut walk = Walk::new(db, resolver, store);
         types.iter().for_each(|&ty| walk.ty(ty));
         Census(walk.uses)
     }
 
     pub(crate) fn of_clauses(
-        snapshot: &Snapshot<'_>,
+        db: &dyn Db,
         resolver: &Resolver<'_>,
         store: &ExpressionStore,
         clauses: &[WherePredicate],
     ) -> Census {
-        let mut walk = Walk::new(snapshot, resolver, store);
+        let mut walk = Walk::new(db, resolver, store);
         for clause in clauses {
             match clause {
                 WherePredicate::TypeBound { lifetimes, target, bound } => {
@@ -126,7 +127,7 @@ impl Census {
 }
 
 struct Walk<'a> {
-    snapshot: &'a Snapshot<'a>,
+    db: &'a dyn Db,
     resolver: &'a Resolver<'a>,
     store: &'a ExpressionStore,
     uses: Vec<Use>,
@@ -135,8 +136,8 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(snapshot: &'a Snapshot<'a>, resolver: &'a Resolver<'a>, store: &'a ExpressionStore) -> Self {
-        Walk { snapshot, resolver, store, uses: Vec::new(), bound: Vec::new(), context: Context::default() }
+    fn new(db: &'a dyn Db, resolver: &'a Resolver<'a>, store: &'a ExpressionStore) -> Self {
+        Walk { db, resolver, store, uses: Vec::new(), bound: Vec::new(), context: Context::default() }
     }
 
     fn ty(&mut self, id: TypeRefId) {
@@ -161,7 +162,7 @@ impl<'a> Walk<'a> {
 
     fn path(&mut self, id: TypeRefId, path: &Path) {
         let segments = path.segments();
-        let resolved = path.type_anchor().is_none().then(|| self.snapshot.resolve_type(self.resolver, path));
+        let resolved = path.type_anchor().is_none().then(|| resolve_type(self.db, self.resolver, path));
         let (named, unresolved) = resolved.flatten().map_or((None, None), |(named, rest)| (Some(named), rest));
         let is_projection = path.type_anchor().is_some() || unresolved.is_some();
 
@@ -178,7 +179,7 @@ impl<'a> Walk<'a> {
 
         self.within(Context { in_projection: self.context.in_projection || is_projection, ..self.context }, |walk| {
             if let Some(declaration) = declaration.filter(|_| !names_lifetimes) {
-                for nth in 0..GenericParams::of(walk.snapshot.db, declaration).iter_lt().count() {
+                for nth in 0..GenericParams::of(walk.db, declaration).iter_lt().count() {
                     walk.record(Lifetime::Omitted(id, nth), false);
                 }
             }

@@ -3,14 +3,13 @@
 mod associated;
 mod bounds;
 mod consts;
-mod imports;
+pub(crate) mod imports;
 mod interpreter;
 mod lifetimes;
 mod objects;
 mod paths;
 
 use std::mem;
-use std::rc::Rc;
 
 use opaque_solver::{DefId, FloatTy, FnHeader, Gap, IntTy, Kind, Mutability, Region, Site, Symbol, Ty};
 use ra_ap_hir_def::builtin_type::{BuiltinFloat, BuiltinInt, BuiltinType, BuiltinUint};
@@ -25,20 +24,22 @@ use ra_ap_hir_expand::name::Name;
 pub(crate) use lifetimes::Census;
 pub(crate) use paths::Omitted;
 
-use crate::Snapshot;
+use crate::db::Db;
+use crate::items::generics::params;
+use crate::items::opaques::{opaque_as_named, opaque_written_at};
 pub(crate) use crate::lowered::Lifetime;
 use crate::lowered::Params;
 
 /// The state of lowering the types of one signature, field list or body.
 pub(crate) struct Lowering<'a> {
-    pub snapshot: Snapshot<'a>,
+    pub db: &'a dyn Db,
     pub store: &'a ExpressionStore,
     pub resolver: Resolver<'a>,
     /// Where an unknown type is reported.
     pub site: Site,
     pub elision: Elision,
     owner: GenericDefId,
-    params: Rc<Params>,
+    params: &'a Params,
     place: TypePosition,
     /// The lifetimes of each enclosing binder, the innermost last.
     binders: Vec<Vec<Lifetime>>,
@@ -63,25 +64,20 @@ pub(crate) enum Elision {
 }
 
 impl<'a> Lowering<'a> {
-    pub(crate) fn signature(snapshot: &Snapshot<'a>, owner: GenericDefId) -> Self {
-        Lowering::new(snapshot, owner, GenericParams::with_store(snapshot.db, owner).1, TypePosition::Signature)
+    pub(crate) fn signature(db: &'a dyn Db, owner: GenericDefId) -> Self {
+        Lowering::new(db, owner, GenericParams::with_store(db, owner).1, TypePosition::Signature)
     }
 
-    pub(crate) fn new(
-        snapshot: &Snapshot<'a>,
-        owner: GenericDefId,
-        store: &'a ExpressionStore,
-        place: TypePosition,
-    ) -> Self {
-        let id = snapshot.id(owner);
+    pub(crate) fn new(db: &'a dyn Db, owner: GenericDefId, store: &'a ExpressionStore, place: TypePosition) -> Self {
+        let id = db.id(owner);
         Lowering {
-            snapshot: *snapshot,
+            db,
             store,
-            resolver: owner.resolver(snapshot.db),
+            resolver: owner.resolver(db),
             site: Site::item(id),
             elision: if place == TypePosition::Body { Elision::Inferred } else { Elision::Forbidden },
             owner,
-            params: snapshot.params(id),
+            params: params(db, id),
             place,
             binders: Vec::new(),
             object_lifetime: None,
@@ -110,8 +106,8 @@ impl<'a> Lowering<'a> {
             TypeRef::Array(array) => Ty::new(Kind::Array, [self.ty(array.ty), self.constant(array.len.expr)]),
             &TypeRef::Slice(element) => Ty::new(Kind::Slice, [self.ty(element)]),
             TypeRef::Fn(function) => self.fn_pointer(function),
-            TypeRef::ImplTrait(_) => match self.snapshot.opaque_written_at(self.owner, id) {
-                Some(opaque) if self.place == TypePosition::Signature => self.snapshot.opaque_as_named(opaque),
+            TypeRef::ImplTrait(_) => match opaque_written_at(self.db, self.owner, id) {
+                Some(opaque) if self.place == TypePosition::Signature => opaque_as_named(self.db, opaque),
                 _ => self.unknown("`impl Trait` is not allowed here"),
             },
             TypeRef::DynTrait(bounds) => self.object(bounds),
@@ -149,7 +145,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn param(&self, id: TypeOrConstParamId) -> Ty {
-        let params = self.snapshot.params(self.snapshot.id(id.parent));
+        let params = params(self.db, self.db.id(id.parent));
         params.identity[params.index_of(id.local_id) as usize]
     }
 
@@ -184,7 +180,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn census(&self, types: &[TypeRefId]) -> Census {
-        Census::of_types(&self.snapshot, &self.resolver, self.store, types)
+        Census::of_types(self.db, &self.resolver, self.store, types)
     }
 
     pub(crate) fn under_binder<T>(
@@ -221,7 +217,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn owner_id(&self) -> DefId {
-        self.snapshot.id(self.owner)
+        self.db.id(self.owner)
     }
 
     fn gap(&self, reason: &str) -> Gap {

@@ -1,6 +1,6 @@
 //! `dyn` types: their bounds are lowered as predicates on a stand-in for `Self`, which is then taken off.
 
-use opaque_solver::{Args, Flags, Kind, Param, Predicate, PredicateKind, Program, Region, Symbol, Ty};
+use opaque_solver::{Args, Flags, Kind, Param, Predicate, PredicateKind, Region, Symbol, Ty};
 use ra_ap_hir_def::TraitId;
 use ra_ap_hir_def::expr_store::path::GenericArgs;
 use ra_ap_hir_def::type_ref::TypeBound;
@@ -44,7 +44,7 @@ impl Lowering<'_> {
             match predicate.kind {
                 PredicateKind::Unknown(gap) if is_written => return gap.into(),
                 _ if predicate.self_ty() != stand_in() => {}
-                PredicateKind::Trait(def) if is_written && self.snapshot.trait_flags(def).is_auto => {
+                PredicateKind::Trait(def) if is_written && self.db.trait_flags(def).is_auto => {
                     auto_traits.push(def);
                 }
                 PredicateKind::Trait(_) if is_written && mentions_self => {
@@ -79,7 +79,7 @@ impl Lowering<'_> {
         for next in 0..IMPLIED_BOUNDS_LIMIT {
             let Some(&predicate) = predicates.get(next) else { break };
             let PredicateKind::Trait(def) = predicate.kind else { continue };
-            for implied in self.snapshot.super_predicates(def).iter() {
+            for implied in self.db.super_predicates(def).iter() {
                 let implied = implied.subst_merging_binders(predicate.args);
                 if !predicates.contains(&implied) {
                     predicates.push(implied);

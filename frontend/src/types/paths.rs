@@ -1,6 +1,6 @@
 //! Paths that name types, and their generic arguments.
 
-use opaque_solver::{Args, DefId, Flags, Kind, ParamKind, Program, Region, Scalar, Ty};
+use opaque_solver::{Args, DefId, Flags, Kind, ParamKind, Region, Scalar, Ty};
 use ra_ap_hir_def::expr_store::path::{GenericArg, GenericArgs, Path, PathSegment};
 use ra_ap_hir_def::hir::generics::{GenericParams, WherePredicate};
 use ra_ap_hir_def::resolver::TypeNs;
@@ -11,6 +11,11 @@ use ra_ap_hir_expand::mod_path::ModPath;
 use super::associated::name_of_member;
 use super::{Lifetime, Lowering, primitive};
 use crate::def::Def;
+use crate::items::adt::adt_identity;
+use crate::items::generics::{default_argument, params};
+use crate::items::self_type;
+use crate::types::associated::own_associated;
+use crate::types::imports::resolve_type;
 
 /// The most nodes that a written type may have once its aliases are expanded.
 const TYPE_SIZE_LIMIT: u32 = 1 << 16;
@@ -35,7 +40,7 @@ impl Lowering<'_> {
             let base = self.ty(anchor);
             return self.members_of(base, is_self, segments.iter(), omitted);
         }
-        let Some((named, unresolved)) = self.snapshot.resolve_type(&self.resolver, path) else {
+        let Some((named, unresolved)) = resolve_type(self.db, &self.resolver, path) else {
             return self.unresolved(path);
         };
         self.resolved_path_ty(path, named, unresolved.unwrap_or(length).min(length), length, omitted)
@@ -50,18 +55,18 @@ impl Lowering<'_> {
         length: usize,
         omitted: Omitted,
     ) -> Ty {
-        let snapshot = self.snapshot;
+        let db = self.db;
         let segments = path.segments().take(length);
         let written = segments.take(resolved).last().and_then(|last| last.args_and_bindings);
         let rest = segments.skip(resolved);
         let mut rest = rest.iter();
         let base = match named {
-            TypeNs::SelfType(impl_id) => snapshot.self_type(impl_id),
+            TypeNs::SelfType(impl_id) => self_type(db, impl_id),
             TypeNs::GenericParam(param) => self.param(param.into()),
-            TypeNs::AdtSelfType(adt) => snapshot.adt_identity(snapshot.id(adt)),
+            TypeNs::AdtSelfType(adt) => adt_identity(db, db.id(adt)),
             TypeNs::BuiltinType(builtin) => primitive(builtin).into(),
             TypeNs::AdtId(adt) => {
-                let adt = snapshot.id(adt);
+                let adt = db.id(adt);
                 Ty::new(Kind::Adt(adt), self.generic_args(adt, &[], written, omitted))
             }
             TypeNs::TypeAliasId(alias) => self.alias(alias, written, omitted),
@@ -75,16 +80,16 @@ impl Lowering<'_> {
     }
 
     fn alias(&mut self, alias: TypeAliasId, written: Option<&GenericArgs>, omitted: Omitted) -> Ty {
-        let id = self.snapshot.id(alias);
-        if let ItemContainerId::ExternBlockId(_) = alias.loc(self.snapshot.db).container {
+        let id = self.db.id(alias);
+        if let ItemContainerId::ExternBlockId(_) = alias.loc(self.db).container {
             return Kind::Foreign(id).into();
         }
         // The alias may use an argument twice, and that is one type to infer.
         let args = self.generic_args(id, &[], written, omitted).map(|arg| self.with_numbered_holes(arg));
-        match self.snapshot.declared_type(id).map(|value| value.subst(&args)) {
+        match self.db.declared_type(id).map(|value| value.subst(&args)) {
             Some(expanded) if expanded.size() <= TYPE_SIZE_LIMIT => expanded,
             Some(_) => self.unknown(&format!("a type alias passes the limit of {TYPE_SIZE_LIMIT} parts")),
-            None => self.unknown(&format!("the alias `{}` has no value", self.snapshot.item(id).name)),
+            None => self.unknown(&format!("the alias `{}` has no value", self.db.item(id).name)),
         }
     }
 
@@ -106,11 +111,11 @@ impl Lowering<'_> {
         omitted: Omitted,
     ) -> Ty {
         let Some(associated) =
-            self.snapshot.own_associated(trait_id, &name_of_member(member.name, member.args_and_bindings))
+            own_associated(self.db, trait_id, &name_of_member(member.name, member.args_and_bindings))
         else {
             return self.no_associated_type(member.name);
         };
-        let trait_args = self.qualified_trait_args(self.snapshot.id(trait_id), written, omitted);
+        let trait_args = self.qualified_trait_args(self.db.id(trait_id), written, omitted);
         self.projection(associated, &trait_args, member, omitted)
     }
 
@@ -128,7 +133,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn projection(&mut self, def: DefId, parent: &[Ty], member: PathSegment<'_>, omitted: Omitted) -> Ty {
-        if let Def::Opaque(..) = self.snapshot.def(def) {
+        if let Def::Opaque(..) = self.db.def(def) {
             return self.returned_by_any_call(def, parent);
         }
         let omitted = if let Omitted::InExpression = omitted { omitted } else { Omitted::Defaults };
@@ -143,7 +148,7 @@ impl Lowering<'_> {
         written: Option<&GenericArgs>,
         omitted: Omitted,
     ) -> Args {
-        let generics = self.snapshot.generics(def);
+        let generics = self.db.generics(def);
         let written = written.map_or(&[][..], |written| &written.args[usize::from(written.has_self_type)..]);
         let mut lifetimes = written.iter().filter(|arg| matches!(arg, GenericArg::Lifetime(_)));
         let mut others = written.iter().filter(|arg| !matches!(arg, GenericArg::Lifetime(_))).peekable();
@@ -165,7 +170,7 @@ impl Lowering<'_> {
                         self.with_object_lifetime(region, |this| this.generic_arg(arg))
                     }
                     None if is_inferred => Kind::Hole.into(),
-                    None => match self.snapshot.default_argument(def, index) {
+                    None => match default_argument(self.db, def, index) {
                         Some(default) if default.has(Flags::PARAM) => {
                             // A default that repeats an argument is inferred along with it.
                             args = args.into_iter().map(|arg| self.with_numbered_holes(arg)).collect();
@@ -203,9 +208,9 @@ impl Lowering<'_> {
         if !matches!(*arg, GenericArg::Type(ty) if matches!(self.store[ty], TypeRef::DynTrait(_))) {
             return None;
         }
-        let db = self.snapshot.db;
-        let params = self.snapshot.params(def);
-        let (declared, store) = GenericParams::with_store(db, Def::generic_owner(self.snapshot.def(def), db));
+        let db = self.db;
+        let params = params(self.db, def);
+        let (declared, store) = GenericParams::with_store(db, Def::generic_owner(self.db.def(def), db));
         declared.where_predicates().iter().find_map(|clause| match *clause {
             WherePredicate::TypeBound { target, bound: TypeBound::Lifetime(lifetime), .. }
                 if params.subject(store, target) == Some(index as u32) =>
@@ -226,7 +231,7 @@ impl Lowering<'_> {
     pub(crate) fn why_unresolved(&self, path: &Path) -> String {
         let is_whole = |path: &&ModPath| !path.segments().iter().any(|name| name.is_missing());
         match path.mod_path().filter(is_whole) {
-            Some(path) => format!("`{}` is not resolved", path.display_verbatim(self.snapshot.db)),
+            Some(path) => format!("`{}` is not resolved", path.display_verbatim(self.db)),
             None => "a path is unfinished".to_owned(),
         }
     }

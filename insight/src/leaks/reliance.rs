@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Span;
 use crate::analysis::Analysis;
-use crate::words::words;
+use crate::words::{occurrences, words};
 
 /// How many callers a hover checks.
 const NEAREST_CALLERS: usize = 12;
@@ -26,7 +26,7 @@ impl Reliance {
         let names: FxHashSet<&str> = opaques.iter().map(|&def| cx.program.item(cx.owner(def)).name.as_str()).collect();
         let callers = files.iter().flat_map(|file| {
             let text = cx.text(file).unwrap_or_default();
-            items_at(cx, file, words(&text, |_| true).filter(|(_, word)| names.contains(word)).map(|(at, _)| at))
+            items_at(cx, file, words(&text).filter(|(_, word)| names.contains(word)).map(|(at, _)| at))
         });
         Reliance::of(cx, callers)
     }
@@ -40,9 +40,8 @@ impl Reliance {
         let krate = cx.source.crates_of_file(here).into_iter().take(1);
         let others = krate.flat_map(|krate| cx.source.files_of_crate(krate)).filter(|file| file != here);
         let callers = [here.to_owned()].into_iter().chain(others).flat_map(|file| {
-            let text = cx.text(&file).filter(|text| text.contains(name)).unwrap_or_default();
-            let named = words(&text, |line| line.contains(name)).filter(|&(_, word)| word == name);
-            items_at(cx, &file, named.map(|(at, _)| at))
+            let text = cx.text(&file).unwrap_or_default();
+            items_at(cx, &file, occurrences(&text, name))
         });
         Reliance::of(cx, callers.take(NEAREST_CALLERS))
     }
@@ -50,8 +49,7 @@ impl Reliance {
     fn of(cx: &Analysis<'_>, callers: impl Iterator<Item = DefId>) -> Reliance {
         let mut reliance = Reliance::default();
         for caller in callers {
-            let checked = cx.guarded(|| cx.program.body(caller).map(|_| cx.engine(caller).checked_body(caller)));
-            for leak in checked.flatten().iter().flat_map(|checked| &checked.leaks_relied_on) {
+            for leak in cx.guarded(|| cx.engine(caller).summary(caller)).iter().flat_map(|it| &it.leaks_relied_on) {
                 reliance.sites.entry((leak.opaque, leak.auto_trait)).or_default().push(leak.site);
             }
         }

@@ -63,7 +63,7 @@ fn definition(cx: &Analysis<'_>, problem: &Problem, opaque: DefId) -> Vec<Remark
 /// Where the body behind `opaque` asks in turn about an opaque of `item`.
 fn rest_of_cycle(cx: &Analysis<'_>, opaque: DefId, item: DefId) -> Vec<Remark> {
     let (engine, own) = (cx.engine(item), cx.engine(item).definable(item));
-    let leaks = engine.definers(opaque).into_iter().flat_map(|body| engine.checked_body(body).leaks_relied_on.clone());
+    let leaks = engine.definers(opaque).into_iter().flat_map(|body| engine.summary(body).leaks_relied_on.clone());
     let back = leaks.filter(|leak| own.contains(&leak.opaque)).take(1);
     back.flat_map(|leak| {
         let asks = format!("`{}` asks about {} here", member_name(cx, leak.site.owner), prose::opaque(cx, leak.opaque));

@@ -1,17 +1,16 @@
-//! What no answer shows: which bodies are checked again, and what a panic takes with it.
+//! What no answer shows: which bodies are checked again.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use opaque_frontend::Project;
 use opaque_solver::DefId;
 use opaque_typeck::CheckedBody;
-use opaque_typeck::body::{Body, ExprId};
 
 use super::Session;
 use super::parts::STACK_SIZE;
 use crate::analysis::Analysis;
-use crate::{Cancel, Hidden, Options, describe};
+use crate::{Cancel, Options};
 
 const PROGRAM: &str = "
 fn edited() -> impl Sized { 1u8 }
@@ -38,7 +37,12 @@ fn checked_bodies(session: &mut Session, path: &Path) -> Vec<(String, Arc<Checke
     let check = |cx: &Analysis<'_>, item: DefId| (cx.name(item), cx.engine(item).checked_body(item));
     session
         .ask(opaque_frontend::Focus::File(path), |cx| {
-            cx.source.items_of_file(path).into_iter().map(|item| check(cx, item)).collect()
+            cx.source
+                .items_of_file(path)
+                .into_iter()
+                .filter(|&item| cx.program.has_body(item))
+                .map(|item| check(cx, item))
+                .collect()
         })
         .unwrap()
 }
@@ -58,21 +62,6 @@ fn an_edit_rechecks_only_the_bodies_that_read_it() {
         assert_eq!(rechecked("1u8", "\n(1u8, 2u8)"), ["edited"]);
         assert_eq!(rechecked("impl Send", "impl Sync"), ["needs_send", "relies_on_its_hidden_type"]);
         assert_eq!(rechecked("fn unrelated", "fn added() {} fn unrelated"), ["added"]);
-        assert_eq!(rechecked("fn unrelated", "use std::mem; fn unrelated").len(), 5);
-    });
-}
-
-#[test]
-fn a_panic_in_one_body_leaves_the_others_answered() {
-    with_session(|session, path| {
-        let reveal_with_a_broken_body = |cx: &Analysis<'_>| {
-            let first = cx.source.items_of_file(path)[0];
-            let broken = Arc::new(Body { root: ExprId(u32::MAX), ..Body::clone(&cx.program.body(first).unwrap()) });
-            let source = cx.source.with_body(first, &broken);
-            describe::reveal(&cx.with_source(&source), &[PathBuf::from(path)], &[], None)
-        };
-        let opaques = session.ask(opaque_frontend::Focus::File(path), reveal_with_a_broken_body).unwrap();
-        assert!(matches!(&opaques[0].hidden, Hidden::Unknown(why) if why.text.contains("report")), "{:?}", opaques[0]);
-        assert!(matches!(&opaques[2].hidden, Hidden::Known(ty) if ty.exact == "char"));
+        assert_eq!(rechecked("fn unrelated", "// A note.\nuse std::mem; struct Added; fn unrelated"), [""; 0]);
     });
 }

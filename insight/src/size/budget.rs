@@ -1,6 +1,6 @@
 //! Futures that are larger than the budget. One that is large only because it holds another is left alone.
 
-use opaque_solver::{DefId, Gap, Kind, Site, Ty, limits};
+use opaque_solver::{DefId, Gap, Site, Ty, limits};
 use opaque_typeck::SavedValue;
 
 use crate::analysis::Analysis;
@@ -33,14 +33,7 @@ pub(crate) fn why_not_measured(cx: &Analysis<'_>, item: DefId) -> Option<Gap> {
 }
 
 fn futures_in(cx: &Analysis<'_>, item: DefId) -> Vec<LargeFuture> {
-    let checked = cx.engine(item).checked_body(item);
-    let made_here = |(&node, &ty): (&opaque_solver::Node, &Ty)| match ty.kind() {
-        Kind::Coroutine(site) if site == (Site { owner: item, node }) => Some(LargeFuture { site, ty }),
-        _ => None,
-    };
-    let mut futures: Vec<LargeFuture> = checked.types.iter().filter_map(made_here).collect();
-    futures.sort_by_key(|it| it.site.node);
-    futures
+    cx.engine(item).summary(item).futures.iter().map(|&(site, ty)| LargeFuture { site, ty }).collect()
 }
 
 fn is_over_budget(cx: &Analysis<'_>, ty: Ty, within: DefId) -> bool {

@@ -18,6 +18,7 @@ use super::feedback::{Event, Feedback};
 use super::mailbox::{Changes, Mailbox, Question, Work};
 use super::settings::Settings;
 use super::watcher::Watcher;
+use crate::allocator;
 
 /// The quiet before diagnostics: short enough to feel live, and long enough for a hover to go first.
 const QUIET_BEFORE_DIAGNOSTICS: Duration = Duration::from_millis(30);
@@ -44,6 +45,7 @@ impl Worker {
             analysis: None,
             refusal: None,
             needs_refresh: false,
+            needs_trim: false,
         };
         loop {
             match mailbox.next(running.quiet_before_chore()) {
@@ -71,6 +73,8 @@ struct RunningWorker<'a> {
     refusal: Option<Notice>,
     /// Whether lenses and hints may have changed in a way that the editor cannot know of.
     needs_refresh: bool,
+    /// Whether a sweep has left memory to give back.
+    needs_trim: bool,
 }
 
 impl RunningWorker<'_> {
@@ -224,7 +228,7 @@ impl RunningWorker<'_> {
             Some(Chore::Check(_) | Chore::CheckClosed(_) | Chore::FindDependents) => Some(QUIET_BEFORE_DIAGNOSTICS),
             _ if analysis.saver.is_due() => Some(QUIET_BEFORE_SAVING),
             Some(Chore::BeginSweep) => Some(QUIET_BEFORE_SWEEP),
-            None => analysis.workspace.has_unsaved_interfaces().then_some(QUIET_BEFORE_SWEEP),
+            None => (self.needs_trim || analysis.workspace.has_unsaved_interfaces()).then_some(QUIET_BEFORE_SWEEP),
         }
     }
 
@@ -232,11 +236,20 @@ impl RunningWorker<'_> {
         // An interrupted chore is still due.
         let _ = if self.quiet_before_chore() == Some(QUIET_BEFORE_SAVING) {
             self.save_answers()
-        } else if let Some(analysis) = self.analysis.as_mut().filter(|it| it.checks.next().is_none()) {
-            analysis.workspace.save_interfaces()
+        } else if self.analysis.as_ref().is_some_and(|it| it.checks.next().is_none()) {
+            self.tidy_up()
         } else {
             self.check_files()
         };
+    }
+
+    fn tidy_up(&mut self) -> Result<(), Cancelled> {
+        let Some(Analysis { workspace, .. }) = &mut self.analysis else { return Ok(()) };
+        workspace.save_interfaces()?;
+        workspace.trim()?;
+        allocator::release_free_memory();
+        self.needs_trim = false;
+        Ok(())
     }
 
     /// Goes on until a sweep is next, which has a quiet of its own to wait for.
@@ -246,6 +259,7 @@ impl RunningWorker<'_> {
             && let Some(chore) = analysis.checks.next().filter(|chore| may_sweep || *chore != Chore::BeginSweep)
         {
             let was_urgent = analysis.checks.has_urgent_work();
+            self.needs_trim |= chore == Chore::BeginSweep;
             analysis.do_check(chore)?;
             self.tell_news();
             if was_urgent && !self.has_urgent_checks() {

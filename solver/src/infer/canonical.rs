@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{DefineOpaqueTypes, DefiningAnchor, InferCtxt, Mode, NoSolution};
-use crate::{Args, Env, Flags, Kind, MaybeCause, Predicate, Region, Ty};
+use crate::{Args, Context, Env, Flags, Kind, MaybeCause, Predicate, Region, Ty};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Query {
@@ -161,8 +161,8 @@ impl<'p> InferCtxt<'p> {
     }
 
     /// A context in which to answer `query`. Its first variables are the query's own.
-    pub(crate) fn enter(&self, query: Query, vars: &[Ty]) -> InferCtxt<'p> {
-        let mut nested = InferCtxt::with_search(self.cx, query.env, query.mode, Rc::clone(&self.search));
+    pub(crate) fn enter<'n>(&self, cx: Context<'n>, query: Query, vars: &[Ty]) -> InferCtxt<'n> {
+        let mut nested = InferCtxt::with_search(cx, query.env, query.mode, Rc::clone(&self.search));
         for var in vars {
             if let Kind::Var(sort, _) = var.kind() {
                 let var = nested.fresh(sort);

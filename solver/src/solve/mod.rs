@@ -15,8 +15,8 @@ mod trait_method_opaque;
 mod unsize;
 
 pub(crate) use record::Recorder;
-pub use search::{Dependencies, Dependency, Workload};
-pub(crate) use search::{GoalCache, MAX_DEPTH, Search};
+pub use search::{Dependencies, Dependency};
+pub(crate) use search::{Entry, MAX_DEPTH, Search};
 
 use crate::{
     Certainty, Flags, Gap, InferCtxt, Kind, Lang, MaybeCause, NoSolution, Predicate, PredicateKind, ProvenVia,

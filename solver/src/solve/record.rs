@@ -53,7 +53,7 @@ impl InferCtxt<'_> {
         let mut candidates = Vec::new();
         if may_open && (recorder.path.is_empty() || !is_noise) {
             let path = [&recorder.path[..], &[query]].concat();
-            let mut nested = self.enter(query, &numbering.vars);
+            let mut nested = self.enter(self.cx, query, &numbering.vars);
             nested.recorder = Some(Recorder::new(path, recorder.levels_left - 1, recorder.goals_left - 1));
             nested.compute(query.goal).ok();
             if let Some(inner) = nested.recorder {

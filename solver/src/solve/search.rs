@@ -1,4 +1,4 @@
-//! The goal cache, cycles and overflow.
+//! The use of the goal cache, cycles and overflow.
 //!
 //! An answer is filed under its goal alone, with a note of the opaques that it reached, unless one of those is in
 //! the defining scope. Only then are the anchor and the hidden types part of its key. A lookup applies the same test
@@ -9,9 +9,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Answer;
+use crate::facts::Facts;
 use crate::{
-    Certainty, DefId, DefiningAnchor, Gap, InferCtxt, Lang, MaybeCause, Predicate, PredicateKind, Query, Response, Ty,
-    limits,
+    Certainty, Context, DefId, DefiningAnchor, Gap, InferCtxt, Lang, MaybeCause, Predicate, PredicateKind, Program,
+    Query, Response, Ty, limits,
 };
 
 /// How deep goals may nest.
@@ -19,9 +20,6 @@ pub(crate) const MAX_DEPTH: usize = 512;
 
 /// How many goals one root goal may work out.
 const MAX_STEPS: usize = 100_000;
-
-/// Past this many answers, the cache starts afresh, so that memory stays flat over a long session.
-const MAX_CACHED: usize = 400_000;
 
 /// What working out an answer met, beyond signatures and impls.
 #[derive(Clone, Debug, Default)]
@@ -67,50 +65,9 @@ impl Dependencies {
 }
 
 #[derive(Clone)]
-struct Entry {
+pub(crate) struct Entry {
     answer: Answer,
     dependencies: Dependencies,
-}
-
-#[derive(Default)]
-pub(crate) struct GoalCache {
-    of_signatures: FxHashMap<Query, Entry>,
-    of_bodies: FxHashMap<Query, Entry>,
-    is_disabled: bool,
-    pub workload: Workload,
-}
-
-/// How many goals were worked out, rather than found in the cache.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Workload {
-    pub goals: usize,
-    /// Those filed with the anchor and the hidden types in their key, which no other defining scope can reuse.
-    pub scoped_goals: usize,
-}
-
-impl GoalCache {
-    pub fn disabled() -> GoalCache {
-        GoalCache { is_disabled: true, ..GoalCache::default() }
-    }
-
-    pub fn forget_bodies(&mut self) {
-        self.of_bodies.clear();
-    }
-
-    fn get(&self, query: &Query) -> Option<Entry> {
-        self.of_signatures.get(query).or_else(|| self.of_bodies.get(query)).cloned()
-    }
-
-    fn insert(&mut self, query: Query, entry: Entry) {
-        let map =
-            if entry.dependencies.has(Dependency::ReadsBodies) { &mut self.of_bodies } else { &mut self.of_signatures };
-        if map.len() >= MAX_CACHED {
-            map.clear();
-        }
-        if !self.is_disabled && !entry.dependencies.has(Dependency::Exhausted) {
-            map.insert(query, entry);
-        }
-    }
 }
 
 /// The goals being worked out below one root goal.
@@ -140,6 +97,7 @@ struct Provisional {
     /// The key without the defining scope, if the goal shares no variable with the storage.
     shared_key: Option<Query>,
     entry: Entry,
+    facts: Facts,
     leans_on: usize,
 }
 
@@ -151,14 +109,14 @@ impl Search {
     }
 
     /// The answer to a goal met again, or to one past a limit.
-    fn shortcut(&mut self, query: &Query) -> Option<Entry> {
+    fn shortcut(&mut self, query: &Query) -> Option<(Entry, Facts)> {
         if let Some(&index) = self.provisional_index.get(query) {
             self.lean_on(self.provisional[index].leans_on);
-            return Some(self.provisional[index].entry.clone());
+            return Some((self.provisional[index].entry.clone(), self.provisional[index].facts.clone()));
         }
-        let guess = |certainty, dependencies| Entry {
-            answer: Ok(Response::unconstraining(certainty)),
-            dependencies: Dependencies::new(dependencies),
+        let guess = |certainty, dependencies| {
+            let answer = Ok(Response::unconstraining(certainty));
+            (Entry { answer, dependencies: Dependencies::new(dependencies) }, Facts::default())
         };
         if let Some(head) = self.stack.iter().position(|frame| frame.query == *query) {
             self.lean_on(head);
@@ -191,7 +149,12 @@ impl Search {
     }
 
     /// Ends the top frame. Returns its entry, and the answers that no longer lean on any guess.
-    fn pop(&mut self, answer: Answer, shared_key: Option<Query>) -> (Entry, Vec<Provisional>) {
+    fn pop(
+        &mut self,
+        program: &dyn Program,
+        (answer, facts): (Answer, Facts),
+        shared_key: Option<Query>,
+    ) -> (Entry, Vec<Provisional>) {
         let frame = self.stack.pop().expect("a frame was pushed");
         let entry = Entry { answer, dependencies: Dependencies::new(frame.dependencies) };
         let mut inner = self.provisional.split_off(frame.provisional_before);
@@ -201,12 +164,19 @@ impl Search {
         if frame.guessed_ambiguous || (frame.guessed_true && !answer.is_ok_and(Response::is_trivially_true)) {
             inner.clear();
         }
-        inner.push(Provisional { query: frame.query, shared_key, entry: entry.clone(), leans_on: frame.leans_on });
         for member in &mut inner {
             // Each member of a cycle reaches all that its head does.
             member.entry.dependencies = entry.dependencies.clone();
+            member.facts = member.facts.followed_by(&facts, program);
             member.leans_on = frame.leans_on;
         }
+        inner.push(Provisional {
+            query: frame.query,
+            shared_key,
+            entry: entry.clone(),
+            facts,
+            leans_on: frame.leans_on,
+        });
         if frame.leans_on == self.stack.len() {
             return (entry, inner);
         }
@@ -230,7 +200,7 @@ impl InferCtxt<'_> {
     pub(super) fn answer(&mut self, goal: Predicate) -> (Answer, Dependencies, Vec<Ty>) {
         let (unscoped, mut numbering) = self.canonicalize(goal);
         let shared_key = (!numbering.vars.iter().any(|&var| self.is_guided_by_bounds(var))).then_some(unscoped);
-        let shared = shared_key.and_then(|key| self.cx.cache.goals.borrow().get(&key));
+        let shared = shared_key.and_then(|key| self.cx.cache.goals.get(self.cx, &key));
         let entry = shared.filter(|entry| !self.depends_on_scope(unscoped, &entry.dependencies)).unwrap_or_else(|| {
             let goal_vars = numbering.vars.len();
             let query = self.with_defining_scope(unscoped, &mut numbering);
@@ -258,23 +228,29 @@ impl InferCtxt<'_> {
     }
 
     fn look_up_or_compute(&mut self, query: Query, shared_key: Option<Query>, vars: &[Ty]) -> Entry {
-        let cached = (Some(query) != shared_key).then(|| self.cx.cache.goals.borrow().get(&query)).flatten();
-        if let Some(entry) = cached.or_else(|| self.search.borrow_mut().shortcut(&query)) {
+        if let Some(entry) = (Some(query) != shared_key).then(|| self.cx.cache.goals.get(self.cx, &query)).flatten() {
+            return entry;
+        }
+        if let Some((entry, facts)) = self.search.borrow_mut().shortcut(&query) {
+            self.cx.rest_on(&facts);
             return entry;
         }
         self.cx.program.unwind_if_cancelled();
-        let is_coinductive = matches!(query.goal.kind, PredicateKind::Trait(def)
-            if self.cx.program.trait_flags(def).is_auto || self.cx.lang_of(def) == Some(Lang::Sized));
-        self.search.borrow_mut().push(query, is_coinductive);
-        let (answer, limit) = limits::tracked(|| self.enter(query, vars).compute(query.goal));
+        let compute = |cx: Context<'_>| {
+            let is_coinductive = matches!(query.goal.kind, PredicateKind::Trait(def)
+                if cx.program.trait_flags(def).is_auto || cx.lang_of(def) == Some(Lang::Sized));
+            self.search.borrow_mut().push(query, is_coinductive);
+            self.enter(cx, query, vars).compute(query.goal)
+        };
+        let (answer, limit) = limits::tracked(|| self.cx.reading(compute));
         limit.into_iter().for_each(|limit| self.depend_on(Dependency::Limit(limit)));
-        let (entry, settled) = self.search.borrow_mut().pop(answer, shared_key);
+        let (entry, settled) = self.search.borrow_mut().pop(self.cx.program, answer, shared_key);
         for member in settled {
             let shared_key = member.shared_key.filter(|&key| !self.depends_on_scope(key, &member.entry.dependencies));
-            let mut goals = self.cx.cache.goals.borrow_mut();
-            goals.workload.goals += 1;
-            goals.workload.scoped_goals += usize::from(shared_key.is_none());
-            goals.insert(shared_key.unwrap_or(member.query), member.entry);
+            self.cx.cache.count_goal(shared_key.is_none());
+            if !member.entry.dependencies.has(Dependency::Exhausted) {
+                self.cx.cache.goals.insert(shared_key.unwrap_or(member.query), member.entry, member.facts);
+            }
         }
         entry
     }

@@ -4,7 +4,7 @@
 //! edits, so checking a body again makes the same terms again.
 
 use std::fmt;
-use std::hash::{BuildHasher, Hash};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Mutex, PoisonError};
 
@@ -56,12 +56,13 @@ bitflags::bitflags! {
 struct Summary {
     flags: Flags,
     /// How many enclosing binders the bound lifetimes in here need.
-    binders_needed: u32,
+    binders_needed: u16,
     size: u32,
 }
 
 struct Term {
-    kind: Kind,
+    /// Terms are many, and their kinds are few and large.
+    kind: &'static Kind,
     args: Args,
     summary: Summary,
 }
@@ -80,32 +81,49 @@ const SHARDS: usize = 64;
 
 /// Alone on its cache line.
 #[repr(align(64))]
-struct Shard<T: 'static>(Mutex<HashTable<(u64, &'static T)>>);
+struct Shard<T: 'static>(Mutex<HashTable<&'static T>>);
 
-impl<T> Interner<T> {
+impl<T: Hash> Interner<T> {
     pub(crate) const fn new() -> Self {
         Interner([const { Shard(Mutex::new(HashTable::new())) }; SHARDS])
     }
 
+    /// `key` must hash as the value does.
     pub(crate) fn intern(&self, key: impl Hash, is_same: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> &'static T {
         let hash = FxBuildHasher.hash_one(key);
         // The table itself goes by the lowest and the highest bits.
         let mut table = self.0[(hash >> 32) as usize % SHARDS].0.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = table.entry(hash, |&(other, value)| other == hash && is_same(value), |&(hash, _)| hash);
-        entry.or_insert_with(|| (hash, Box::leak(Box::new(make())))).get().1
+        let entry = table.entry(hash, |value| is_same(value), |value| FxBuildHasher.hash_one(value));
+        entry.or_insert_with(|| Box::leak(Box::new(make()))).get()
+    }
+}
+
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.kind, self.args).hash(state);
+    }
+}
+
+impl Hash for List {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.items.hash(state);
     }
 }
 
 impl Ty {
     pub fn new(kind: Kind, args: impl Into<Args>) -> Ty {
         static TERMS: Interner<Term> = Interner::new();
+        static KINDS: Interner<Kind> = Interner::new();
         let args = args.into();
-        let make = || Term { kind, args, summary: summarize(kind, args.0.summary) };
-        Ty(TERMS.intern((kind, args), |term| term.args == args && term.kind == kind, make))
+        let make = || {
+            let summary = summarize(kind, args.0.summary);
+            Term { kind: KINDS.intern(kind, |known| *known == kind, || kind), args, summary }
+        };
+        Ty(TERMS.intern((kind, args), |term| term.args == args && *term.kind == kind, make))
     }
 
     pub fn kind(self) -> Kind {
-        self.0.kind
+        *self.0.kind
     }
 
     pub fn args(self) -> Args {
@@ -132,7 +150,7 @@ fn summarize(kind: Kind, args: Summary) -> Summary {
         _ => Flags::empty(),
     };
     let binders_needed = match kind {
-        Kind::Region(Region::Bound { depth, .. }) => depth + 1,
+        Kind::Region(Region::Bound { depth, .. }) => u16::try_from(depth + 1).unwrap_or(u16::MAX),
         _ => args.binders_needed.saturating_sub(Ty::binds(kind).into()),
     };
     Summary { flags: args.flags | own, binders_needed, size: args.size.saturating_add(1) }
@@ -149,7 +167,7 @@ impl Args {
         let make = || {
             let summary = items.iter().fold(EMPTY.summary, |all, item| Summary {
                 flags: all.flags | item.0.summary.flags,
-                binders_needed: all.binders_needed.max(item.binders_needed()),
+                binders_needed: all.binders_needed.max(item.0.summary.binders_needed),
                 size: all.size.saturating_add(item.size()),
             });
             List { items: Box::leak(items.into()), summary }
@@ -203,7 +221,7 @@ macro_rules! summarized {
 
             /// How many enclosing binders the bound lifetimes in here need.
             pub fn binders_needed(self) -> u32 {
-                self.0.summary.binders_needed
+                self.0.summary.binders_needed.into()
             }
 
             /// The number of nodes when written out in full.

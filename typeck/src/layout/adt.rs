@@ -7,7 +7,7 @@ use rustc_index::IndexVec;
 use super::{Layout, Layouts, NoSize, borrowed, fitting, unknown};
 
 /// What decides the layout of a struct, enum or union, besides its fields.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Representation {
     pub options: ReprOptions,
     /// One for each variant of an enum.

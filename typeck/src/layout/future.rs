@@ -9,7 +9,8 @@ use rustc_index::bit_set::DenseBitSet;
 
 use super::{Layout, Layouts, NoSize, borrowed, fitting, unknown};
 use crate::mir::{Destructors, Frame, environment_access};
-use crate::{Engine, PANICKED};
+use crate::queries::{Marked, Setting};
+use crate::{Engine, PANICKED, SourceProgram};
 
 /// Not yet polled, finished and panicked.
 const STATES_WITHOUT_LOCALS: usize = 3;
@@ -78,27 +79,28 @@ impl Engine<'_> {
     }
 
     fn frame(&self, future: Site) -> Result<Arc<Frame>, Gap> {
-        let find = || {
-            let is_half_typed =
-                (!self.is_whole(future.owner)).then(|| Gap::new("this function has a syntax error", future));
-            let mir = self.mir(future.owner);
-            let is_its =
-                |ty: Ty| matches!(ty.kind(), Kind::Coroutine(site) | Kind::AsyncClosure(site) if site == future);
-            let graph = mir.bodies.iter().find(|graph| graph.closure.is_some_and(is_its));
-            if let Some(gap) = is_half_typed.or(graph.and_then(|it| it.gap).map(|it| it.0)) {
-                return Err(gap);
-            }
-            let graph = graph.ok_or_else(|| Gap::new("this code never runs", future))?;
-            if graph.closure.and_then(environment_access).is_some() && graph.upvars.iter().any(|it| !it.is_by_ref) {
-                return Err(Gap::new(
-                    "what this closure owns is lent to its future or moved there, by the call",
-                    future,
-                ));
-            }
-            let frame = self.guarded(|| graph.frame(&mut Destructors::revealing(self, future.owner)));
-            frame.map(Arc::new).ok_or_else(|| Gap::new(PANICKED, future))
-        };
-        self.answers().of_many_bodies.frames.get(future, find)
+        #[salsa::tracked(returns(clone))]
+        fn frame(program: &dyn SourceProgram, future: Site, setting: Setting) -> Marked<Result<Arc<Frame>, Gap>> {
+            setting.answer(program, |engine| engine.find_frame(future))
+        }
+        frame(self.program, future, self.setting()).take()
+    }
+
+    fn find_frame(&self, future: Site) -> Result<Arc<Frame>, Gap> {
+        let is_half_typed =
+            (!self.is_whole(future.owner)).then(|| Gap::new("this function has a syntax error", future));
+        let mir = self.mir(future.owner);
+        let is_its = |ty: Ty| matches!(ty.kind(), Kind::Coroutine(site) | Kind::AsyncClosure(site) if site == future);
+        let graph = mir.bodies.iter().find(|graph| graph.closure.is_some_and(is_its));
+        if let Some(gap) = is_half_typed.or(graph.and_then(|it| it.gap).map(|it| it.0)) {
+            return Err(gap);
+        }
+        let graph = graph.ok_or_else(|| Gap::new("this code never runs", future))?;
+        if graph.closure.and_then(environment_access).is_some() && graph.upvars.iter().any(|it| !it.is_by_ref) {
+            return Err(Gap::new("what this closure owns is lent to its future or moved there, by the call", future));
+        }
+        let frame = self.guarded(|| graph.frame(&mut Destructors::revealing(self, future.owner)));
+        frame.map(Arc::new).ok_or_else(|| Gap::new(PANICKED, future))
     }
 }
 

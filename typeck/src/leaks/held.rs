@@ -9,11 +9,11 @@ use crate::mir::{BitSet, Body, Local, Point, Role, SavedLocals};
 use crate::{Engine, PANICKED};
 
 /// By `async fn` body, async block or async closure.
-#[derive(Default)]
+#[derive(Default, PartialEq, Eq)]
 pub(crate) struct Futures(FxHashMap<Node, Vec<Held>>);
 
 /// A value that a future holds. Code that was not understood stands as an unknown type.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Held {
     pub name: Option<Symbol>,
     pub ty: Ty,
@@ -35,13 +35,16 @@ impl Engine<'_> {
 
     /// In terms of the parameters of the future's owner.
     pub(super) fn held_by(&self, future: Site) -> Vec<Held> {
-        let find = || Arc::new(self.guarded(|| self.futures_of(future.owner)).flatten().unwrap_or_default());
-        let futures = self.of_one_body(future.owner).futures.get(future.owner, find);
+        let futures = self.futures(future.owner);
         futures.0.get(&future.node).cloned().unwrap_or_else(|| vec![Held::unknown(Gap::new(PANICKED, future), future)])
     }
 
-    fn futures_of(&self, owner: DefId) -> Option<Futures> {
-        let ((mir, limit), body) = (limits::observed(|| self.mir(owner)), self.body(owner)?);
+    pub(crate) fn find_futures(&self, owner: DefId) -> Arc<Futures> {
+        Arc::new(self.guarded(|| self.futures_in_mir(owner)).unwrap_or_default())
+    }
+
+    fn futures_in_mir(&self, owner: DefId) -> Futures {
+        let (mir, limit) = limits::observed(|| self.mir(owner));
         let site = |node: Node| Site { owner, node };
         let mut futures = Futures::default();
         for graph in &mir.bodies {
@@ -58,7 +61,7 @@ impl Engine<'_> {
             let mut held: Vec<Held> = saved.map(to_held).collect();
             let gap =
                 graph.gap.filter(|&(_, may_await)| may_await || graph.awaits().next().is_some()).map(|(gap, _)| gap);
-            if body.has_syntax_errors {
+            if !self.is_whole(owner) {
                 held = vec![Held::unknown(Gap::new("this function has a syntax error", future), future)];
             }
             if let Some(limit) = limit {
@@ -67,7 +70,7 @@ impl Engine<'_> {
             held.extend(gap.map(|gap| Held::unknown(gap, future)));
             futures.0.insert(future.node, held);
         }
-        Some(futures)
+        futures
     }
 }
 

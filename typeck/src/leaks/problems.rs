@@ -13,8 +13,7 @@ const MAX_CULPRITS: usize = 16;
 
 impl Engine<'_> {
     pub(crate) fn leak_problems(&self, item: DefId) -> Vec<Problem> {
-        let Some(first) = self.first_pass(item).filter(|_| self.body(item).is_some_and(|it| !it.has_syntax_errors))
-        else {
+        let Some(first) = self.first_pass(item).filter(|_| self.is_whole(item)) else {
             return Vec::new();
         };
         if let Some(cycle) = first.checked.leaks_relied_on.iter().find_map(|&leak| self.cycle(item, leak)) {
@@ -217,7 +216,7 @@ impl Engine<'_> {
                     return true;
                 }
                 if seen.insert(body) {
-                    let leaks = self.checked_body(body).leaks_relied_on.clone();
+                    let leaks = self.summary(body).leaks_relied_on.clone();
                     pending.extend(leaks.into_iter().flat_map(|leak| self.opaques_read_for(leak)));
                 }
             }

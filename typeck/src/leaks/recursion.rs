@@ -3,42 +3,79 @@
 use opaque_solver::{CrateId, DefId, Flags, Gap, Kind, OpaqueOrigin, Site, Ty, limits};
 use rustc_hash::FxHashSet;
 
-use crate::{Engine, Problem, ProblemKind};
+use crate::queries::{Marked, Setting};
+use crate::{Engine, Problem, ProblemKind, SourceProgram};
 
 /// How many types one search looks into. Only generic arguments that grow at each call lead past it.
 const MAX_PARTS: usize = 4096;
 
+enum Search {
+    Ends,
+    ContainsItself,
+    TooLarge,
+}
+
 impl Engine<'_> {
     pub(super) fn recursive_future(&self, item: DefId) -> Option<Problem> {
-        let (body, krate) = (self.body(item)?, self.program.item(item).krate);
-        let opaque = *self.program.declared_opaques(item).first()?;
+        let opaque = *self.program.declared_opaques(item).first().filter(|_| self.program.has_body(item))?;
         let future = self.hidden_type(opaque).ty.erase_regions();
         let Kind::Coroutine(site) = future.kind() else { return None };
-        let finite = &self.answers().of_many_bodies.finite_types;
+        if self.is_finite(opaque) {
+            return None;
+        }
+        match self.search_parts(future, item) {
+            Search::ContainsItself => {
+                let is_async_fn = self.program.opaque(opaque).origin == OpaqueOrigin::AsyncFn;
+                let is_its_body = is_async_fn && site.node == self.body(item)?.root.into();
+                Some(Problem::new(
+                    if is_its_body { Site::item(opaque) } else { site },
+                    opaque,
+                    ProblemKind::RecursiveFuture,
+                ))
+            }
+            Search::TooLarge => {
+                limits::reached(Gap::new(&format!("its future has more than {MAX_PARTS} parts"), None));
+                None
+            }
+            Search::Ends => None,
+        }
+    }
+
+    /// Whether an opaque is known to be part of no cycle. A search then need not look into it.
+    fn is_finite(&self, opaque: DefId) -> bool {
+        #[salsa::tracked(returns(clone), cycle_result = |_, _, _, _| false.into())]
+        fn is_finite(program: &dyn SourceProgram, opaque: DefId, setting: Setting) -> Marked<bool> {
+            setting.answer(program, |engine| {
+                let (hidden, owner) = (engine.hidden_type(opaque).ty.erase_regions(), program.item(opaque).parent);
+                owner.is_some_and(|owner| matches!(engine.search_parts(hidden, owner), Search::Ends))
+            })
+        }
+        is_finite(self.program, opaque, self.setting()).take()
+    }
+
+    fn search_parts(&self, future: Ty, within: DefId) -> Search {
+        let krate = self.program.item(within).krate;
+        let is_known_finite = |part: Ty| match part.kind() {
+            Kind::Opaque(def) if self.program.item(def).krate == krate => {
+                part == self.program.opaque(def).identity.erase_regions() && self.is_finite(def)
+            }
+            _ => false,
+        };
         let (mut pending, mut seen) = (vec![future], FxHashSet::default());
-        let mut meets_a_type_twice = false;
         while let Some(outer) = pending.pop() {
             if seen.len() >= MAX_PARTS {
-                limits::reached(Gap::new(&format!("its future has more than {MAX_PARTS} parts"), None));
-                return None;
+                return Search::TooLarge;
             }
-            for part in self.inline_parts(outer, krate, item) {
-                if part.kind() == Kind::Coroutine(site) {
-                    let is_async_fn = self.program.opaque(opaque).origin == OpaqueOrigin::AsyncFn;
-                    let site = if is_async_fn && site.node == body.root.into() { Site::item(opaque) } else { site };
-                    return Some(Problem::new(site, opaque, ProblemKind::RecursiveFuture));
+            for part in self.inline_parts(outer, krate, within) {
+                if matches!(part.kind(), Kind::Coroutine(_)) && part.kind() == future.kind() {
+                    return Search::ContainsItself;
                 }
-                if part.has(Flags::OPAQUE | Flags::CLOSURE) && !finite.borrow().contains(&part) {
-                    let is_new = seen.insert(part);
-                    meets_a_type_twice |= !is_new;
-                    pending.extend(is_new.then_some(part));
+                if part.has(Flags::OPAQUE | Flags::CLOSURE) && !is_known_finite(part) && seen.insert(part) {
+                    pending.push(part);
                 }
             }
         }
-        if !meets_a_type_twice && limits::so_far().is_none() {
-            finite.borrow_mut().extend(seen);
-        }
-        None
+        Search::Ends
     }
 
     /// What a value holds in its own memory. Another crate's future cannot name one of this crate.

@@ -6,6 +6,7 @@ use rustc_index::bit_set::{BitMatrix, DenseBitSet};
 use super::elaborate::Elaborated;
 use super::{BitSet, Body, Destructors, Point, SavedLocals, StatementKind};
 
+#[derive(PartialEq, Eq)]
 pub(crate) struct Frame {
     pub slots: Vec<Slot>,
     pub awaits: Vec<Suspension>,
@@ -17,12 +18,14 @@ pub(crate) struct Frame {
 }
 
 /// A saved local, or a drop flag.
+#[derive(PartialEq, Eq)]
 pub(crate) struct Slot {
     pub ty: Ty,
     pub name: Option<Symbol>,
     pub origin: Node,
 }
 
+#[derive(PartialEq, Eq)]
 pub(crate) struct Suspension {
     pub origin: Node,
     pub saved: DenseBitSet<usize>,

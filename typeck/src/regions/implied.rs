@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use opaque_solver::{DefId, Flags, ItemKind, Kind, PredicateKind, Ty};
 
-use crate::Engine;
+use crate::queries::{Marked, Setting};
+use crate::{Engine, SourceProgram};
 
 /// A type or lifetime, and a lifetime that it outlives.
 pub(crate) type Outlives = (Ty, Ty);
@@ -33,11 +34,11 @@ impl Engine<'_> {
 
     pub(crate) fn implied_outlives(&self, ty: Ty) -> Vec<Outlives> {
         let mut found = Vec::new();
-        self.collect_implied(ty, TRACKED, &mut Vec::new(), &mut found);
+        self.collect_implied(ty, TRACKED, &mut found);
         found
     }
 
-    fn collect_implied(&self, ty: Ty, wanted: Flags, open: &mut Vec<DefId>, found: &mut Vec<Outlives>) {
+    fn collect_implied(&self, ty: Ty, wanted: Flags, found: &mut Vec<Outlives>) {
         if !ty.has(wanted) || matches!(ty.kind(), Kind::Closure(_) | Kind::AsyncClosure(_) | Kind::Coroutine(_)) {
             return;
         }
@@ -45,39 +46,44 @@ impl Engine<'_> {
         match ty.kind() {
             Kind::Ref(_) if ty.binders_needed() == 0 => found.extend(ty.pointee().map(|it| it.0).zip(ty.lifetime())),
             Kind::Adt(def) if ty.binders_needed() == 0 && args.iter().any(|arg| arg.is_region()) => {
-                let declared = self.outlives_of_adt(def, open);
+                let declared = self.outlives_of_adt(def);
                 found.extend(declared.iter().map(|&(longer, shorter)| (longer.subst(&args), shorter.subst(&args))));
             }
             _ => {}
         }
-        args.into_iter().for_each(|arg| self.collect_implied(arg, wanted, open, found));
+        args.into_iter().for_each(|arg| self.collect_implied(arg, wanted, found));
+    }
+
+    /// Types hold each other in cycles, which are solved to a fixed point.
+    fn outlives_of_adt(&self, def: DefId) -> Arc<[Outlives]> {
+        #[salsa::tracked(returns(clone), cycle_initial = |_, _, _, _| Marked::default())]
+        fn outlives_of_adt(program: &dyn SourceProgram, def: DefId, setting: Setting) -> Marked<Arc<[Outlives]>> {
+            setting.answer(program, |engine| engine.find_outlives_of_adt(def))
+        }
+        outlives_of_adt(self.program, def, self.setting()).take()
     }
 
     /// A struct or enum requires what it declares, and what the types of its fields do.
-    fn outlives_of_adt(&self, def: DefId, open: &mut Vec<DefId>) -> Arc<[Outlives]> {
-        if open.contains(&def) {
-            return Arc::default();
+    fn find_outlives_of_adt(&self, def: DefId) -> Arc<[Outlives]> {
+        let clauses = self.program.predicates(def);
+        let declared = clauses.iter().filter(|clause| clause.kind == PredicateKind::Outlives);
+        let mut found: Vec<Outlives> = declared.map(|clause| clause.sides()).collect();
+        for field in self.program.adt(def).variants.iter().flat_map(|variant| &variant.fields) {
+            self.collect_implied(field.ty, Flags::REGION_PARAM, &mut found);
         }
-        self.answers().adt_outlives.get(def, || {
-            let clauses = self.program.predicates(def);
-            let declared = clauses.iter().filter(|clause| clause.kind == PredicateKind::Outlives);
-            let mut found: Vec<Outlives> = declared.map(|clause| clause.sides()).collect();
-            open.push(def);
-            for field in self.program.adt(def).variants.iter().flat_map(|variant| &variant.fields) {
-                self.collect_implied(field.ty, Flags::REGION_PARAM, open, &mut found);
-            }
-            open.pop();
 
-            let mut parameters = Vec::new();
-            for (longer, shorter) in found.into_iter().filter(|(_, shorter)| shorter.has(Flags::REGION_PARAM)) {
-                self.components(longer, &mut |part| {
-                    if part != shorter && !parameters.contains(&(part, shorter)) {
-                        parameters.push((part, shorter));
-                    }
-                });
-            }
-            parameters.into()
-        })
+        let mut pairs = Vec::new();
+        for (longer, shorter) in found.into_iter().filter(|(_, shorter)| shorter.has(Flags::REGION_PARAM)) {
+            self.components(longer, &mut |part| {
+                if part != shorter && !pairs.contains(&(part, shorter)) {
+                    pairs.push((part, shorter));
+                }
+            });
+        }
+        // In the order of the parameters, so that it is the same wherever a cycle is entered.
+        let params = self.program.generics(def).identity();
+        pairs.sort_by_key(|&(longer, shorter)| [longer, shorter].map(|side| params.iter().position(|&it| it == side)));
+        pairs.into()
     }
 
     /// The lifetimes and parameters that must outlive whatever `ty` does. An associated type gives none: there may

@@ -1,8 +1,8 @@
 //! The goal cache changes no answer.
 
 use opaque_fixtures::Fixture;
-use opaque_solver::{Cache, RuleSet, Rules, Solver};
-use opaque_typeck::{Engine, Memory};
+use opaque_solver::{Cache, DefId, Program, RuleSet, Rules, Solver};
+use opaque_typeck::Engine;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
@@ -41,10 +41,11 @@ fn any_order_of_goals_and_scopes_gets_the_uncached_answers() {
     let questions = prop::collection::vec((0..written.len(), 0..SCOPES.len()), 40);
     let config = Config { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     let outcome = TestRunner::new(config).run(&(0..ALL_RULES.len(), questions), |(rules, questions)| {
-        let cache = Cache::default();
+        let (cache, disabled) = (Cache::default(), Cache::default());
+        disabled.disable();
         for (goal, scope) in questions {
             let answer = |cache: &Cache| goals.answer(goal, ALL_RULES[rules], SCOPES[scope], cache);
-            prop_assert_eq!(answer(&cache), answer(&Cache::forgetful()), "{}", written[goal]);
+            prop_assert_eq!(answer(&cache), answer(&disabled), "{}", written[goal]);
         }
         Ok(())
     });
@@ -53,18 +54,19 @@ fn any_order_of_goals_and_scopes_gets_the_uncached_answers() {
 
 #[test]
 fn every_program_gets_the_same_answers_without_the_cache() {
-    let mut source = Source::new("");
+    let (mut cached, mut uncached) = (Source::new(""), Source::new(""));
     for fixture in Fixture::all().unwrap() {
-        source.edit(&fixture.text);
         let set = if fixture.rules == opaque_fixtures::Rules::Current { RuleSet::Current } else { RuleSet::Notes2023 };
-        let items = source.items();
-        let answers = |memory: Memory| {
+        let answers = |source: &mut Source, has_cache: bool| {
+            source.edit(&fixture.text);
+            let items = source.items();
             source.ask(|snapshot| {
                 let program = snapshot.program();
                 let mut answers = Vec::new();
-                for engine in
-                    [Solver::Old, Solver::Next].map(|solver| Engine::new(program, &memory, Rules { solver, set }))
-                {
+                for engine in [Solver::Old, Solver::Next].map(|solver| Engine::new(program, Rules { solver, set })) {
+                    if !has_cache {
+                        engine.cache().disable();
+                    }
                     for &item in &items {
                         let hidden =
                             Vec::from_iter(program.declared_opaques(item).iter().map(|&it| engine.hidden_type(it).ty));
@@ -72,9 +74,19 @@ fn every_program_gets_the_same_answers_without_the_cache() {
                             .push((hidden, Vec::from_iter(engine.problems(item).iter().map(|problem| problem.site))));
                     }
                 }
-                answers
+                with_names(program, &format!("{answers:?}"))
             })
         };
-        assert_eq!(answers(Memory::default()), answers(Memory::without_goal_cache()), "{}", fixture.name());
+        assert_eq!(answers(&mut cached, true), answers(&mut uncached, false), "{}", fixture.name());
     }
+}
+
+/// Two databases number their items differently.
+fn with_names(program: &dyn Program, debug: &str) -> String {
+    let name = |piece: &str| {
+        let (number, rest) = piece.split_once(')').unwrap();
+        format!("{}{rest}", program.item(DefId(number.parse().unwrap())).name)
+    };
+    let mut pieces = debug.split("DefId(");
+    pieces.next().map(str::to_owned).into_iter().chain(pieces.map(name)).collect()
 }

@@ -4,7 +4,7 @@
 //! `A: Is<B>` equates two types. An answer is `holds`, `ambiguous` or `fails`, then optionally `, X = TYPE`.
 
 use opaque_solver::{Args, Cache, Context, DefId, DefiningAnchor, Env, InferCtxt, Mode, Reveal, Rules, Ty, Verdict};
-use opaque_typeck::{Engine, Memory, SourceProgram};
+use opaque_typeck::{Engine, SourceProgram};
 
 use crate::support::Source;
 
@@ -61,8 +61,8 @@ impl Goals {
             Scope::AfterTypeChecking => Mode { reveal: Reveal::All, ..Mode::new(DefiningAnchor::Error) },
         };
         self.source.ask(|snapshot| {
-            let (program, memory) = (snapshot.program(), Memory::default());
-            let cx = Context { program, hidden: &Engine::new(program, &memory, rules), cache, rules };
+            let (program, engine) = (snapshot.program(), Engine::new(snapshot.program(), rules));
+            let cx = Context::new(program, &engine, cache, rules);
             let (verdict, x) = solve(program, cx, Mode { follows_leaks: true, ..mode }, asker);
             match program.signature(asker).inputs.first() {
                 Some(expected) if expected.args()[0].erase_regions() == x => {

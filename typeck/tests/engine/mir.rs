@@ -1,7 +1,7 @@
 //! The graphs that bodies are lowered to.
 
 use opaque_solver::{Kind, Program, Ty};
-use opaque_typeck::{Engine, Memory};
+use opaque_typeck::Engine;
 
 use crate::support::{OLD, Source};
 
@@ -28,7 +28,7 @@ fn dump(function: &str) -> String {
         fn lock() -> Guard { Guard } fn read(_: &Guard) -> bool { true } fn take(_: Guard) {} async fn pause() {}";
     let source = Source::new(&format!("{PRELUDE}\n{function}"));
     let item = source.item("f");
-    source.ask(|it| Engine::new(it.program(), &Memory::default(), OLD).dump_mir(item, &|ty| spell(it.program(), ty)))
+    source.ask(|it| Engine::new(it.program(), OLD).dump_mir(item, &|ty| spell(it.program(), ty)))
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use opaque_frontend::{Cancel, Change, Edition, Focus, LoadOptions, Project, Snapshot, Tables};
+use opaque_frontend::{Cancel, Edition, Focus, LoadOptions, Project, Snapshot};
 use opaque_solver::{DefId, RuleSet, Rules, Solver};
 use tempfile::TempDir;
 
@@ -14,7 +14,6 @@ pub const ALL_RULES: [Rules; 4] = [OLD, NEXT, OLD_2023, NEXT_2023];
 /// One file, open in an editor.
 pub struct Source {
     project: Project,
-    tables: Tables,
     path: PathBuf,
     _folder: TempDir,
 }
@@ -28,18 +27,18 @@ impl Source {
         let options =
             LoadOptions { edition: Some(Edition::E2021), embedded_std: true, cache_dir, ..LoadOptions::default() };
         let project = Project::open(&path, options, Cancel::default(), Arc::new(|_| {})).unwrap();
-        let mut source = Source { project, tables: Tables::default(), path, _folder: folder };
+        let mut source = Source { project, path, _folder: folder };
         source.edit(text);
         source
     }
 
-    pub fn edit(&mut self, text: &str) -> Change {
+    pub fn edit(&mut self, text: &str) {
         self.project.set_text(&self.path, text);
-        self.tables.catch_up(&mut self.project, Focus::File(&self.path)).unwrap()
+        self.project.focus_on(Focus::File(&self.path)).unwrap();
     }
 
     pub fn ask<T>(&self, ask: impl FnOnce(&Snapshot<'_>) -> T) -> T {
-        self.tables.query(&self.project, ask).unwrap()
+        self.project.ask(ask).unwrap()
     }
 
     pub fn items(&self) -> Vec<DefId> {
