@@ -40,6 +40,11 @@ impl<'w> Draft<'w> {
         self.originals.entry(path.to_owned()).or_insert_with(read).text.clone()
     }
 
+    pub fn settled_text(&mut self, path: &Path) -> String {
+        let original = self.original(path);
+        self.settled.applied(path, &original)
+    }
+
     /// Gives the workspace the settled text, with `patch` on top.
     pub fn show(&mut self, patch: &Patch) {
         let files = Vec::from_iter(self.settled.files().chain(patch.files()).cloned());

@@ -24,11 +24,14 @@ use self::context::Context;
 use self::draft::Draft;
 pub use self::repair::{AppliedFix, FixedFile, Repair, repair, repair_file};
 
+/// How many problems may share a draft. Their proofs are in memory at once.
+const TRIED_TOGETHER: usize = 1024;
+
 /// Tries the fixes of each problem on a draft of the workspace, and gives it those that pass. That is slow, and may
 /// drop much of what the workspace remembers.
 pub fn add_fixes(workspace: &mut Workspace, problems: &mut [Problem]) -> Result<(), Cancelled> {
     let mut draft = Draft::new(workspace, None);
-    problems.iter_mut().try_for_each(|problem| trial::fixes(&mut draft, problem).map(|fixes| problem.fixes = fixes))
+    problems.chunks_mut(TRIED_TOGETHER).try_for_each(|problems| trial::add_fixes(&mut draft, problems))
 }
 
 /// The rewrites on offer for the opaques that touch `range`. They fix no problem, so they get no trial.

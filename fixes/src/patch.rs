@@ -71,6 +71,15 @@ impl Patch {
             .collect()
     }
 
+    /// As [`Self::spans`], for those that stem from `edits`.
+    pub(crate) fn spans_of(&self, edits: &[Edit]) -> Vec<Span> {
+        let of_edit = |Edit { span: Span { path, range }, .. }: &Edit| {
+            let nth = self.changes(path).partition_point(|change| change.old.end < range.end);
+            Some(Span { path: path.clone(), range: self.placed(path).get(nth)?.clone() })
+        };
+        edits.iter().filter_map(of_edit).collect()
+    }
+
     /// Where an offset is after the patch. One inside a change goes to its start.
     pub(crate) fn forward(&self, path: &Path, offset: usize) -> usize {
         moved(offset, self.changes(path).iter().map(|change| change.old.clone()).zip(self.placed(path)))

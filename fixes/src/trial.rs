@@ -7,6 +7,8 @@
 mod health;
 mod judge;
 mod proposal;
+mod together;
+mod verdict;
 
 use std::path::{Path, PathBuf};
 
@@ -16,8 +18,8 @@ use opaque_insight::{Cancelled, Fix, Problem, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::health::Health;
-use self::judge::Outcome;
 use self::proposal::{Proposal, Proposals, proposals};
+use self::verdict::{Outcome, Verdict};
 use crate::draft::Draft;
 use crate::patch::Patch;
 use crate::proof::Doubt;
@@ -27,11 +29,18 @@ const DRAFTS: usize = 64;
 /// How many candidates one fix is made of.
 const STEPS: usize = 12;
 
+/// A problem, and what is proposed for it.
+struct Case {
+    problem: Problem,
+    /// It is not seen from the selected targets, but from its own file: it is in a test, or in no package.
+    is_outside_targets: bool,
+    proposed: Proposals,
+}
+
 /// A problem under trial. Places are those of the settled text.
 struct Trial<'t, 'w> {
     draft: &'t mut Draft<'w>,
     problem: Problem,
-    /// It is not seen from the selected targets, but from its own file: it is in a test, or in no package.
     is_outside_targets: bool,
     wants_guesses: bool,
     /// Each item as it was, by its place.
@@ -52,11 +61,20 @@ pub(crate) struct Attempt {
     is_partial: bool,
 }
 
-/// The fixes for a problem that pass their trials, the preferred one first.
-pub(crate) fn fixes(draft: &mut Draft<'_>, problem: &Problem) -> Result<Vec<Fix>, Cancelled> {
-    let Some((mut trial, proposed)) = Trial::open(draft, problem, true)? else { return Ok(Vec::new()) };
+/// Gives each problem the fixes that pass their trials, the preferred one first.
+pub(crate) fn add_fixes(draft: &mut Draft<'_>, problems: &mut [Problem]) -> Result<(), Cancelled> {
+    let mut cases = problems.iter().map(|problem| Case::open(draft, problem)).collect::<Result<Vec<_>, _>>()?;
+    together::judge(draft, &mut Vec::from_iter(cases.iter_mut().flatten()))?;
+    for (problem, case) in problems.iter_mut().zip(cases) {
+        problem.fixes = case.map(|case| fixes(draft, case)).transpose()?.unwrap_or_default();
+    }
+    Ok(())
+}
+
+fn fixes(draft: &mut Draft<'_>, case: Case) -> Result<Vec<Fix>, Cancelled> {
+    let mut trial = Trial::new(draft, &case, true);
     let mut passed: Vec<Attempt> = Vec::new();
-    for alternatives in proposed {
+    for alternatives in case.proposed {
         let found = trial.try_one_fix(alternatives)?;
         passed.extend(found.filter(|new| passed.iter().all(|known| !trial.have_same_result(known, new))));
     }
@@ -75,9 +93,9 @@ pub(crate) fn preferred(
     problem: &Problem,
     is_wanted: impl Fn(&Draft<'_>, &Attempt) -> bool,
 ) -> Result<Option<Attempt>, Cancelled> {
-    let Some((mut trial, proposed)) = Trial::open(draft, problem, false)? else { return Ok(None) };
-    let mut partial = None;
-    for alternatives in proposed {
+    let Some(case) = Case::open(draft, problem)? else { return Ok(None) };
+    let (mut trial, mut partial) = (Trial::new(draft, &case, false), None);
+    for alternatives in case.proposed {
         match trial.try_one_fix(alternatives)?.filter(|it| is_wanted(trial.draft, it)) {
             Some(whole) if !whole.is_partial => return Ok(Some(whole)),
             found => partial = partial.or(found),
@@ -86,24 +104,25 @@ pub(crate) fn preferred(
     Ok(partial)
 }
 
-impl<'t, 'w> Trial<'t, 'w> {
+impl Case {
     /// `None` if the problem is there no more.
-    fn open(
-        draft: &'t mut Draft<'w>,
-        problem: &Problem,
-        wants_guesses: bool,
-    ) -> Result<Option<(Self, Proposals)>, Cancelled> {
+    fn open(draft: &mut Draft<'_>, problem: &Problem) -> Result<Option<Case>, Cancelled> {
         draft.show(&Patch::default());
         for is_outside_targets in [false, true] {
             let focus = focus(&problem.span.path, is_outside_targets);
             if let Some((problem, proposed)) = draft.workspace.ask(focus, |cx| proposals(cx, problem))? {
-                let (before, tried) = Default::default();
-                let trial =
-                    Trial { draft, problem, is_outside_targets, wants_guesses, before, drafts_left: DRAFTS, tried };
-                return Ok(Some((trial, proposed)));
+                return Ok(Some(Case { problem, is_outside_targets, proposed }));
             }
         }
         Ok(None)
+    }
+}
+
+impl<'t, 'w> Trial<'t, 'w> {
+    fn new(draft: &'t mut Draft<'w>, case: &Case, wants_guesses: bool) -> Self {
+        let (problem, is_outside_targets) = (case.problem.clone(), case.is_outside_targets);
+        let (before, tried) = Default::default();
+        Trial { draft, problem, is_outside_targets, wants_guesses, before, drafts_left: DRAFTS, tried }
     }
 
     fn try_one_fix(&mut self, alternatives: Vec<Proposal>) -> Result<Option<Attempt>, Cancelled> {
@@ -114,7 +133,8 @@ impl<'t, 'w> Trial<'t, 'w> {
     /// Tries each proposal on top of `base`. One that is enough by itself beats one that needs more.
     fn search(&mut self, base: &Attempt, account: &str, proposed: Vec<Proposal>) -> Result<Option<Attempt>, Cancelled> {
         let (mut best, mut unfinished): (Option<Attempt>, _) = (None, Vec::new());
-        for proposal in proposed {
+        for mut proposal in proposed {
+            let verdict = proposal.verdict.take();
             let candidate = &proposal.candidate;
             let is_needless = candidate.is_last_resort && (best.is_some() || !unfinished.is_empty());
             let is_wanted = !is_needless && (self.wants_guesses || proposal.doubt().is_none());
@@ -128,7 +148,9 @@ impl<'t, 'w> Trial<'t, 'w> {
             self.tried.push(patch.clone());
             let titles = [&base.titles[..], std::slice::from_ref(&candidate.title)].concat();
             let mut attempt = Attempt { patch, titles, doubt: base.doubt.clone().or(proposal.doubt()), ..base.clone() };
-            let outcome = self.judge(&mut attempt, &proposal)?;
+            let Verdict { outcome, affected, doubt } =
+                verdict.map_or_else(|| self.judge(&attempt.patch, &proposal), Ok)?;
+            (attempt.affected, attempt.doubt) = (affected, attempt.doubt.or(doubt));
             let can_go_on = |rest: &Problem| {
                 candidate.guess.is_none() && attempt.titles.len() < STEPS && account_of(rest) != account
             };
@@ -168,9 +190,8 @@ impl<'t, 'w> Trial<'t, 'w> {
 
     /// Two orders of the same steps may cut their edits differently.
     fn have_same_result(&mut self, one: &Attempt, other: &Attempt) -> bool {
-        self.draft.show(&Patch::default());
         let is_same = |path: &PathBuf| {
-            let text = self.draft.workspace.text(path).unwrap_or_default();
+            let text = self.draft.settled_text(path);
             one.patch.applied(path, &text) == other.patch.applied(path, &text)
         };
         one.patch.files().chain(other.patch.files()).all(is_same)

@@ -5,56 +5,45 @@ use opaque_insight::{Analysis, Cancelled, Problem, Severity, Span};
 
 use super::health::{Health, Surveyed, survey};
 use super::proposal::Proposal;
-use super::{Attempt, Trial, are_alike};
+use super::verdict::{Outcome, Verdict};
+use super::{Trial, are_alike};
 use crate::patch::Patch;
 use crate::proof::{self, Doubt, Program};
 
-pub(super) enum Outcome {
-    Passes,
-    Fails(String),
-    /// This is still to fix.
-    Leaves(Box<Problem>),
-    /// Nothing is left but the problem itself, with fewer culprits. `doubt` is set if one is in an edited item.
-    Lessens {
-        rest: Box<Problem>,
-        doubt: Option<Doubt>,
-    },
-}
-
 impl Trial<'_, '_> {
-    /// `attempt` ends with `proposal`. It is given the items that it affects, and any doubt that its proof leaves.
-    pub(super) fn judge(&mut self, attempt: &mut Attempt, proposal: &Proposal) -> Result<Outcome, Cancelled> {
-        let (patch, Span { path, range }) = (&attempt.patch.clone(), self.problem.span.clone());
+    /// `patch` ends with `proposal`.
+    pub(super) fn judge(&mut self, patch: &Patch, proposal: &Proposal) -> Result<Verdict, Cancelled> {
+        let Span { path, range } = self.problem.span.clone();
         let moved = patch.forward(&path, range.start);
-        let mut outcome = Outcome::Passes;
+        let (mut outcome, mut affected) = (Outcome::Passes, Vec::new());
         // Most candidates fail in the problem's own item, which is quick to see.
         for edited in [Vec::new(), patch.spans()] {
             self.draft.show(patch);
             let Some(items) = self.ask(|cx| survey(cx, cx.source.item_at(&path, moved)?, &edited))? else {
-                return Ok(Outcome::Fails("an item is gone".into()));
+                return Ok(Verdict { outcome: Outcome::Fails("an item is gone".into()), affected, doubt: None });
             };
-            attempt.affected = items.iter().map(|item| patch.span_back(&item.whole)).collect();
+            affected = items.iter().map(|item| patch.span_back(&item.whole)).collect();
             outcome = self.compare(&items, patch, proposal.candidate.guess.is_some())?;
             if matches!(outcome, Outcome::Fails(_) | Outcome::Leaves(_)) {
                 break;
             }
         }
         if let Outcome::Fails(_) = outcome {
-            return Ok(outcome);
+            return Ok(Verdict { outcome, affected, doubt: None });
         }
         self.draft.show(patch);
+        let step = Patch::default().then(&proposal.candidate.edits).unwrap_or_default();
         let (proved, culprit) =
-            self.ask(|cx| Some((prove(cx, proposal), culprit_left(cx, proposal, &outcome))))?.unzip();
+            self.ask(|cx| Some((prove(cx, proposal, &step), culprit_left(cx, proposal, &step, &outcome))))?.unzip();
         let proved = proved.unwrap_or_else(|| Err(format!("it was not proved, because {}", opaque_typeck::PANICKED)));
-        attempt.doubt = attempt.doubt.take().or(proved.err());
         if let Outcome::Lessens { doubt, .. } = &mut outcome {
             *doubt = culprit.flatten();
         }
-        Ok(outcome)
+        Ok(Verdict { outcome, affected, doubt: proved.err() })
     }
 
     /// The first of `items` is the problem's own.
-    fn compare(&mut self, items: &[Surveyed], patch: &Patch, is_guess: bool) -> Result<Outcome, Cancelled> {
+    pub(super) fn compare(&mut self, items: &[Surveyed], patch: &Patch, is_guess: bool) -> Result<Outcome, Cancelled> {
         let (problem, mut outcome) = (self.problem.clone(), Outcome::Passes);
         let moved = patch.forward(&problem.span.path, problem.span.range.start);
         let gravest_allowed = if is_guess { Severity::Warning } else { problem.severity };
@@ -91,8 +80,7 @@ impl Trial<'_, '_> {
     /// How many problems like the one under trial were on its line.
     fn on_its_line(&mut self, before: &Health) -> usize {
         let Span { path, range } = &self.problem.span;
-        let text = self.draft.original(path);
-        let text = self.draft.settled.applied(path, &text);
+        let text = self.draft.settled_text(path);
         let is_on_it = |it: &&(Problem, usize)| {
             let between = it.0.span.range.start.min(range.start)..it.0.span.range.start.max(range.start);
             it.0.span.path == *path && text.get(between).is_some_and(|it| !it.contains('\n'))
@@ -111,15 +99,14 @@ impl Trial<'_, '_> {
     }
 }
 
-/// The items that a proposal has edited, as they are now.
-fn edited_items(cx: &Analysis<'_>, proposal: &Proposal) -> Vec<Option<opaque_solver::DefId>> {
-    let step = Patch::default().then(&proposal.candidate.edits).unwrap_or_default();
+/// The items that a proposal has edited, as they are now. `step` leads here from the text that it was made for.
+fn edited_items(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch) -> Vec<Option<opaque_solver::DefId>> {
     let now = |Span { path, range }: &Span| cx.source.item_at(path, step.forward(path, range.start));
     proposal.edited.iter().map(|(name, _)| now(name)).collect()
 }
 
-fn prove(cx: &Analysis<'_>, proposal: &Proposal) -> Result<(), Doubt> {
-    for (item, (_, before)) in edited_items(cx, proposal).into_iter().zip(&proposal.edited) {
+pub(super) fn prove(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch) -> Result<(), Doubt> {
+    for (item, (_, before)) in edited_items(cx, proposal, step).into_iter().zip(&proposal.edited) {
         let item = item.ok_or("an edited item is not found again")?;
         if let Some(gap) = cx.engine(item).why_skipped(item) {
             return Err(format!("`{}` is not checked in full, because {}", member_name(cx, item), gap.reason));
@@ -130,9 +117,9 @@ fn prove(cx: &Analysis<'_>, proposal: &Proposal) -> Result<(), Doubt> {
 }
 
 /// A function with a culprit that no fix removes must be rewritten by hand, so half a fix is of no sure use there.
-fn culprit_left(cx: &Analysis<'_>, proposal: &Proposal, outcome: &Outcome) -> Option<Doubt> {
+fn culprit_left(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch, outcome: &Outcome) -> Option<Doubt> {
     let Outcome::Lessens { rest, .. } = outcome else { return None };
-    let edited = edited_items(cx, proposal);
+    let edited = edited_items(cx, proposal, step);
     let mut guilty = rest.guilty_spans().filter_map(|span| cx.source.item_at(&span.path, span.range.start));
     let item = guilty.find(|&item| edited.contains(&Some(item)))?;
     Some(format!("another culprit is left in `{}`", member_name(cx, item)))

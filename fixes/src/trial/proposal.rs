@@ -8,6 +8,7 @@ use opaque_solver::DefId;
 use rustc_hash::FxHashMap;
 
 use super::are_alike;
+use super::verdict::Verdict;
 use crate::candidate::{Candidate, each};
 use crate::context::Context;
 use crate::kinds;
@@ -21,6 +22,8 @@ pub(super) struct Proposal {
     /// The items that it edits, each by its name's place.
     pub edited: Vec<(Span, Rc<Program>)>,
     inactive_code: Option<Doubt>,
+    /// If it has been judged [together](super::together) with others.
+    pub verdict: Option<Verdict>,
 }
 
 impl Proposal {
@@ -74,5 +77,5 @@ fn propose(
         Some((cx.item_span(item)?, programs.entry(item).or_insert_with(|| Rc::new(Program::of(cx, item))).clone()))
     };
     let edited = by_item.iter().map(with_program).collect::<Option<_>>()?;
-    Some(Proposal { candidate, edited, inactive_code })
+    Some(Proposal { candidate, edited, inactive_code, verdict: None })
 }
