@@ -5,8 +5,25 @@ use opaque_insight::{Hidden, Opaque, Options, Problem, Rules, Severity, Solver, 
 
 use crate::support::{Editor, with_editor};
 
-/// The errors that say that some impl or method does not exist. The embedded std cannot tell that of std's types.
-const ABSENCES: [&str; 6] = ["E0277", "E0599", "E0600", "E0608", "E0368", "E0369"];
+/// The programs in which the embedded std leaves a hidden type or an error open. It cannot tell that one of std's types
+/// lacks an impl or a method.
+const UNDECIDED: &[&str] = &[
+    "aliases/inherent_method_on_argument.rs",
+    "async/forgotten_await.rs",
+    "async/question_mark_without_result.rs",
+    "bounds/hidden_type_lacks_trait.rs",
+    "bounds/neither_opaque_nor_hidden_type_meets.rs",
+    "bounds/stray_semicolon.rs",
+    "inference/errors_do_not_hide_each_other.rs",
+    "inference/intrinsic_result.rs",
+    "inference/placeholder_body.rs",
+    "methods/caller_uses_hidden_method.rs",
+    "methods/inherent_after_definition.rs",
+    "methods/inherent_before_definition.rs",
+    "operators/opaque_on_the_right.rs",
+    "rules_2023/hidden_type_misses_bound.rs",
+    "try/recursive_error_passes_through.rs",
+];
 
 /// The embedded std may leave an answer open, but never makes one wrong. `xtask fixtures --product` asks for every
 /// answer, on the real std.
@@ -15,34 +32,30 @@ fn the_embedded_std_gives_no_wrong_answer() {
     with_editor(|editor| {
         let mut failures = Vec::new();
         for fixture in &fixtures() {
+            let mut undecided = Vec::new();
             for solver in Solver::BOTH {
                 show(editor, fixture, solver, false);
                 let differences = fixture.expected(solver).differences(&answers(editor), solver);
-                let wrong = differences.iter().filter(|difference| !is_undecided(difference, fixture));
-                failures.extend(wrong.map(|difference| format!("{} [{solver}]: {difference}", fixture.name())));
+                for difference in differences {
+                    let list = if is_silence(&difference) { &mut undecided } else { &mut failures };
+                    list.push(format!("{} [{solver}]: {difference}", fixture.name()));
+                }
+            }
+            match UNDECIDED.contains(&fixture.name().as_str()) {
+                true if undecided.is_empty() => failures.push(format!("{} is listed, and decided", fixture.name())),
+                true => {}
+                false => failures.extend(undecided),
             }
         }
         assert!(failures.is_empty(), "{}\n{} differences", failures.join("\n"), failures.len());
     });
 }
 
-fn is_undecided(difference: &Difference, fixture: &Fixture) -> bool {
+fn is_silence(difference: &Difference) -> bool {
     match difference {
         Difference::HiddenType { found, .. } => found.is_none(),
-        // The next solver may call a missing impl a mismatch.
-        Difference::Verdict { found, .. } if found.is_empty() => {
-            Solver::BOTH.iter().any(|&it| has_absence(&fixture.expected(it).errors))
-        }
-        Difference::Verdict { expected, found } => {
-            let mut missed = expected.iter().filter(|error| !found.iter().any(|ours| ours.covers(error)));
-            found.iter().all(|ours| expected.iter().any(|error| ours.covers(error)))
-                && missed.all(|error| has_absence(std::slice::from_ref(error)))
-        }
+        Difference::Verdict { expected, found } => found.iter().all(|ours| expected.iter().any(|it| ours.covers(it))),
     }
-}
-
-fn has_absence(errors: &[Error]) -> bool {
-    errors.iter().any(|error| error.code.as_deref().is_some_and(|code| ABSENCES.contains(&code)))
 }
 
 /// A warning about the next solver appears exactly where rustc's two solvers differ.
@@ -58,11 +71,8 @@ fn programs_are_warned_about_only_where_the_solvers_differ() {
             show(editor, &fixture, Solver::Old, true);
             let warnings: Vec<_> = editor.problems().into_iter().filter(|problem| problem.breaks_under_next).collect();
             let is_respelled = old.hidden_types != next.hidden_types;
-            let is_right = if next.errors.is_empty() {
-                warnings.is_empty() || is_respelled
-            } else {
-                !warnings.is_empty() || has_absence(&next.errors)
-            };
+            let is_right =
+                if next.errors.is_empty() { warnings.is_empty() || is_respelled } else { !warnings.is_empty() };
             if !is_right {
                 let messages: Vec<_> = warnings.into_iter().map(|warning| warning.message).collect();
                 failures.push(format!("{}: {messages:?}", fixture.name()));
