@@ -1,18 +1,16 @@
 //! Measures opaque-lsp beside rust-analyzer and `cargo check`.
 
 mod checking;
-mod client;
 mod editing;
 mod scaling;
 mod site;
 mod spreading;
-mod usage;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use opaque_fixtures::Rules;
 
 use self::editing::Sessions;
@@ -66,21 +64,25 @@ enum Measure {
     FirstStart,
     Reopening,
     BodyEdit,
+    BodyEditUnderMacro,
     SignatureEdit,
     PeakMemory,
+    IdleMemory,
     MemoryGrowth,
     IdleCpu,
     Check,
     CheckOnTwoCores,
 }
 
-const ROWS: [(Measure, &str); 10] = [
+const ROWS: [(Measure, &str); 12] = [
     (Measure::Start, "start to first answer, dependencies seen before (ms)"),
     (Measure::FirstStart, "the same, on first sight of them (ms)"),
     (Measure::Reopening, "the same, with nothing changed (ms)"),
     (Measure::BodyEdit, "body edit to hover (ms)"),
+    (Measure::BodyEditUnderMacro, "the same, under `#[instrument]` (ms)"),
     (Measure::SignatureEdit, "signature edit to hover (ms)"),
     (Measure::PeakMemory, "peak memory (MiB)"),
+    (Measure::IdleMemory, "memory when idle, after the first sweep (MiB)"),
     (Measure::MemoryGrowth, "growth over the last nine tenths of the body edits (MiB)"),
     (Measure::IdleCpu, "CPU when idle (% of a core)"),
     (Measure::Check, "`check`, beside `cargo check` of the members (ms)"),
@@ -160,9 +162,4 @@ fn median_time(runs: impl Iterator<Item = u32>, run: impl FnMut(u32) -> Result<D
     let mut times = runs.map(run).collect::<Result<Vec<_>>>()?;
     times.sort();
     Ok(times[times.len() / 2].as_secs_f64() * 1000.0)
-}
-
-fn file_uri(path: &Path) -> Result<String> {
-    let uri = url::Url::from_file_path(path).ok().with_context(|| format!("{} is not a full path", path.display()))?;
-    Ok(uri.into())
 }

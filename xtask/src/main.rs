@@ -5,8 +5,10 @@ mod auto_traits;
 mod behaviour;
 mod bench;
 mod breaks;
+mod client;
 mod conformance;
 mod dist;
+mod editing;
 mod edits;
 mod fixtures;
 mod functions;
@@ -18,7 +20,9 @@ mod product;
 mod published;
 mod rustc;
 mod sizes;
+mod slips;
 mod table;
+mod usage;
 
 use std::path::{Path, PathBuf};
 
@@ -39,6 +43,7 @@ enum Task {
     Loading(loading::Task),
     Mistakes(mistakes::Task),
     Behaviour(behaviour::Task),
+    Editing(editing::Task),
     Bench(bench::Task),
     Dist(dist::Task),
 }
@@ -55,6 +60,7 @@ fn main() -> Result<()> {
         Task::Loading(task) => task.run(),
         Task::Mistakes(task) => task.run(),
         Task::Behaviour(task) => task.run(),
+        Task::Editing(task) => task.run(),
         Task::Bench(task) => task.run(),
         Task::Dist(task) => task.run(),
     }

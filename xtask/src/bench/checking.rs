@@ -10,7 +10,7 @@ use crate::process::Run;
 use crate::product::Product;
 
 pub fn measure(site: &Site, product: &Product, runs: u32, column: &mut Column) -> Result<()> {
-    site.save(Version { body: 0, parameter: None })?;
+    site.save(Version::default())?;
     let on = |cores: &str| {
         let mut command = Command::new("taskset");
         command.args(["--cpu-list", cores]).current_dir(&site.package);

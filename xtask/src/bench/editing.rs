@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde_json::json;
 
-use super::client::{Client, Server};
 use super::site::{Asker, Site, Version};
 use super::{Figures, Measure, median_time, timed};
+use crate::client::{Client, Server};
 
 pub struct Sessions<'a> {
     pub site: &'a Site,
@@ -45,7 +45,7 @@ impl Sessions<'_> {
     }
 
     fn first_answer(&self, server: &Server, asker: Asker, body: u32) -> Result<(Client, Duration)> {
-        let version = Version { body, parameter: None };
+        let version = Version { body, ..Version::default() };
         self.site.save(version)?;
         let ((position, expected), start) = (self.site.question(asker, version), Instant::now());
         let mut client = Client::start(server, &self.site.package, &self.site.file)?;
@@ -66,8 +66,9 @@ impl Sessions<'_> {
         let (mut client, _) = self.first_answer(server, asker, 0)?;
         let process = client.process();
         process.wait_until_quiet()?;
+        let idle_memory = process.memory()?;
 
-        let (mut current, mut count) = (Version { body: 0, parameter: None }, 0);
+        let (mut current, mut count) = (Version::default(), 0);
         let mut edit_and_ask = |version: Version| {
             let (from, to, text) = self.site.edit(std::mem::replace(&mut current, version), version);
             let (position, expected) = self.site.question(asker, version);
@@ -76,22 +77,30 @@ impl Sessions<'_> {
         };
         let mut memories = Vec::new();
         let body_edit = median_time(1..=self.edits, |body| {
-            let elapsed = edit_and_ask(Version { body, parameter: None })?;
+            let elapsed = edit_and_ask(Version { body, ..Version::default() })?;
             memories.push(process.memory()?);
             Ok(elapsed)
         })?;
-        let signature_edit = median_time(1..=self.edits / 10, |length| {
-            edit_and_ask(Version { body: self.edits, parameter: Some(length) })
-        })?;
+        let (edited, mut under_macro) = (Version { body: self.edits, ..Version::default() }, None);
+        if self.site.can_be_instrumented()? {
+            let instrumented = Version { is_instrumented: true, ..edited };
+            edit_and_ask(instrumented)?;
+            let time = median_time(1..=self.edits, |body| edit_and_ask(Version { body, ..instrumented }))?;
+            under_macro = Some((Measure::BodyEditUnderMacro, time));
+            edit_and_ask(edited)?;
+        }
+        let signature_edit =
+            median_time(1..=self.edits / 10, |length| edit_and_ask(Version { parameter: Some(length), ..edited }))?;
         process.wait_until_quiet()?;
         let figures = [
             (Measure::Start, start),
             (Measure::BodyEdit, body_edit),
             (Measure::SignatureEdit, signature_edit),
             (Measure::PeakMemory, process.peak_memory()?),
+            (Measure::IdleMemory, idle_memory),
             (Measure::MemoryGrowth, memories[memories.len() - 1] - memories[memories.len() / 10]),
             (Measure::IdleCpu, process.cpu_percent_over(Duration::from_secs(2))?),
         ];
-        client.stop().map(|()| figures.into())
+        client.stop().map(|()| figures.into_iter().chain(under_macro).collect())
     }
 }

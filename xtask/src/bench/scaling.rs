@@ -5,8 +5,8 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::client::{Client, Position, Server};
 use super::median_time;
+use crate::client::{Client, Position, Server};
 use crate::product::Product;
 use crate::table::{print_head, print_row};
 

@@ -2,14 +2,16 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Result, bail};
 use opaque_fixtures::Solver;
 use regex_lite::Regex;
 
-use super::client::Position;
 use crate::cache_folder;
+use crate::client::Position;
 use crate::functions::opaque_fns;
+use crate::process::Run;
 use crate::product::{Opaque, Product};
 use crate::published::{Crate, copy_folder};
 use crate::rustc::{Finding, Rustc};
@@ -21,6 +23,8 @@ pub struct Site {
     pub file: PathBuf,
     /// The file as it was published.
     source: String,
+    /// Of the line that has its `fn`.
+    line_start: usize,
     parameters_end: usize,
     keyword_start: usize,
     body_start: usize,
@@ -29,10 +33,11 @@ pub struct Site {
 }
 
 /// The lengths of two arrays: of one in a statement that opens the body, and of one that is the last parameter.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Version {
     pub body: u32,
     pub parameter: Option<u32>,
+    pub is_instrumented: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -75,11 +80,14 @@ impl Site {
             let functions = opaque_fns(&source, &opaque.file, &all)?;
             let function = functions.iter().find(|found| (found.line, found.column) == (opaque.line, opaque.column));
             if let Some((function, outermost)) = function.zip(outermost_name.captures(&opaque.text)) {
+                let before = &source[..function.signature.fn_token.span.byte_range().start];
+                let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
                 return Ok(Site {
                     name,
                     package,
                     file,
                     source,
+                    line_start,
                     parameters_end: function.signature.paren_token.span.close().byte_range().start,
                     keyword_start: function.keyword_start,
                     body_start: function.body_start,
@@ -94,11 +102,21 @@ impl Site {
         Ok(std::fs::write(&self.file, self.text(version))?)
     }
 
-    /// What to replace in one version to get the other, and with what.
+    /// Whether the function's crate depends on `tracing`.
+    pub fn can_be_instrumented(&self) -> Result<bool> {
+        let mut cargo = Command::new("cargo");
+        cargo.args(["tree", "--depth=1", "--edges=normal", "--prefix=none"]).current_dir(self.file.with_file_name(""));
+        Ok(cargo.stdout_text()?.lines().any(|line| line.starts_with("tracing v")))
+    }
+
+    /// What to replace in one version to get another that differs in one thing, and with what.
     pub fn edit(&self, old: Version, new: Version) -> (Position, Position, String) {
-        let (start, before, after) = match old.parameter == new.parameter {
-            true => (self.body_start + self.parameter(old).len(), statement(old), statement(new)),
-            false => (self.parameters_end, self.parameter(old), self.parameter(new)),
+        let (start, before, after) = if old.is_instrumented != new.is_instrumented {
+            (self.line_start, attribute(old).to_owned(), attribute(new).to_owned())
+        } else if old.parameter != new.parameter {
+            (self.parameters_end + attribute(old).len(), self.parameter(old), self.parameter(new))
+        } else {
+            (self.body_start + self.added_to_signature(old), statement(old), statement(new))
         };
         let text = self.text(old);
         (Position::at(&text, start), Position::at(&text, start + before.len()), after)
@@ -106,25 +124,38 @@ impl Site {
 
     /// Where to hover, and what the answer holds once it is up to date.
     pub fn question(&self, asker: Asker, version: Version) -> (Position, String) {
-        let (text, parameter) = (self.text(version), self.parameter(version));
+        let added = self.added_to_signature(version);
         let (offset, expected) = match (asker, version.parameter) {
-            (Asker::OpaqueLsp, _) => (self.keyword_start + parameter.len(), self.hidden_name.clone()),
-            (Asker::RustAnalyzer, None) => (self.body_start + "let _".len(), format!("Option<[u8; {}]>", version.body)),
-            (Asker::RustAnalyzer, Some(length)) => (self.parameters_end + ", _a".len(), format!("[u16; {length}]")),
+            (Asker::OpaqueLsp, _) => (self.keyword_start + added, self.hidden_name.clone()),
+            (Asker::RustAnalyzer, None) => {
+                (self.body_start + added + "let _".len(), format!("Option<[u8; {}]>", version.body))
+            }
+            (Asker::RustAnalyzer, Some(length)) => {
+                (self.parameters_end + attribute(version).len() + ", _a".len(), format!("[u16; {length}]"))
+            }
         };
-        (Position::at(&text, offset), expected)
+        (Position::at(&self.text(version), offset), expected)
     }
 
     fn text(&self, version: Version) -> String {
         let (head, body) = self.source.split_at(self.body_start);
-        let (parameters, output) = head.split_at(self.parameters_end);
-        [parameters, &self.parameter(version), output, &statement(version), body].concat()
+        let (head, output) = head.split_at(self.parameters_end);
+        let (head, parameters) = head.split_at(self.line_start);
+        [head, attribute(version), parameters, &self.parameter(version), output, &statement(version), body].concat()
+    }
+
+    fn added_to_signature(&self, version: Version) -> usize {
+        attribute(version).len() + self.parameter(version).len()
     }
 
     fn parameter(&self, version: Version) -> String {
         let comma = if self.source[..self.parameters_end].trim_end().ends_with(['(', ',']) { ' ' } else { ',' };
         version.parameter.map_or_else(String::new, |length| format!("{comma} _added: [u16; {length}]"))
     }
+}
+
+fn attribute(version: Version) -> &'static str {
+    if version.is_instrumented { "#[tracing::instrument(skip_all)]" } else { "" }
 }
 
 /// Its type needs the standard library, and is new in each version.

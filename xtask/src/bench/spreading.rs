@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::json;
 
-use super::client::{Client, Position, Server};
 use super::{median_time, timed};
+use crate::client::{Client, Position, Server};
 use crate::product::Product;
 use crate::table::{print_head, print_row};
 

@@ -1,4 +1,4 @@
-//! Just enough of an editor to drive a language server, with one file open.
+//! Just enough of an editor to drive a language server.
 
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -11,8 +11,7 @@ use anyhow::{Context, Result, bail};
 use lsp_server::{Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
-use super::file_uri;
-use super::usage::Process;
+use crate::usage::Process;
 
 /// Long enough for a first run, which builds the project's procedural macros.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -28,9 +27,10 @@ pub struct Client {
     server: Child,
     input: Input,
     responses: Receiver<Response>,
-    /// Each file that diagnostics were published for, and whether it has any.
-    published: Receiver<(Value, bool)>,
+    /// Each file that diagnostics were published for, and those.
+    published: Receiver<(String, Vec<Value>)>,
     last_request: i32,
+    /// The first that was opened, which a method means if it takes no file.
     document: String,
 }
 
@@ -64,10 +64,28 @@ impl Client {
         });
         client.request("initialize", initialization)?.result.context("the server refused to start")?;
         client.notify("initialized", json!({}))?;
-        let text = std::fs::read_to_string(file)?;
-        let document = json!({ "uri": client.document, "languageId": "rust", "version": 0, "text": text });
-        client.notify("textDocument/didOpen", json!({ "textDocument": document }))?;
+        client.open(file, &std::fs::read_to_string(file)?)?;
         Ok(client)
+    }
+
+    pub fn open(&self, file: &Path, text: &str) -> Result<()> {
+        let document = json!({ "uri": file_uri(file)?, "languageId": "rust", "version": 0, "text": text });
+        self.notify("textDocument/didOpen", json!({ "textDocument": document }))
+    }
+
+    pub fn set_text(&self, file: &Path, version: u32, text: &str) -> Result<()> {
+        let document = json!({ "uri": file_uri(file)?, "version": version });
+        self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [{ "text": text }] }))
+    }
+
+    pub fn hover(&mut self, file: &Path, position: Position) -> Result<Value> {
+        let parameters = json!({ "textDocument": { "uri": file_uri(file)? }, "position": position });
+        self.request("textDocument/hover", parameters).map(|response| response.result.unwrap_or_default())
+    }
+
+    /// The diagnostics that have come since the last call, oldest first, each with the URI of its file.
+    pub fn take_published(&self) -> impl Iterator<Item = (String, Vec<Value>)> {
+        self.published.try_iter()
     }
 
     pub fn process(&self) -> Process {
@@ -97,9 +115,13 @@ impl Client {
     }
 
     pub fn wait_for_errors(&self, file: &Path, has_any: bool) -> Result<()> {
-        let awaited = (file_uri(file)?.into(), has_any);
-        while self.published.recv_timeout(PATIENCE).context("the diagnostics did not come")? != awaited {}
-        Ok(())
+        let awaited = file_uri(file)?;
+        loop {
+            let (uri, diagnostics) = self.published.recv_timeout(PATIENCE).context("the diagnostics did not come")?;
+            if uri == awaited && diagnostics.is_empty() != has_any {
+                return Ok(());
+            }
+        }
     }
 
     pub fn count_lenses(&mut self) -> Result<usize> {
@@ -145,7 +167,7 @@ impl Input {
 fn listen(
     mut output: impl std::io::BufRead + Send + 'static,
     input: Input,
-) -> (Receiver<Response>, Receiver<(Value, bool)>) {
+) -> (Receiver<Response>, Receiver<(String, Vec<Value>)>) {
     let ((sender, responses), (publisher, published)) = (mpsc::channel(), mpsc::channel());
     std::thread::spawn(move || -> Result<()> {
         while let Some(message) = Message::read(&mut output)? {
@@ -153,8 +175,8 @@ fn listen(
                 Message::Response(response) => sender.send(response)?,
                 Message::Request(request) => input.send(Response::new_ok(request.id, Value::Null))?,
                 Message::Notification(Notification { params, .. }) => {
-                    if let Some(diagnostics) = params["diagnostics"].as_array() {
-                        publisher.send((params["uri"].clone(), !diagnostics.is_empty()))?;
+                    if let Some((uri, diagnostics)) = params["uri"].as_str().zip(params["diagnostics"].as_array()) {
+                        publisher.send((uri.to_owned(), diagnostics.clone()))?;
                     }
                 }
             }
@@ -162,6 +184,11 @@ fn listen(
         Ok(())
     });
     (responses, published)
+}
+
+fn file_uri(path: &Path) -> Result<String> {
+    let uri = url::Url::from_file_path(path).ok().with_context(|| format!("{} is not a full path", path.display()))?;
+    Ok(uri.into())
 }
 
 impl Position {
