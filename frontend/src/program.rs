@@ -94,10 +94,6 @@ impl Program for Database {
         impls::can_be_edited(self, scope, trait_def, head)
     }
 
-    fn revision(&self) -> u64 {
-        self.untracked_revision()
-    }
-
     fn unwind_if_cancelled(&self) {
         Database::unwind_if_cancelled(self);
     }

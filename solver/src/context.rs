@@ -23,6 +23,9 @@ pub trait HiddenTypes {
 
     /// The types that a coroutine holds across its awaits, in terms of its owner's parameters.
     fn held_across_await(&self, coroutine: Site) -> Args;
+
+    /// [`Context::read_group`], as a query.
+    fn holds(&self, group: crate::FactGroup) -> bool;
 }
 
 impl<'p> Context<'p> {

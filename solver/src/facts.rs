@@ -14,13 +14,17 @@ use crate::{
     Opaque, Predicate, Program, Signature, Site, TraitFlags, Ty, Variance, identified_by_address,
 };
 
-/// An answer with more facts holds for one revision only. Reading them all at each use would take quadratic time.
-const MOST_FACTS: usize = 256;
+/// More are kept as one [`FactGroup`]. Reading them all at each use would take quadratic time.
+const MOST_FACTS: usize = 64;
 
 /// A question to the program, and the hash of its answer.
 #[derive(Clone, Copy)]
 struct Fact(&'static (Question, u64));
-identified_by_address!(Fact);
+
+/// Facts that count as one, which is read once after each edit.
+#[derive(Clone, Copy)]
+pub struct FactGroup(&'static Box<[Fact]>);
+identified_by_address!(Fact, FactGroup);
 
 /// In the order they were read, so that none names an item that an earlier one would show to be gone.
 #[derive(Clone, Default)]
@@ -41,7 +45,7 @@ macro_rules! questions_about_an_item {
             TraitImpls(ImplScope, DefId, Option<Head>),
             TypeOf(DefId),
             HeldAcrossAwait(Site),
-            Revision,
+            Holds(FactGroup),
         }
 
         impl Question {
@@ -51,7 +55,7 @@ macro_rules! questions_about_an_item {
                     Question::TraitImpls(scope, def, head) => hash(program.trait_impls(scope, def, head)),
                     Question::TypeOf(opaque) => hash(hidden.type_of(opaque)),
                     Question::HeldAcrossAwait(coroutine) => hash(hidden.held_across_await(coroutine)),
-                    Question::Revision => program.revision(),
+                    Question::Holds(group) => hash(hidden.holds(group)),
                 }
             }
         }
@@ -76,10 +80,6 @@ macro_rules! questions_about_an_item {
 
             fn impls_can_be_edited(&self, scope: ImplScope, def: DefId, head: Option<Head>) -> bool {
                 self.program.impls_can_be_edited(scope, def, head)
-            }
-
-            fn revision(&self) -> u64 {
-                self.program.revision()
             }
 
             fn unwind_if_cancelled(&self) {
@@ -114,6 +114,10 @@ impl HiddenTypes for Reader<'_> {
         let held = self.hidden.held_across_await(coroutine);
         self.note(self.can_be_edited(coroutine.owner), Question::HeldAcrossAwait(coroutine), held)
     }
+
+    fn holds(&self, group: FactGroup) -> bool {
+        self.note(true, Question::Holds(group), self.hidden.holds(group))
+    }
 }
 
 impl Reader<'_> {
@@ -141,19 +145,19 @@ impl Facts {
         self.all().len()
     }
 
-    fn new<'f>(program: &dyn Program, read: impl IntoIterator<Item = &'f Fact>) -> Facts {
-        let (mut facts, mut seen) = (Vec::new(), FxHashSet::default());
-        for &fact in read.into_iter().filter(|&&fact| seen.insert(fact)) {
-            if fact.0.0 == Question::Revision || facts.len() == MOST_FACTS {
-                return Facts(Some([Fact::new(Question::Revision, program.revision())].into()));
-            }
-            facts.push(fact);
+    fn new<'f>(read: impl IntoIterator<Item = &'f Fact>) -> Facts {
+        static GROUPS: Interner<Box<[Fact]>> = Interner::new();
+        let mut seen = FxHashSet::default();
+        let mut facts = Vec::from_iter(read.into_iter().copied().filter(|&fact| seen.insert(fact)));
+        if facts.len() > MOST_FACTS {
+            let group = FactGroup(GROUPS.intern(&facts[..], |known| **known == *facts, || facts[..].into()));
+            facts = vec![Fact::new(Question::Holds(group), hash(true))];
         }
         Facts((!facts.is_empty()).then(|| facts.into()))
     }
 
-    pub(crate) fn followed_by(&self, later: &Facts, program: &dyn Program) -> Facts {
-        Facts::new(program, self.all().iter().chain(later.all()))
+    pub(crate) fn followed_by(&self, later: &Facts) -> Facts {
+        Facts::new(self.all().iter().chain(later.all()))
     }
 }
 
@@ -163,19 +167,28 @@ impl<'p> Context<'p> {
         let (program, hidden) = self.unobserved();
         let reader = Reader { program, hidden, read: RefCell::default() };
         let result = work(Context { program: &reader, hidden: &reader, reader: Some(&reader), ..self });
-        let facts = Facts::new(program, &reader.read.into_inner());
+        let facts = Facts::new(&reader.read.into_inner());
         self.rest_on(&facts);
         (result, facts)
     }
 
     /// Whether each is as it was. If so, they count as read.
     pub(crate) fn read_again(self, facts: &Facts) -> bool {
-        let (program, hidden) = self.unobserved();
-        let hold = facts.all().iter().all(|Fact((question, answer))| question.answer(program, hidden) == *answer);
+        let hold = self.all_hold(facts.all());
         if hold {
             self.rest_on(facts);
         }
         hold
+    }
+
+    /// What [`HiddenTypes::holds`] remembers.
+    pub fn read_group(self, group: FactGroup) -> bool {
+        self.all_hold(group.0)
+    }
+
+    fn all_hold(self, facts: &[Fact]) -> bool {
+        let (program, hidden) = self.unobserved();
+        facts.iter().all(|Fact((question, answer))| question.answer(program, hidden) == *answer)
     }
 
     /// Counts as read what this query has read before.

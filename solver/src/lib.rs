@@ -15,6 +15,7 @@ mod ty;
 pub use cache::{Cache, Workload};
 pub use context::{Context, HiddenTypes};
 pub use env::{Env, Reveal};
+pub use facts::FactGroup;
 pub use infer::*;
 pub use opaque_rules::{BorrowChecker, Compiler, RuleSet, Rules, Solver};
 pub use program::*;

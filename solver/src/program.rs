@@ -57,9 +57,6 @@ pub trait Program {
     /// The same for the answer of `trait_impls`.
     fn impls_can_be_edited(&self, scope: ImplScope, trait_def: DefId, head: Option<Head>) -> bool;
 
-    /// A number that differs after each edit. Who asks for it depends on the whole program.
-    fn revision(&self) -> u64;
-
     /// Unwinds if the question is no longer wanted.
     fn unwind_if_cancelled(&self);
 }

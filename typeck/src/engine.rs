@@ -4,13 +4,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use opaque_solver::{
-    Args, Context, DefId, Env, Gap, HiddenTypes, ItemKind, Kind, Node, ParamKind, Predicate, Region, Rules, Site,
-    Solver, Ty, limits,
+    Args, Context, DefId, Env, FactGroup, Gap, HiddenTypes, ItemKind, Kind, Node, ParamKind, Predicate, Region, Rules,
+    Site, Solver, Ty, limits,
 };
 
 use crate::body::Body;
 use crate::borrowck::{self, BorrowCheck};
 use crate::check::{FirstPass, check_body};
+use crate::memoized::memoized_method;
 use crate::mir::{self, Mir};
 use crate::regions::{SecondPass, infer_lifetimes};
 use crate::{BodySummary, CheckedBody, Explanation, SourceProgram};
@@ -179,5 +180,9 @@ impl HiddenTypes for Engine<'_> {
 
     fn held_across_await(&self, coroutine: Site) -> Args {
         self.held_types(coroutine)
+    }
+
+    fn holds(&self, group: FactGroup) -> bool {
+        memoized_method!(self.holds, [], |engine, group: FactGroup| -> bool { engine.cx().read_group(group) })
     }
 }

@@ -21,8 +21,8 @@ use rustc_index::IndexVec;
 
 pub use self::adt::Representation;
 pub use self::future::{LargestAwait, SavedValue};
-use crate::queries::{Marked, Setting};
-use crate::{Engine, SourceProgram};
+use crate::Engine;
+use crate::memoized::memoized_method;
 
 pub(crate) type Layout = LayoutData<usize, usize>;
 
@@ -59,16 +59,21 @@ struct Layouts<'a> {
 impl Engine<'_> {
     /// In bytes, as the item `within` sees the type.
     pub fn size_of(&self, ty: Ty, within: DefId) -> Result<u64, NoSize> {
-        #[salsa::tracked(returns(clone))]
-        fn size_of(
-            program: &dyn SourceProgram,
-            ty: Ty,
-            within: DefId,
-            setting: Setting,
-        ) -> Marked<Result<u64, NoSize>> {
-            setting.answer(program, |engine| Ok(Layouts::new(engine, within)?.of(ty)?.size.bytes()))
-        }
-        size_of(self.program, ty, within, self.setting()).take()
+        memoized_method!(self.size_of, [], |engine, ty: Ty, within: DefId| -> Result<u64, NoSize> {
+            Ok(Layouts::new(engine, within)?.of(ty)?.size.bytes())
+        })
+    }
+
+    /// Of a type that [is the same](is_only_instance) in every item.
+    fn closed_layout(&self, ty: Ty, seen_from: (CrateId, ImplScope)) -> Answer {
+        memoized_method!(
+            self.closed_layout,
+            [cycle_result = |_, _, _| unknown(CONTAINS_ITSELF).into()],
+            |engine, ty: Ty, seen_from: (CrateId, ImplScope)| -> Answer {
+                let (krate, scope) = seen_from;
+                Layouts::in_env(engine, krate, Env::new(engine.cx(), scope, []))?.compute(ty).map(Arc::new)
+            }
+        )
     }
 
     pub(crate) fn revealing(&self, within: DefId) -> InferCtxt<'_> {
@@ -95,20 +100,6 @@ pub(crate) fn revealed(infcx: &mut InferCtxt<'_>, ty: Ty) -> Option<Ty> {
 /// limit.
 fn is_only_instance(ty: Ty) -> bool {
     ty.coroutine_parts().map_or(ty.args().as_slice(), |parts| parts.owner_args).iter().all(|arg| arg.is_region())
-}
-
-/// Of a type that [is the same](is_only_instance) in every item.
-#[salsa::tracked(returns(clone), cycle_result = |_, _, _, _, _| unknown(CONTAINS_ITSELF).into())]
-fn closed_layout(
-    program: &dyn SourceProgram,
-    ty: Ty,
-    seen_from: (CrateId, ImplScope),
-    setting: Setting,
-) -> Marked<Answer> {
-    setting.answer(program, |engine| {
-        let (krate, scope) = seen_from;
-        Layouts::in_env(engine, krate, Env::new(engine.cx(), scope, []))?.compute(ty).map(Arc::new)
-    })
 }
 
 impl<'a> Layouts<'a> {
@@ -152,7 +143,7 @@ impl<'a> Layouts<'a> {
         let answer = self.reveal(ty).and_then(|ty| match ty.kind() {
             Kind::Adt(_) | Kind::Coroutine(_) if is_only_instance(ty) => {
                 let seen_from = (self.krate, self.infcx.env().scope());
-                closed_layout(self.engine.program, ty, seen_from, self.engine.setting()).take()
+                self.engine.closed_layout(ty, seen_from)
             }
             _ => self.compute(ty).map(Arc::new),
         });

@@ -13,6 +13,7 @@ mod hidden;
 mod items;
 mod layout;
 mod leaks;
+mod memoized;
 pub mod mir;
 mod objects;
 mod place;

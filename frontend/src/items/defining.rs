@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use opaque_solver::{CrateId, DefId, Flags, Kind, OpaqueOrigin, RuleSet, Ty};
+use opaque_typeck::memoized;
 use ra_ap_base_db::{Crate, EditionedFileId, FileId};
 use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::nameres::crate_def_map;
@@ -54,29 +55,30 @@ fn alias_opaques(db: &dyn Db, items: impl IntoIterator<Item = Def>) -> Vec<DefId
     aliases.flat_map(|alias| db.declared_opaques(db.id(alias)).to_vec()).collect()
 }
 
-#[salsa::tracked(returns(clone))]
 pub(crate) fn definable_aliases(db: &dyn Db, owner: DefId, rules: RuleSet) -> Arc<[DefId]> {
-    let def = db.def(owner);
-    if def.as_body_owner().is_none() {
-        return Arc::default();
-    }
-    let mut opaques = Vec::new();
-    if rules == RuleSet::Current {
-        let mut visited = Vec::new();
-        for named in named_by_attribute(db, def) {
-            let ty = db.declared_type(named).unwrap_or_else(|| Kind::Adt(named).into());
-            collect_alias_opaques(db, ty, db.crate_of(owner), &mut visited, &mut opaques);
+    memoized!(definable_aliases, [returns(clone)], |db: &dyn Db, owner: DefId, rules: RuleSet| -> Arc<[DefId]> {
+        let def = db.def(owner);
+        if def.as_body_owner().is_none() {
+            return Arc::default();
         }
-    } else {
-        for module in modules_around(db, def.module(db)) {
-            opaques.extend(alias_opaques(db, declarations(db, module)));
+        let mut opaques = Vec::new();
+        if rules == RuleSet::Current {
+            let mut visited = Vec::new();
+            for named in named_by_attribute(db, def) {
+                let ty = db.declared_type(named).unwrap_or_else(|| Kind::Adt(named).into());
+                collect_alias_opaques(db, ty, db.crate_of(owner), &mut visited, &mut opaques);
+            }
+        } else {
+            for module in modules_around(db, def.module(db)) {
+                opaques.extend(alias_opaques(db, declarations(db, module)));
+            }
         }
-    }
-    let nested = nested_items(db, owner);
-    let in_own_blocks = nested.iter().filter(|&&item| enclosing_body(db, item) == Some(owner));
-    let in_own_blocks = in_own_blocks.map(|&item| db.def(item));
-    opaques.extend(alias_opaques(db, in_own_blocks.filter(|def| def.module(db).is_block_module(db))));
-    opaques.into()
+        let nested = nested_items(db, owner);
+        let in_own_blocks = nested.iter().filter(|&&item| enclosing_body(db, item) == Some(owner));
+        let in_own_blocks = in_own_blocks.map(|&item| db.def(item));
+        opaques.extend(alias_opaques(db, in_own_blocks.filter(|def| def.module(db).is_block_module(db))));
+        opaques.into()
+    })
 }
 
 fn modules_around(db: &dyn Db, module: ModuleId) -> impl Iterator<Item = ModuleId> {
@@ -144,27 +146,28 @@ fn paths_in(db: &dyn Db, list: &InFile<ast::TokenTree>) -> Vec<ModPath> {
     tokens.split(|token| token.kind() == SyntaxKind::COMMA).filter_map(path).collect()
 }
 
-#[salsa::tracked(returns(clone))]
 pub(crate) fn alias_definers(db: &dyn Db, opaque: DefId, rules: RuleSet) -> Arc<[DefId]> {
-    let krate = db.crate_of(opaque);
-    let modules = crate_def_map(db, db.krate(krate)).modules().map(|(module, _)| module);
-    let home = db.def(outermost_body(db, opaque)).module(db);
-    let modules: Vec<_> = match rules {
-        RuleSet::Notes2023 => modules.filter(|&module| modules_around(db, module).any(|it| it == home)).collect(),
-        // A macro can carry the attribute to any file. In std and other dependencies that is not worth a search.
-        RuleSet::Current if db.is_local(krate) => modules.collect(),
-        RuleSet::Current => {
-            let files = files_with_attribute(db, krate).into_iter();
-            files.flat_map(|file| modules_in_file(db, db.krate(krate), file)).collect()
-        }
-    };
-    let mut definers = items_of_modules(db, modules);
-    definers.retain(|&item| has_body(db, db.def(item)) && db.definable_aliases(item, rules).contains(&opaque));
-    definers.sort_by_cached_key(|&item| {
-        let written = written_range(db, db.def(item).ast_id(db));
-        (db.path(written.file_id.file_id(db)), written.range.start())
-    });
-    definers.into()
+    memoized!(alias_definers, [returns(clone)], |db: &dyn Db, opaque: DefId, rules: RuleSet| -> Arc<[DefId]> {
+        let krate = db.crate_of(opaque);
+        let modules = crate_def_map(db, db.krate(krate)).modules().map(|(module, _)| module);
+        let home = db.def(outermost_body(db, opaque)).module(db);
+        let modules: Vec<_> = match rules {
+            RuleSet::Notes2023 => modules.filter(|&module| modules_around(db, module).any(|it| it == home)).collect(),
+            // A macro can carry the attribute to any file. In std and other dependencies that is not worth a search.
+            RuleSet::Current if db.is_local(krate) => modules.collect(),
+            RuleSet::Current => {
+                let files = files_with_attribute(db, krate).into_iter();
+                files.flat_map(|file| modules_in_file(db, db.krate(krate), file)).collect()
+            }
+        };
+        let mut definers = items_of_modules(db, modules);
+        definers.retain(|&item| has_body(db, db.def(item)) && db.definable_aliases(item, rules).contains(&opaque));
+        definers.sort_by_cached_key(|&item| {
+            let written = written_range(db, db.def(item).ast_id(db));
+            (db.path(written.file_id.file_id(db)), written.range.start())
+        });
+        definers.into()
+    })
 }
 
 fn attribute_list(meta: &ast::Meta) -> Option<ast::TokenTree> {

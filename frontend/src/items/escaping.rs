@@ -1,6 +1,7 @@
 //! The items in bodies that matter to the rest of their crate: impls, and aliases with an opaque.
 
 use opaque_solver::DefId;
+use opaque_typeck::memoized;
 use ra_ap_base_db::Crate;
 use ra_ap_hir_def::nameres::{MacroSubNs, crate_def_map};
 use ra_ap_hir_def::resolver::HasResolver;
@@ -91,14 +92,16 @@ fn may_write_impl(db: &dyn Db, scan: &Scan, module: ModuleId) -> bool {
     scan.has_impl || scan.macros.iter().any(may_write)
 }
 
-#[salsa::tracked(returns(copy))]
 fn writes_impl(db: &dyn Db, def: MacroDefId, caller: ModuleId) -> bool {
-    has_impl_in_rules(db, def, caller, &mut FxHashSet::default())
+    memoized!(writes_impl, [returns(copy)], |db: &dyn Db, def: MacroDefId, caller: ModuleId| -> bool {
+        has_impl_in_rules(db, def, caller, &mut FxHashSet::default())
+    })
 }
 
-#[salsa::tracked(returns(ref))]
-fn scan_of_rules(db: &dyn Db, file: HirFileId, rules: ErasedFileAstId) -> Scan {
-    Scan::of_syntax(&syntax_of(db, InFile::new(file, rules)).value)
+fn scan_of_rules(db: &dyn Db, file: HirFileId, rules: ErasedFileAstId) -> &Scan {
+    memoized!(scan_of_rules, [returns(ref)], |db: &dyn Db, file: HirFileId, rules: ErasedFileAstId| -> Scan {
+        Scan::of_syntax(&syntax_of(db, InFile::new(file, rules)).value)
+    })
 }
 
 /// In its own rules, or in those of the macros that it calls.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use opaque_solver::{Args, DefId, GenericParam, Generics, ParamKind, Symbol, Ty};
+use opaque_typeck::memoized;
 use ra_ap_hir_def::expr_store::ExpressionStore;
 use ra_ap_hir_def::hir::generics::{GenericParams, LocalTypeOrConstParamId, TypeOrConstParamData};
 use ra_ap_hir_def::resolver::HasResolver;
@@ -135,17 +136,22 @@ fn synthetic_name(db: &dyn Db, owner: GenericDefId, local: LocalTypeOrConstParam
     Symbol::new(&written.map_or_else(|| "impl _".to_owned(), |it| on_one_line(it.to_node(db).syntax())))
 }
 
-#[salsa::tracked(returns(copy), cycle_initial = |_, _, _, _| None, cycle_fn = |_, cycle, last, new, _, _| settled(cycle, last, new))]
 pub(crate) fn default_argument(db: &dyn Db, id: DefId, index: usize) -> Option<Ty> {
-    let owner = db.def(id).generic_owner(db);
-    let params = params(db, id);
-    let mut declared = GenericParams::of(db, owner).iter_type_or_consts();
-    let (_, param) = declared.find(|&(local, _)| params.index_of(local) as usize == index)?;
-    let mut lowering = Lowering::signature(db, owner);
-    match param {
-        TypeOrConstParamData::TypeParamData(param) => Some(lowering.ty(param.default?)),
-        TypeOrConstParamData::ConstParamData(param) => Some(lowering.constant(param.default?.expr)),
-    }
+    memoized!(
+        default_argument,
+        [returns(copy), cycle_initial = |_, _, _| None, cycle_fn = |_, cycle, last, new, _| settled(cycle, last, new)],
+        |db: &dyn Db, id: DefId, index: usize| -> Option<Ty> {
+            let owner = db.def(id).generic_owner(db);
+            let params = params(db, id);
+            let mut declared = GenericParams::of(db, owner).iter_type_or_consts();
+            let (_, param) = declared.find(|&(local, _)| params.index_of(local) as usize == index)?;
+            let mut lowering = Lowering::signature(db, owner);
+            match param {
+                TypeOrConstParamData::TypeParamData(param) => Some(lowering.ty(param.default?)),
+                TypeOrConstParamData::ConstParamData(param) => Some(lowering.constant(param.default?.expr)),
+            }
+        }
+    )
 }
 
 pub(crate) fn const_param_type(db: &dyn Db, param: ConstParamId) -> Option<Ty> {

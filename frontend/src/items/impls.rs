@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use opaque_solver::{CrateId, DefId, Head, ImplScope, Kind};
+use opaque_typeck::memoized;
 use ra_ap_base_db::{Crate, CrateOrigin, LangCrateOrigin};
 use ra_ap_hir_def::ImplId;
 use ra_ap_hir_def::attrs::AttrFlags;
@@ -13,7 +14,7 @@ use rustc_hash::FxHashSet;
 use crate::db::{Db, DefKey, number_of, numbered, settled};
 use crate::def::Def;
 use crate::interfaces::lookup::{listed_impls, may_list};
-use crate::items::adt::{adt_identity, derived_trait};
+use crate::items::adt::derived_trait;
 use crate::items::escaping::escaping_items;
 use crate::items::nested::{nested_items, outermost_body};
 use crate::items::self_type;
@@ -135,11 +136,12 @@ fn crates_that_may_implement(db: &dyn Db, from: CrateId, trait_def: Option<DefId
 
 /// The linked crates, less the libraries whose interfaces list no impl of a trait. Each that is left costs every question
 /// some dependencies.
-#[salsa::tracked(returns(deref))]
-fn implementors(db: &dyn Db, from: CrateId, trait_def: DefId) -> Vec<CrateId> {
-    let may_implement =
-        |&it: &CrateId| can_name(db, it, db.crate_of(trait_def)) && may_list(db, db.krate(it), trait_def);
-    linked_crates(db, db.krate(from)).iter().copied().filter(may_implement).collect()
+fn implementors(db: &dyn Db, from: CrateId, trait_def: DefId) -> &[CrateId] {
+    memoized!(implementors, [returns(deref)], |db: &dyn Db, from: CrateId, trait_def: DefId| -> Vec<CrateId> {
+        let may_implement =
+            |&it: &CrateId| can_name(db, it, db.crate_of(trait_def)) && may_list(db, db.krate(it), trait_def);
+        linked_crates(db, db.krate(from)).iter().copied().filter(may_implement).collect()
+    })
 }
 
 fn is_fundamental(db: &dyn Db, id: DefId) -> bool {
@@ -173,9 +175,10 @@ pub(crate) fn linked_crates(db: &dyn Db, krate: Crate) -> Vec<CrateId> {
     linked.into_iter().filter(|&krate| seen.insert(krate)).collect()
 }
 
-#[salsa::tracked(returns(ref), cycle_initial = |_, _, _, _| ImplsByHead::default(), cycle_fn = |_, cycle, last, new, _, _| settled(cycle, last, new))]
-pub(crate) fn impls_by_head(db: &dyn Db, krate: CrateId, trait_def: Option<DefId>) -> ImplsByHead {
-    index_by_head(db, impls_by_trait(db, db.krate(krate)).get(&trait_def).map_or(&[], Vec::as_slice))
+pub(crate) fn impls_by_head(db: &dyn Db, krate: CrateId, trait_def: Option<DefId>) -> &ImplsByHead {
+    memoized!(impls_by_head, [returns(ref), cycle_initial = |_, _, _| ImplsByHead::default(), cycle_fn = |_, cycle, last, new, _| settled(cycle, last, new)], |db: &dyn Db, krate: CrateId, trait_def: Option<DefId>| -> ImplsByHead {
+        index_by_head(db, impls_by_trait(db, db.krate(krate)).get(&trait_def).map_or(&[], Vec::as_slice))
+    })
 }
 
 fn index_by_head(db: &dyn Db, impls: &[Def]) -> ImplsByHead {
@@ -184,7 +187,8 @@ fn index_by_head(db: &dyn Db, impls: &[Def]) -> ImplsByHead {
         let self_ty = match def {
             Def::Impl(impl_id) if is_reservation(db, impl_id) => continue,
             Def::Impl(impl_id) => self_type(db, impl_id),
-            _ => adt_identity(db, db.id(def.generic_owner(db))),
+            // Its head is all that counts, and its arguments would be more to verify after each edit.
+            _ => Kind::Adt(db.id(def.generic_owner(db))).into(),
         };
         // It is for one of the parts of std that are left out, and would only make other goals ambiguous.
         if self_ty.is_unknown() && db.is_std(db.crate_of(db.id(def))) {

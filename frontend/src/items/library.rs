@@ -1,6 +1,7 @@
 //! The items of the standard library that the language knows, and those it hides behind features.
 
 use opaque_solver::{CrateId, DefId, Lang};
+use opaque_typeck::memoized;
 use ra_ap_base_db::Crate;
 use ra_ap_hir_def::attrs::AttrFlags;
 use ra_ap_hir_def::lang_item::{LangItemEnum, LangItemTarget, LangItems, lang_items};
@@ -67,7 +68,8 @@ pub(crate) fn needs_feature(db: &dyn Db, member: DefId, from: CrateId) -> bool {
 }
 
 /// A query, so that those who ask do not depend on all the names of the crate.
-#[salsa::tracked(returns(copy))]
 pub(crate) fn has_feature(db: &dyn Db, krate: Crate, feature: Symbol) -> bool {
-    crate_def_map(db, krate).features().is_enabled(&feature)
+    memoized!(has_feature, [returns(copy)], |db: &dyn Db, krate: Crate, feature: Symbol| -> bool {
+        crate_def_map(db, krate).features().is_enabled(&feature)
+    })
 }

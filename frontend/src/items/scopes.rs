@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use opaque_solver::DefId;
 use opaque_typeck::body::ScopeId;
+use opaque_typeck::memoized;
 use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::resolver::HasResolver;
 use ra_ap_hir_def::signatures::VariantFields;
@@ -59,7 +60,8 @@ pub(crate) fn is_visible(db: &dyn Db, id: DefId, from: Scope<'_>) -> bool {
 }
 
 /// A query, so that those who ask do not depend on all the names of the crate.
-#[salsa::tracked(returns(copy))]
 fn reaches(db: &dyn Db, visibility: Visibility, module: ModuleId) -> bool {
-    visibility.is_visible_from(db, module)
+    memoized!(reaches, [returns(copy)], |db: &dyn Db, visibility: Visibility, module: ModuleId| -> bool {
+        visibility.is_visible_from(db, module)
+    })
 }

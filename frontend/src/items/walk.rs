@@ -3,6 +3,7 @@
 use std::iter;
 
 use opaque_solver::{CrateId, DefId};
+use opaque_typeck::memoized;
 use ra_ap_base_db::{Crate, EditionedFileId, FileId};
 use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::nameres::crate_def_map;
@@ -15,11 +16,12 @@ use crate::items::nested::nested_items;
 use crate::source::ranges::written_range;
 
 /// As [`items_of_crate`], for one file and in source order.
-#[salsa::tracked(returns(deref))]
-pub(crate) fn items_of_file(db: &dyn Db, krate: Crate, file: FileId) -> Vec<DefId> {
-    let mut items = items_of_modules(db, modules_in_file(db, krate, file));
-    items.sort_by_cached_key(|&item| written_range(db, db.def(item).ast_id(db)).range.start());
-    items
+pub(crate) fn items_of_file(db: &dyn Db, krate: Crate, file: FileId) -> &[DefId] {
+    memoized!(items_of_file, [returns(deref)], |db: &dyn Db, krate: Crate, file: FileId| -> Vec<DefId> {
+        let mut items = items_of_modules(db, modules_in_file(db, krate, file));
+        items.sort_by_cached_key(|&item| written_range(db, db.def(item).ast_id(db)).range.start());
+        items
+    })
 }
 
 pub(crate) fn items_of_crate(db: &dyn Db, krate: CrateId) -> Vec<DefId> {
@@ -76,17 +78,21 @@ struct Placed {
 }
 
 /// In the order of their starts.
-#[salsa::tracked(returns(deref), lru = 16)]
-fn declarations_in_file(db: &dyn Db, krate: Crate, file: FileId) -> Vec<Placed> {
-    let place = |def: Def| {
-        let written = Some(written_range(db, def.ast_id(db))).filter(|it| it.file_id.file_id(db) == file)?;
-        Some(Placed { def, range: written.range, furthest_end: written.range.end() })
-    };
-    let declared = modules_in_file(db, krate, file).into_iter().flat_map(|module| declarations(db, module));
-    let mut all = Vec::from_iter(declared.filter_map(place));
-    all.sort_by_key(|it| it.range.start());
-    (1..all.len()).for_each(|nth| all[nth].furthest_end = all[nth].furthest_end.max(all[nth - 1].furthest_end));
-    all
+fn declarations_in_file(db: &dyn Db, krate: Crate, file: FileId) -> &[Placed] {
+    memoized!(declarations_in_file, [returns(deref), lru = 16], |db: &dyn Db,
+                                                                 krate: Crate,
+                                                                 file: FileId|
+     -> Vec<Placed> {
+        let place = |def: Def| {
+            let written = Some(written_range(db, def.ast_id(db))).filter(|it| it.file_id.file_id(db) == file)?;
+            Some(Placed { def, range: written.range, furthest_end: written.range.end() })
+        };
+        let declared = modules_in_file(db, krate, file).into_iter().flat_map(|module| declarations(db, module));
+        let mut all = Vec::from_iter(declared.filter_map(place));
+        all.sort_by_key(|it| it.range.start());
+        (1..all.len()).for_each(|nth| all[nth].furthest_end = all[nth].furthest_end.max(all[nth - 1].furthest_end));
+        all
+    })
 }
 
 /// As `outer_items_around`, with the items in their bodies.

@@ -2,7 +2,6 @@
 //! It reads a file when a query first asks for it.
 
 use std::fmt;
-use std::hash::BuildHasher;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -16,7 +15,7 @@ use ra_ap_base_db::{
 };
 use ra_ap_hir_expand::proc_macro::ProcMacros;
 use ra_ap_syntax::TextSize;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use salsa::plumbing::ZalsaDatabase;
 use salsa::{Durability, EventKind, Setter};
 use triomphe::Arc;
@@ -104,12 +103,6 @@ impl Database {
         let environment = Environment::get(self);
         let edits = environment.edits(self);
         environment.set_edits(self).with_durability(Durability::HIGH).to(edits + 1);
-    }
-
-    /// It differs after each edit, and the running query then runs again.
-    pub(crate) fn untracked_revision(&self) -> u64 {
-        salsa::Database::report_untracked_read(self);
-        FxBuildHasher.hash_one(self.zalsa().current_revision())
     }
 
     pub(crate) fn description(&self, krate: Crate) -> &Description {

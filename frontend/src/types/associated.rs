@@ -4,6 +4,7 @@
 //! arguments of the one bound that leads to `Name`.
 
 use opaque_solver::{Args, DefId, Kind, Predicate, PredicateKind, Region, Ty};
+use opaque_typeck::memoized;
 use ra_ap_hir_def::TraitId;
 use ra_ap_hir_def::expr_store::path::{GenericArgs, GenericArgsParentheses, PathSegment};
 use ra_ap_hir_def::hir::generics::{GenericParams, WherePredicate};
@@ -117,16 +118,21 @@ pub(super) fn associated_of_bound(db: &dyn Db, bound: Predicate, name: &Name) ->
 }
 
 /// In terms of the trait's own parameters.
-#[salsa::tracked(returns(copy), cycle_initial = |_, _, _, _| None, cycle_fn = |_, cycle, last, new, _, _| settled(cycle, last, new))]
 fn associated_of_trait(db: &dyn Db, trait_def: DefId, name: Name) -> Option<Associated> {
-    let Def::Trait(trait_id) = db.def(trait_def) else { return None };
-    match own_associated(db, trait_id, &name) {
-        Some(own) => {
-            let trait_ref = Predicate::implements(trait_def, params(db, trait_def).identity);
-            Some(Associated { def: own, trait_ref })
+    memoized!(
+        associated_of_trait,
+        [returns(copy), cycle_initial = |_, _, _| None, cycle_fn = |_, cycle, last, new, _| settled(cycle, last, new)],
+        |db: &dyn Db, trait_def: DefId, name: Name| -> Option<Associated> {
+            let Def::Trait(trait_id) = db.def(trait_def) else { return None };
+            match own_associated(db, trait_id, &name) {
+                Some(own) => {
+                    let trait_ref = Predicate::implements(trait_def, params(db, trait_def).identity);
+                    Some(Associated { def: own, trait_ref })
+                }
+                None => Lowering::signature(db, trait_id.into()).associated_in_bounds(0, &name),
+            }
         }
-        None => Lowering::signature(db, trait_id.into()).associated_in_bounds(0, &name),
-    }
+    )
 }
 
 /// An associated type, or for `name(..)` the `impl Trait` that a method returns.
@@ -138,17 +144,22 @@ pub(super) fn own_associated(db: &dyn Db, trait_id: TraitId, name: &Name) -> Opt
     }
 }
 
-#[salsa::tracked(returns(copy), cycle_initial = |_, _, _, _, _| None, cycle_fn = |_, cycle, last, new, _, _, _| settled(cycle, last, new))]
 fn associated_of_param(db: &dyn Db, owner: DefId, param: u32, name: Name) -> Option<Associated> {
-    let def = db.def(owner);
-    if let (Def::Trait(_), 0) = (def, param) {
-        return associated_of_trait(db, owner, name);
-    }
-    let is_inherited = (param as usize) < db.generics(owner).parent_count;
-    let container = def.container(db).filter(|_| is_inherited);
-    container
-        .and_then(|container| associated_of_param(db, db.id(container), param, name.clone()))
-        .or_else(|| Lowering::signature(db, def.generic_owner(db)).associated_in_bounds(param, &name))
+    memoized!(
+        associated_of_param,
+        [returns(copy), cycle_initial = |_, _, _| None, cycle_fn = |_, cycle, last, new, _| settled(cycle, last, new)],
+        |db: &dyn Db, owner: DefId, param: u32, name: Name| -> Option<Associated> {
+            let def = db.def(owner);
+            if let (Def::Trait(_), 0) = (def, param) {
+                return associated_of_trait(db, owner, name);
+            }
+            let is_inherited = (param as usize) < db.generics(owner).parent_count;
+            let container = def.container(db).filter(|_| is_inherited);
+            container
+                .and_then(|container| associated_of_param(db, db.id(container), param, name.clone()))
+                .or_else(|| Lowering::signature(db, def.generic_owner(db)).associated_in_bounds(param, &name))
+        }
+    )
 }
 
 fn reaches_associated(db: &dyn Db, start: TraitId, name: &Name) -> bool {

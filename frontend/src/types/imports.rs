@@ -3,6 +3,7 @@
 //! rust-analyzer resolves an import as soon as its target module has the name. If a glob brought that name, and an
 //! import by name shadows it afterwards, the first import keeps the wrong item. Following it again gives the right one.
 
+use opaque_typeck::memoized;
 use ra_ap_base_db::Crate;
 use ra_ap_hir_def::expr_store::path::Path;
 use ra_ap_hir_def::item_scope::ImportOrExternCrate;
@@ -41,13 +42,18 @@ fn follow_again(db: &dyn Db, import: ImportOrExternCrate, name: &Name) -> Option
     followed(db, declaration, import, name.clone())
 }
 
-#[salsa::tracked(returns(copy), cycle_initial = |_, _, _, _, _| None, cycle_fn = |_, cycle, last, new, _, _, _| settled(cycle, last, new))]
 fn followed(db: &dyn Db, declaration: UseId, import: ImportOrExternCrate, name: Name) -> Option<TypeNs> {
-    let path = Path::from_known_path_with_no_generic(imported_path(db, declaration, import, &name)?);
-    match resolve_type(db, &declaration.resolver(db), &path)? {
-        (TypeNs::ModuleId(_), _) | (_, Some(_)) => None,
-        (named, None) => Some(named),
-    }
+    memoized!(
+        followed,
+        [returns(copy), cycle_initial = |_, _, _| None, cycle_fn = |_, cycle, last, new, _| settled(cycle, last, new)],
+        |db: &dyn Db, declaration: UseId, import: ImportOrExternCrate, name: Name| -> Option<TypeNs> {
+            let path = Path::from_known_path_with_no_generic(imported_path(db, declaration, import, &name)?);
+            match resolve_type(db, &declaration.resolver(db), &path)? {
+                (TypeNs::ModuleId(_), _) | (_, Some(_)) => None,
+                (named, None) => Some(named),
+            }
+        }
+    )
 }
 
 /// The names that imports in different modules give to different items. Only those can be stale.

@@ -26,7 +26,11 @@ impl Reliance {
         let names: FxHashSet<&str> = opaques.iter().map(|&def| cx.program.item(cx.owner(def)).name.as_str()).collect();
         let callers = files.iter().flat_map(|file| {
             let text = cx.text(file).unwrap_or_default();
-            items_at(cx, file, words(&text).filter(|(_, word)| names.contains(word)).map(|(at, _)| at))
+            items_at(
+                cx,
+                file.clone(),
+                words(&text).filter(|(_, word)| names.contains(word)).map(|(at, _)| at).collect(),
+            )
         });
         Reliance::of(cx, callers)
     }
@@ -37,11 +41,13 @@ impl Reliance {
             return Reliance::default();
         }
         let name = cx.program.item(cx.owner(opaque)).name.as_str();
+        let is_member = cx.program.item(cx.owner(opaque)).parent.is_some();
         let krate = cx.source.crates_of_file(here).into_iter().take(1);
         let others = krate.flat_map(|krate| cx.source.files_of_crate(krate)).filter(|file| file != here);
         let callers = [here.to_owned()].into_iter().chain(others).flat_map(|file| {
             let text = cx.text(&file).unwrap_or_default();
-            items_at(cx, &file, occurrences(&text, name))
+            let uses = occurrences(&text, name).filter(|&at| !is_member || may_name_a_member(&text, at, name));
+            items_at(cx, file, uses.collect())
         });
         Reliance::of(cx, callers.take(NEAREST_CALLERS))
     }
@@ -65,10 +71,17 @@ impl Reliance {
     }
 }
 
-fn items_at(cx: &Analysis<'_>, file: &Path, offsets: impl Iterator<Item = usize>) -> Vec<DefId> {
-    let text = cx.text(file).unwrap_or_default();
-    let uses = offsets.filter(|&offset| !text[..offset].ends_with("fn "));
-    let mut items: Vec<DefId> = uses.filter_map(|offset| cx.source.item_at(file, offset)).collect();
-    items.dedup();
-    items
+/// Lazy, as finding an item costs much more than finding a word.
+fn items_at(cx: &Analysis<'_>, file: PathBuf, offsets: Vec<usize>) -> impl Iterator<Item = DefId> {
+    let text = cx.text(&file).unwrap_or_default();
+    let uses = offsets.into_iter().filter(move |&offset| !text[..offset].ends_with("fn "));
+    let mut last = None;
+    uses.filter_map(move |offset| cx.source.item_at(&file, offset))
+        .filter(move |&item| last.replace(item) != Some(item))
+}
+
+/// A variable or a field of the same name is no caller.
+fn may_name_a_member(text: &str, at: usize, name: &str) -> bool {
+    let (before, after) = (text[..at].trim_end(), text[at + name.len()..].trim_start());
+    before.ends_with("::") || (before.ends_with('.') && after.starts_with(['(', ':']))
 }

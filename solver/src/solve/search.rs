@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use super::Answer;
 use crate::facts::Facts;
 use crate::{
-    Certainty, Context, DefId, DefiningAnchor, Gap, InferCtxt, Lang, MaybeCause, Predicate, PredicateKind, Program,
-    Query, Response, Ty, limits,
+    Certainty, Context, DefId, DefiningAnchor, Gap, InferCtxt, Lang, MaybeCause, Predicate, PredicateKind, Query,
+    Response, Ty, limits,
 };
 
 /// How deep goals may nest.
@@ -149,12 +149,7 @@ impl Search {
     }
 
     /// Ends the top frame. Returns its entry, and the answers that no longer lean on any guess.
-    fn pop(
-        &mut self,
-        program: &dyn Program,
-        (answer, facts): (Answer, Facts),
-        shared_key: Option<Query>,
-    ) -> (Entry, Vec<Provisional>) {
+    fn pop(&mut self, (answer, facts): (Answer, Facts), shared_key: Option<Query>) -> (Entry, Vec<Provisional>) {
         let frame = self.stack.pop().expect("a frame was pushed");
         let entry = Entry { answer, dependencies: Dependencies::new(frame.dependencies) };
         let mut inner = self.provisional.split_off(frame.provisional_before);
@@ -167,7 +162,7 @@ impl Search {
         for member in &mut inner {
             // Each member of a cycle reaches all that its head does.
             member.entry.dependencies = entry.dependencies.clone();
-            member.facts = member.facts.followed_by(&facts, program);
+            member.facts = member.facts.followed_by(&facts);
             member.leans_on = frame.leans_on;
         }
         inner.push(Provisional {
@@ -244,7 +239,7 @@ impl InferCtxt<'_> {
         };
         let (answer, limit) = limits::tracked(|| self.cx.reading(compute));
         limit.into_iter().for_each(|limit| self.depend_on(Dependency::Limit(limit)));
-        let (entry, settled) = self.search.borrow_mut().pop(self.cx.program, answer, shared_key);
+        let (entry, settled) = self.search.borrow_mut().pop(answer, shared_key);
         for member in settled {
             let shared_key = member.shared_key.filter(|&key| !self.depends_on_scope(key, &member.entry.dependencies));
             self.cx.cache.count_goal(shared_key.is_none());

@@ -8,9 +8,9 @@ use rustc_index::IndexVec;
 use rustc_index::bit_set::DenseBitSet;
 
 use super::{Layout, Layouts, NoSize, borrowed, fitting, unknown};
+use crate::memoized::memoized_method;
 use crate::mir::{Destructors, Frame, environment_access};
-use crate::queries::{Marked, Setting};
-use crate::{Engine, PANICKED, SourceProgram};
+use crate::{Engine, PANICKED};
 
 /// Not yet polled, finished and panicked.
 const STATES_WITHOUT_LOCALS: usize = 3;
@@ -79,11 +79,9 @@ impl Engine<'_> {
     }
 
     fn frame(&self, future: Site) -> Result<Arc<Frame>, Gap> {
-        #[salsa::tracked(returns(clone))]
-        fn frame(program: &dyn SourceProgram, future: Site, setting: Setting) -> Marked<Result<Arc<Frame>, Gap>> {
-            setting.answer(program, |engine| engine.find_frame(future))
-        }
-        frame(self.program, future, self.setting()).take()
+        memoized_method!(self.frame, [], |engine, future: Site| -> Result<Arc<Frame>, Gap> {
+            engine.find_frame(future)
+        })
     }
 
     fn find_frame(&self, future: Site) -> Result<Arc<Frame>, Gap> {

@@ -3,8 +3,8 @@
 use opaque_solver::{CrateId, DefId, Flags, Gap, Kind, OpaqueOrigin, Site, Ty, limits};
 use rustc_hash::FxHashSet;
 
-use crate::queries::{Marked, Setting};
-use crate::{Engine, Problem, ProblemKind, SourceProgram};
+use crate::memoized::memoized_method;
+use crate::{Engine, Problem, ProblemKind};
 
 /// How many types one search looks into. Only generic arguments that grow at each call lead past it.
 const MAX_PARTS: usize = 4096;
@@ -43,14 +43,10 @@ impl Engine<'_> {
 
     /// Whether an opaque is known to be part of no cycle. A search then need not look into it.
     fn is_finite(&self, opaque: DefId) -> bool {
-        #[salsa::tracked(returns(clone), cycle_result = |_, _, _, _| false.into())]
-        fn is_finite(program: &dyn SourceProgram, opaque: DefId, setting: Setting) -> Marked<bool> {
-            setting.answer(program, |engine| {
-                let (hidden, owner) = (engine.hidden_type(opaque).ty.erase_regions(), program.item(opaque).parent);
-                owner.is_some_and(|owner| matches!(engine.search_parts(hidden, owner), Search::Ends))
-            })
-        }
-        is_finite(self.program, opaque, self.setting()).take()
+        memoized_method!(self.is_finite, [cycle_result = |_, _, _| false.into()], |engine, opaque: DefId| -> bool {
+            let (hidden, owner) = (engine.hidden_type(opaque).ty.erase_regions(), engine.program.item(opaque).parent);
+            owner.is_some_and(|owner| matches!(engine.search_parts(hidden, owner), Search::Ends))
+        })
     }
 
     fn search_parts(&self, future: Ty, within: DefId) -> Search {

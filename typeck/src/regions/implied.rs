@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use opaque_solver::{DefId, Flags, ItemKind, Kind, PredicateKind, Ty};
 
-use crate::queries::{Marked, Setting};
-use crate::{Engine, SourceProgram};
+use crate::Engine;
+use crate::memoized::memoized_method;
 
 /// A type or lifetime, and a lifetime that it outlives.
 pub(crate) type Outlives = (Ty, Ty);
@@ -56,11 +56,11 @@ impl Engine<'_> {
 
     /// Types hold each other in cycles, which are solved to a fixed point.
     fn outlives_of_adt(&self, def: DefId) -> Arc<[Outlives]> {
-        #[salsa::tracked(returns(clone), cycle_initial = |_, _, _, _| Marked::default())]
-        fn outlives_of_adt(program: &dyn SourceProgram, def: DefId, setting: Setting) -> Marked<Arc<[Outlives]>> {
-            setting.answer(program, |engine| engine.find_outlives_of_adt(def))
-        }
-        outlives_of_adt(self.program, def, self.setting()).take()
+        memoized_method!(
+            self.outlives_of_adt,
+            [cycle_initial = |_, _, _| Default::default()],
+            |engine, def: DefId| -> Arc<[Outlives]> { engine.find_outlives_of_adt(def) }
+        )
     }
 
     /// A struct or enum requires what it declares, and what the types of its fields do.
