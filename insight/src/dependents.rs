@@ -12,6 +12,9 @@ use crate::analysis::Analysis;
 use crate::terms::parts;
 use crate::words::{occurrences, words};
 
+/// How many mentions are followed for an editor. A common name leads to most of a workspace, and so to its evicted syntax.
+const MOST_PLACES: usize = 100;
+
 /// An item, and the place in it that is edited or that names what is.
 pub struct Dependent {
     pub item: DefId,
@@ -29,11 +32,26 @@ type Names = FxHashMap<String, Changed>;
 
 /// The edited items and their dependents in the selected crates, nearest first.
 pub fn of(cx: &Analysis<'_>, edited: &[Span]) -> Vec<Dependent> {
+    follow(cx, edited, usize::MAX).0
+}
+
+/// The files to check first after an edit, nearest first. The rest follow in any case, so it need not find them all.
+pub(crate) fn files(cx: &Analysis<'_>, edited: &[Span]) -> Vec<PathBuf> {
+    let ((dependents, unfollowed), mut seen) = (follow(cx, edited, MOST_PLACES), FxHashSet::default());
+    dependents.into_iter().map(|it| it.path).chain(unfollowed).filter(|path| seen.insert(path.clone())).collect()
+}
+
+/// Also gives the files of the places that it did not follow.
+fn follow(cx: &Analysis<'_>, edited: &[Span], mut most_places: usize) -> (Vec<Dependent>, Vec<PathBuf>) {
     let files = selected_files(cx);
     let ends = |span: &Span| [span.range.start, span.range.end].map(|offset| (span.path.clone(), offset, None));
     let mut places: Vec<(PathBuf, usize, Option<Changed>)> = edited.iter().flat_map(ends).collect();
     let (mut dependents, mut seen, mut followed) = (Vec::new(), FxHashSet::default(), Names::default());
     while !places.is_empty() {
+        let Some(left) = most_places.checked_sub(places.len()) else {
+            return (dependents, places.into_iter().map(|(path, ..)| path).collect());
+        };
+        most_places = left;
         let mut next = Names::default();
         for (path, offset, named) in places {
             cx.program.unwind_if_cancelled();
@@ -51,12 +69,7 @@ pub fn of(cx: &Analysis<'_>, edited: &[Span]) -> Vec<Dependent> {
         followed.extend(next.clone());
         places = files.iter().flat_map(|file| mentions(cx, file, &next)).collect();
     }
-    dependents
-}
-
-pub(crate) fn files(cx: &Analysis<'_>, edited: &[Span]) -> Vec<PathBuf> {
-    let mut seen = FxHashSet::default();
-    of(cx, edited).into_iter().map(|it| it.path).filter(|path| seen.insert(path.clone())).collect()
+    (dependents, Vec::new())
 }
 
 /// The items of the selected crates that have the name of `def` in their text.
