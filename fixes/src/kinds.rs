@@ -2,15 +2,18 @@
 
 mod annotate;
 mod async_callback;
+mod awaiting;
 mod block;
 mod bounds;
 mod boxing;
 mod captures;
+mod cloning;
 mod define;
 mod desugar;
 mod error_type;
 mod hidden_type;
 mod moving;
+mod mutable;
 mod naming;
 mod pinning;
 mod promise;
@@ -21,11 +24,12 @@ mod temporary;
 use std::path::Path;
 
 use opaque_insight::leaks::leak_paths;
-use opaque_insight::problems::guilt;
+use opaque_insight::problems::{advice, guilt, unawaited};
 use opaque_solver::{DefId, Lang, Node, PredicateKind, Site, Ty};
 use opaque_typeck::body::{ExprId, PatId};
-use opaque_typeck::{Conflict, Culprit, EscapeKind, LeakStep, Problem, ProblemKind, Via};
+use opaque_typeck::{Conflict, Culprit, EscapeKind, LeakStep, Mover, Owner, PlaceFault, Problem, ProblemKind, Via};
 
+pub(crate) use self::captures::narrow_for_callers;
 pub(crate) use self::define::mark_all_definers;
 pub(crate) use self::shrinking::shrinkings;
 use crate::candidate::{Alternatives, Candidate, each};
@@ -38,6 +42,9 @@ pub(crate) fn for_problem(cx: &Context<'_, '_>, problem: &Problem, item: DefId) 
     let in_block = if let Culprit::Async(block) = problem.culprit { block } else { site };
     let narrowings = || captures::narrowings(cx, &guilt::borrowing_opaques(cx, problem, item));
     let async_callbacks = || async_callback::async_callbacks(&body, site);
+    if let Some(future) = unawaited::future(cx, problem, item) {
+        return vec![awaiting::add_await(&body, site, future)];
+    }
     match problem.kind {
         ProblemKind::UnknownType { .. } | ProblemKind::AmbiguousGoal { .. } => {
             match error_type::annotations(&body, in_block) {
@@ -55,7 +62,19 @@ pub(crate) fn for_problem(cx: &Context<'_, '_>, problem: &Problem, item: DefId) 
         ProblemKind::Recursive | ProblemKind::WouldContainItself { .. } | ProblemKind::Overflow { .. } => {
             Vec::from_iter(opaque.map(|opaque| boxing::box_results(&body, opaque)))
         }
-        ProblemKind::RecursiveFuture => vec![pinning::box_recursive_calls(&body)],
+        ProblemKind::NotAFuture { ty, is_awaited } => each(awaiting::for_no_future(&body, site, ty, is_awaited)),
+        ProblemKind::AwaitOutsideAsync { closure: None } => each(awaiting::make_function_async(&body)),
+        ProblemKind::Place(ref error) => match (error.fault, error.user) {
+            (PlaceFault::Moved { by: Mover::Closure(closure), .. }, _)
+            | (PlaceFault::Unmovable(Owner::Closure { .. }), Mover::Closure(closure)) => {
+                each(cloning::clone_before(&body, closure, error.place.as_deref()))
+            }
+            (PlaceFault::Immutable { shared_by: None, .. } | PlaceFault::Reassigned, _) => {
+                each(mutable::declare_mut(&body, error.declared))
+            }
+            _ => Vec::new(),
+        },
+        ProblemKind::RecursiveFuture { .. } => vec![pinning::box_recursive_calls(&body)],
         ProblemKind::UncapturedLifetime { lifetime, .. } => {
             let widened = || captures::capture_also(cx, opaque?, lifetime?);
             vec![narrowings(), Vec::from_iter(widened())]
@@ -84,7 +103,8 @@ pub(crate) fn for_problem(cx: &Context<'_, '_>, problem: &Problem, item: DefId) 
             let longer = || require::outlives(cx, item, escape.lifetime?, escape.must_outlive?);
             let widened = || captures::capture_also(cx, opaque?, escape.lifetime?);
             let moves = if escape.kind == EscapeKind::OutOfFnMut { moving::moves(&body, site) } else { Vec::new() };
-            vec![narrowings(), async_callbacks(), moves, Vec::from_iter(widened().or_else(longer))]
+            let clones = escape.captures.iter().flat_map(|it| cloning::clone_fields_of_self(&body, it.site)).collect();
+            vec![narrowings(), async_callbacks(), moves, Vec::from_iter(widened().or_else(longer)), clones]
         }
         ProblemKind::NotGeneralEnough { .. } => vec![async_callbacks()],
         ProblemKind::AutoTraitCycle { goal, .. } if opaque.is_some() && goal.self_ty().def() == opaque => {
@@ -130,8 +150,9 @@ fn for_auto_trait(body: &Body<'_, '_>, site: Site, asked: Ty, paths: &[&[LeakSte
         let innermost_first = path.iter().rev().filter_map(held);
         innermost_first.flat_map(|(value, at)| endings(cx, value, at, &all_held)).collect()
     };
+    let endable = paths.iter().filter(|path| !advice::must_span_the_await(cx, path));
     let promises = promise::in_traits(cx, in_traits.collect());
-    each(promises.into_iter().chain(bounds.flatten())).into_iter().chain(paths.iter().map(endings)).collect()
+    each(promises.into_iter().chain(bounds.flatten())).into_iter().chain(endable.map(endings)).collect()
 }
 
 /// Ways to end the life of a value before an await. Those of `others` that stand beside it may end too.

@@ -3,6 +3,7 @@
 //! Each kind of fix in `kinds` proposes edits to syntax nodes, and proves nothing. The `trial` decides for all of them:
 //! whether an edit is offered, and by the `proof` whether it is preferred or only a guess.
 
+mod api;
 mod candidate;
 mod context;
 mod draft;
@@ -20,6 +21,7 @@ use std::path::Path;
 use opaque_frontend::Focus;
 use opaque_insight::{Cancelled, Fix, Problem, Workspace, navigate};
 
+pub use self::api::{add_api_fixes, repair_api};
 use self::context::Context;
 use self::draft::Draft;
 pub use self::repair::{AppliedFix, FixedFile, Repair, repair, repair_file};

@@ -25,12 +25,18 @@ pub(crate) enum Intent {
     EndsEarly(Vec<Node>),
     /// A closure or async block owns what it borrowed, or a clone of a shared pointer.
     Moves,
+    /// An `.await` comes or goes, where the function does not compile otherwise.
+    Awaits,
 }
 
 /// What an edit changes, or why that is not known. It completes "this is a guess, because …".
 pub(crate) type Doubt = String;
 
 pub(crate) fn prove(before: &Program, after: &Program, intent: &Intent) -> Result<(), Doubt> {
+    if let Intent::Awaits = intent {
+        let is_all = outline::without_awaits(&before.outline).eq(outline::without_awaits(&after.outline));
+        return if is_all { Ok(()) } else { Err("more than an `.await` would change".into()) };
+    }
     let reads_alike = before.outline == after.outline;
     if !before.has_mir() || !after.has_mir() {
         let doubt = || "the function has an error, so what it would do cannot be compared".to_owned();

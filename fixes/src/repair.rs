@@ -40,6 +40,15 @@ pub struct FixedFile {
 }
 
 impl Repair {
+    pub(crate) fn with_edits_of(mut self, draft: &mut Draft<'_>) -> Repair {
+        self.patch = draft.settled.clone();
+        for path in self.patch.files() {
+            let before = draft.original(path);
+            self.files.push(FixedFile { path: path.clone(), after: self.patch.applied(path, &before), before });
+        }
+        self
+    }
+
     /// They do not overlap, and are in order of path and position.
     pub fn edits(&self) -> Vec<Edit> {
         self.patch.edits()
@@ -102,12 +111,7 @@ fn settle(
             break;
         }
     }
-    repair.patch = draft.settled.clone();
-    for path in repair.patch.files() {
-        let before = draft.original(path);
-        repair.files.push(FixedFile { path: path.clone(), after: repair.patch.applied(path, &before), before });
-    }
-    Ok(repair)
+    Ok(repair.with_edits_of(&mut draft))
 }
 
 fn applied(draft: &Draft<'_>, attempt: &Attempt) -> AppliedFix {

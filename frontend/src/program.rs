@@ -15,7 +15,7 @@ use crate::db::Db;
 use crate::def::{Def, year};
 use crate::items::{
     self, adt, attributes, defining, generics, impls, library, missing, misuse, nested, opaques, predicates,
-    representation, scopes, variance,
+    representation, scopes, variance, walk,
 };
 use crate::load::Database;
 
@@ -139,6 +139,14 @@ impl SourceProgram for Database {
 
     fn edition(&self, krate: CrateId) -> u16 {
         year(self.as_db().krate(krate).data(self).edition)
+    }
+
+    fn recursion_limit(&self, krate: CrateId) -> usize {
+        library::recursion_limit(self, self.as_db().krate(krate))
+    }
+
+    fn items_of_crate(&self, krate: CrateId) -> Vec<DefId> {
+        walk::items_of_crate(self, krate)
     }
 
     fn compiler(&self, krate: CrateId) -> Compiler {

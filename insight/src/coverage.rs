@@ -15,15 +15,18 @@ pub(crate) fn of_file(cx: &Analysis<'_>, file: &Path) -> Coverage {
     let items = cx.source.items_of_file(file).into_iter();
     for item in items.filter(|&item| cx.guarded(|| cx.program.has_body(item)).unwrap_or(true)) {
         let panicked = || Some(Gap::new(PANICKED, Site::item(item)));
-        match cx
-            .guarded(|| cx.engine(item).why_skipped(item).or_else(|| budget::why_not_measured(cx, item)))
-            .unwrap_or_else(panicked)
-        {
+        match cx.guarded(|| why_skipped(cx, item)).unwrap_or_else(panicked) {
             Some(gap) => coverage.skipped.push(skipped(cx, item, gap)),
             None => coverage.checked += 1,
         }
     }
     coverage
+}
+
+fn why_skipped(cx: &Analysis<'_>, item: DefId) -> Option<Gap> {
+    let engine = cx.engine(item);
+    let in_plain_body = || cx.options.checks_plain_bodies.then(|| engine.error_in_plain_body(item))?;
+    engine.why_skipped(item).or_else(in_plain_body).or_else(|| budget::why_not_measured(cx, item))
 }
 
 fn skipped(cx: &Analysis<'_>, item: DefId, gap: Gap) -> Remark {

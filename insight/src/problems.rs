@@ -3,10 +3,11 @@
 //! Solvers are compared item by item, on whether they accept it. Two rejections of one item are no difference,
 //! whatever their codes and places, and a solver that did not understand an item is not said to accept it.
 
-mod advice;
+pub mod advice;
 mod allowed;
 pub mod guilt;
 mod related;
+pub mod unawaited;
 pub(crate) mod wording;
 
 use std::path::Path;
@@ -86,7 +87,7 @@ pub fn findings(cx: &Analysis<'_>, item: DefId) -> Vec<Finding> {
 fn findings_with(cx: &Analysis<'_>, item: DefId, faults: &mut Faults) -> Vec<Finding> {
     let mut findings = Vec::new();
     for solver in cx.solvers() {
-        for found in cx.engine_of(solver, item).problems(item) {
+        for found in cx.engine_of(solver, item).problems(item).into_iter().filter(|it| is_told_here(cx, it, item)) {
             let opinion = opinion_of(cx, solver.other(), item, found.culprit, faults);
             if solver == cx.solver || opinion != Opinion::Rejects {
                 let problem = worded(cx, &found, item, solver, opinion);
@@ -109,6 +110,17 @@ fn findings_with(cx: &Analysis<'_>, item: DefId, faults: &mut Faults) -> Vec<Fin
     }
     findings.retain(|finding| !is_allowed(cx, &finding.problem, item));
     findings
+}
+
+/// A cycle of recursion is one error, at the first of its functions.
+fn is_told_here(cx: &Analysis<'_>, problem: &typeck::Problem, item: DefId) -> bool {
+    let typeck::ProblemKind::RecursiveFuture { through } = &problem.kind else { return true };
+    let place = |item| cx.item_span(item).map(|span| span.order());
+    let is_reported = |&&other: &&DefId| {
+        let problems = cx.engine(other).problems(other);
+        cx.is_local(other) && problems.iter().any(|it| matches!(it.kind, typeck::ProblemKind::RecursiveFuture { .. }))
+    };
+    through.iter().filter(is_reported).all(|&other| place(other) >= place(item))
 }
 
 fn opinion_of(cx: &Analysis<'_>, solver: Solver, item: DefId, culprit: Culprit, faults: &mut Faults) -> Opinion {

@@ -30,10 +30,12 @@ pub(crate) fn culprit(cx: &Analysis<'_>, culprit: Culprit) -> String {
             let what = match expr_at(cx, site) {
                 Some(Expr::Closure(_)) => "an async closure",
                 Some(Expr::Async { .. }) => "an async block",
+                Some(Expr::Await(_)) => "an `.await`",
                 _ => "the future of an async callback",
             };
             format!("{what} in `{}`", member_name(cx, site.owner))
         }
+        Culprit::Type(_, ty) => format!("`{}`", phrase(cx, ty)),
         Culprit::Misplaced(item) => format!("an `impl Trait` in `{}`", member_name(cx, item)),
     }
 }

@@ -15,8 +15,9 @@ pub fn of_problem(cx: &Analysis<'_>, problem: &Problem) -> Option<Span> {
     }
     match (&problem.kind, problem.site.node) {
         (_, Node::Item) => cx.item_span(problem.site.owner),
-        (ProblemKind::Unsupported { .. }, _) => focus(cx, problem.site),
-        (ProblemKind::Borrow(_), _) => head(cx, problem.site),
+        (ProblemKind::Unsupported { .. } | ProblemKind::AwaitOutsideAsync { .. }, _) => focus(cx, problem.site),
+        (ProblemKind::NotAFuture { is_awaited: true, .. }, _) => focus(cx, problem.site),
+        (ProblemKind::Borrow(_) | ProblemKind::Place(_), _) => head(cx, problem.site),
         _ => written_or_owner(cx, problem.site),
     }
 }

@@ -23,7 +23,7 @@ struct Fact(&'static (Question, u64));
 
 /// Facts that count as one, which is read once after each edit.
 #[derive(Clone, Copy)]
-pub struct FactGroup(&'static Box<[Fact]>);
+pub struct FactGroup(&'static Vec<Fact>);
 identified_by_address!(Fact, FactGroup);
 
 /// In the order they were read, so that none names an item that an earlier one would show to be gone.
@@ -146,11 +146,11 @@ impl Facts {
     }
 
     fn new<'f>(read: impl IntoIterator<Item = &'f Fact>) -> Facts {
-        static GROUPS: Interner<Box<[Fact]>> = Interner::new();
+        static GROUPS: Interner<Vec<Fact>> = Interner::new();
         let mut seen = FxHashSet::default();
         let mut facts = Vec::from_iter(read.into_iter().copied().filter(|&fact| seen.insert(fact)));
         if facts.len() > MOST_FACTS {
-            let group = FactGroup(GROUPS.intern(&facts[..], |known| **known == *facts, || facts[..].into()));
+            let group = FactGroup(GROUPS.intern(&facts[..], |known| *known == facts, || facts.clone()));
             facts = vec![Fact::new(Question::Holds(group), hash(true))];
         }
         Facts((!facts.is_empty()).then(|| facts.into()))

@@ -10,7 +10,9 @@ impl Engine<'_> {
         let PredicateKind::Trait(def) = leaf.kind else { return false };
         let follows_from_parts =
             || self.program.trait_flags(def).is_auto || Some(def) == self.program.lang_item(Lang::Sized);
-        self.is_abridged(def) && !follows_from_parts() && self.is_of_abridged_std(leaf.self_ty())
+        let is_no_future = Some(def) == self.program.lang_item(Lang::Future)
+            && !matches!(leaf.self_ty().kind(), Kind::Adt(_) | Kind::Opaque(_) | Kind::Ref(_));
+        !is_no_future && self.is_abridged(def) && !follows_from_parts() && self.is_of_abridged_std(leaf.self_ty())
     }
 
     /// Whether only std could implement one of its own traits for `ty`, and that std is abridged.

@@ -4,7 +4,7 @@ use opaque_solver::{DefId, Gap, Node, Predicate, Proof, Site, Symbol, Ty};
 use rustc_hash::FxHashMap;
 
 use crate::body::ExprId;
-use crate::{BorrowError, Escape};
+use crate::{BorrowError, Escape, PlaceError};
 
 /// What is behind an opaque: the design notes' `type_of`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,8 +81,10 @@ impl Problem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Culprit {
     Opaque(DefId),
-    /// An async block or async closure.
+    /// An async block, an async closure or an `.await`.
     Async(Site),
+    /// In this item, a future that has a name, or a parameter that is written `impl Trait`.
+    Type(DefId, Ty),
     /// An `impl Trait` that makes no opaque, since it stands in this item where none is allowed.
     Misplaced(DefId),
 }
@@ -95,7 +97,7 @@ impl Culprit {
     /// The opaque, or the item that the culprit is written in.
     pub fn def(self) -> DefId {
         match self {
-            Culprit::Opaque(def) | Culprit::Misplaced(def) => def,
+            Culprit::Opaque(def) | Culprit::Misplaced(def) | Culprit::Type(def, _) => def,
             Culprit::Async(site) => site.owner,
         }
     }
@@ -140,6 +142,24 @@ pub enum ProblemKind {
         goal: Predicate,
         fault: ClosureFault,
     },
+    /// E0282, or with a `bound` E0283: nothing says what a parameter of the function that returns the opaque is.
+    UninferredParameter {
+        param: Ty,
+        bound: Option<DefId>,
+    },
+    /// E0728. `closure` is the one that it stands in, if it is not right in the item.
+    AwaitOutsideAsync {
+        closure: Option<Site>,
+    },
+    /// E0267: a `break` or `continue` would leave the async block or closure.
+    JumpOutOfAsync,
+    /// E0277: it is awaited, or must be a future for another reason.
+    NotAFuture {
+        ty: Ty,
+        is_awaited: bool,
+    },
+    /// An impl's method does not take what its trait's does.
+    SignatureUnlikeTrait(Unlikeness),
     /// E0790: nothing says which impl `Trait::name` means.
     UnknownImpl {
         trait_def: DefId,
@@ -236,6 +256,7 @@ pub enum ProblemKind {
         must_outlive: Ty,
     },
     Borrow(Box<BorrowError>),
+    Place(Box<PlaceError>),
     Escape(Box<Escape>),
     /// `goal` is asked for all lifetimes, by a bound of `asked_by` or of the opaque, and holds only for some.
     NotGeneralEnough {
@@ -258,8 +279,18 @@ pub enum ProblemKind {
     },
     /// E0720: the hidden type contains the opaque itself.
     Recursive,
-    /// E0733: a future contains itself, with no indirection.
-    RecursiveFuture,
+    /// E0733: a future contains itself, with no indirection. So do those of these other functions, through it.
+    RecursiveFuture {
+        through: Vec<DefId>,
+    },
+    /// E0275: proving the auto trait nests deeper than the crate's `recursion_limit`.
+    TooDeep {
+        auto_trait: DefId,
+        depth: usize,
+        limit: usize,
+        /// The futures on the longest way down, each with the depth at which it is reached.
+        chain: Vec<(usize, LeakStep)>,
+    },
     /// E0275.
     Overflow {
         goal: Predicate,
@@ -268,6 +299,18 @@ pub enum ProblemKind {
     OverlappingImpls {
         other: DefId,
     },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Unlikeness {
+    /// The trait's is `async`, and the impl's returns no opaque.
+    NotAsync,
+    /// E0195
+    Lifetimes,
+    /// E0053
+    Input { index: usize, expected: Ty, found: Ty },
+    /// E0276
+    Stricter(Predicate),
 }
 
 /// What is wrong with an `impl Trait` as it is written.
@@ -282,6 +325,10 @@ pub enum Misuse {
     CapturesInArgument,
     CapturesOutOfOrder,
     RepeatedCapture,
+    /// `'static`, or E0799 for a `Self` that is an alias.
+    CapturesNoParameter(&'static str),
+    /// E0657
+    CapturesHigherRanked,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -322,6 +369,7 @@ pub enum Operation {
     CompoundAssign,
     /// E0605
     Cast,
+    CastToUnsized,
     /// E0529
     SlicePattern,
 }

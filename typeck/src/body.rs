@@ -26,6 +26,8 @@ pub struct Body {
     /// The patterns of the `super let`s, which outlive their block. `pin!` writes one.
     pub super_lets: Vec<PatId>,
     pub const_blocks: Vec<ExprId>,
+    /// The unknown expressions that are a `break` or `continue` with nothing to leave.
+    pub stray_jumps: Vec<ExprId>,
     /// The matches that stand for a `?`.
     pub try_matches: Vec<ExprId>,
 }

@@ -15,14 +15,16 @@ mod live_regions;
 mod loans;
 mod loans_in_scope;
 mod mutability;
+mod places;
 mod polonius;
 mod report;
 mod universal;
+mod violation;
 
 use opaque_solver::{DefId, ItemKind, Node, Site};
 
 use crate::mir;
-use crate::regions::{TypedBody, Universals};
+use crate::regions::{SecondPass, TypedBody, Universals};
 use crate::{Engine, Problem};
 use constraints::{Constraints, Edge};
 
@@ -46,9 +48,8 @@ struct Checker<'a> {
 }
 
 /// A closure is checked before the graph that makes it, which takes over what it needs of the lifetimes from outside.
-pub(crate) fn check(engine: &Engine<'_>, owner: DefId) -> BorrowCheck {
-    let (mir, second) = (engine.mir(owner), engine.second_pass(owner));
-    let mut result = BorrowCheck::default();
+pub(crate) fn check(engine: &Engine<'_>, owner: DefId, mir: &mir::Mir, second: &SecondPass) -> BorrowCheck {
+    let mut result = BorrowCheck { left_to_rustc: second.left_to_rustc.clone(), ..BorrowCheck::default() };
     let destructors = mir::Destructors::new(engine, owner);
     let mut required = vec![Vec::new(); second.bodies.len()];
     for (index, typed) in second.bodies.iter().enumerate().rev().filter(|(_, typed)| !typed.locals.is_empty()) {
@@ -62,8 +63,7 @@ pub(crate) fn check(engine: &Engine<'_>, owner: DefId) -> BorrowCheck {
             let point = mir.bodies[parent].points().find(|&point| mir.bodies[parent][point].makes_closure(index));
             required[parent].extend(requirements.into_iter().map(|edge| Edge { point, ..edge }));
         }
-        let misuses = initialization::violations(graph, &destructors).into_iter().chain(mutability::violations(graph));
-        result.left_to_rustc.extend(misuses.min().map(|point| graph[point].origin));
+        checker.check_places(&destructors, &mut result);
         // What the value of a constant borrows lives for ever.
         if index > 0 || engine.program.item(owner).kind == ItemKind::Fn {
             checker.check_loans(&mut result);

@@ -1,6 +1,6 @@
 //! What makes an error ours: an opaque, an async block or an async closure takes part in it.
 
-use opaque_solver::{DefId, Flags, ItemKind, Kind, OpaqueOrigin, Site, Ty};
+use opaque_solver::{DefId, Flags, ItemKind, Kind, Lang, OpaqueOrigin, ParamKind, Predicate, PredicateKind, Site, Ty};
 
 use crate::{Culprit, Engine};
 
@@ -26,6 +26,33 @@ impl Engine<'_> {
         }
     }
 
+    /// A future that has a name, or else a parameter that is written `impl Trait`.
+    pub(crate) fn named_culprit_in(&self, ty: Ty, item: DefId) -> Option<Culprit> {
+        let generics = self.program.generics(item);
+        let is_synthetic = |part: &Ty| match part.kind() {
+            Kind::Param(param) => {
+                generics.params.get(param.index as usize).is_some_and(|it| it.kind == ParamKind::Synthetic)
+            }
+            _ => false,
+        };
+        let named = self.future_in(ty, item).or_else(|| find_in_value(ty, &|part| is_synthetic(&part)))?;
+        Some(Culprit::Type(item, named))
+    }
+
+    /// A `dyn Future`, or a parameter or associated type that is declared to be one.
+    pub(crate) fn future_in(&self, ty: Ty, item: DefId) -> Option<Ty> {
+        let future = self.program.lang_item(Lang::Future)?;
+        let says_so = |bound: &Predicate, part: Ty| {
+            bound.kind == PredicateKind::Trait(future) && bound.self_ty().kind() == part.kind()
+        };
+        find_in_value(ty, &|part| match part.kind() {
+            Kind::Dyn => part.args().get(1).and_then(|principal| principal.def()) == Some(future),
+            Kind::Projection(_) if self.cx().implied_bounds(part.kind()).iter().any(|it| says_so(it, part)) => true,
+            Kind::Param(_) | Kind::Projection(_) => self.env(item).clauses().iter().any(|it| says_so(it, part)),
+            _ => false,
+        })
+    }
+
     /// The outermost one in `ty`, or in what a function in it returns.
     pub fn culprit_in(&self, ty: Ty) -> Option<Culprit> {
         let returned = |part: Ty| match part.kind() {
@@ -33,5 +60,15 @@ impl Engine<'_> {
             _ => None,
         };
         ty.find(Flags::ALIAS | Flags::CLOSURE | Flags::FN_ITEM, |part| self.culprit_of(part).or_else(|| returned(part)))
+    }
+}
+
+/// A closure's type also lists all the parameters of its owner, which it need have nothing to do with.
+fn find_in_value(ty: Ty, is_wanted: &dyn Fn(Ty) -> bool) -> Option<Ty> {
+    match ty.captures() {
+        _ if !ty.has(Flags::TYPE_PARAM | Flags::OBJECT) => None,
+        Some(captures) => find_in_value(captures, is_wanted),
+        None if is_wanted(ty) => Some(ty),
+        None => ty.args().into_iter().find_map(|arg| find_in_value(arg, is_wanted)),
     }
 }

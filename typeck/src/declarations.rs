@@ -2,6 +2,7 @@
 
 use opaque_solver::{
     DefId, DefiningAnchor, Flags, InferCtxt, ItemKind, Kind, Lang, Mode, Predicate, PredicateKind, Region, Site, Ty,
+    Verdict,
 };
 
 use crate::scope::is_alias;
@@ -13,6 +14,7 @@ impl Engine<'_> {
             ItemKind::Fn => self
                 .incomplete_use_bound(item)
                 .or_else(|| self.unlisted_lifetime(item))
+                .or_else(|| self.signature_unlike_trait(item))
                 .or_else(|| self.return_unlike_trait(item))
                 .or_else(|| self.captures_more_than_trait(item))
                 .or_else(|| self.promise_in_a_cycle(item)),
@@ -31,8 +33,12 @@ impl Engine<'_> {
         self.program.declared_opaques(item).iter().find_map(|&opaque| {
             let captured = self.program.opaque(opaque).identity.args();
             let bounds = self.program.item_bounds(opaque);
-            let of_it = bounds.iter().filter(|bound| bound.self_ty().kind() == Kind::Opaque(opaque));
+            let of_it = bounds.iter().filter(|bound| bound.self_ty().def() == Some(opaque));
             let named = Ty::tuple(of_it.flat_map(|bound| bound.args.into_iter().skip(1)));
+            // That of a trait's method is an associated type, which has all the lifetimes of the trait.
+            let of_trait = self.program.item(item).parent.filter(|&it| self.program.item(it).kind == ItemKind::Trait);
+            let inherited = of_trait.into_iter().flat_map(|it| self.program.generics(it).identity());
+            let named = Ty::tuple([named].into_iter().chain(inherited));
             let lifetime = lifetime_in(named, &|it| !captured.contains(&it), &|ty| ty.is_alias())?;
             Some(Problem::new(Site::item(opaque), opaque, ProblemKind::UnlistedLifetime { lifetime }))
         })
@@ -138,14 +144,41 @@ impl Engine<'_> {
         let program = self.program;
         let (inputs, output) = self.body_signature(function);
         let types = Ty::tuple(inputs.into_iter().chain([output])).erase_regions();
-        let opaque = types.find_opaque(|_| true)?;
+        let declared = program.declared_opaques(function);
+        let opaque = types.find_opaque(|_| true).or(declared.first().copied())?;
         let mut goals = self.requirements(types, Flags::OPAQUE);
+        goals.extend(declared.iter().flat_map(|&it| self.requirements_of_bounds(it)));
         if output.is_alias() && self.program.has_body(function) {
             goals.extend(program.lang_item(Lang::Sized).map(|sized| Predicate::implements(sized, [output])));
         }
         let mut infcx = InferCtxt::new(self.cx(), self.env(function), Mode::new(DefiningAnchor::Error));
         let site = Site::item(if is_alias(program, opaque) { function } else { opaque });
         self.first_unmet(&mut infcx, goals, function, site, opaque)
+    }
+
+    /// What must hold for the types in an opaque's bounds. Those that name an opaque are checked with its hidden type.
+    fn requirements_of_bounds(&self, opaque: DefId) -> Vec<Predicate> {
+        let bounds = self.program.item_bounds(opaque);
+        let written = bounds.iter().flat_map(|bound| bound.args.into_iter().skip(1));
+        let plain = written.filter(|&ty| self.culprit_in(ty).is_none());
+        self.requirements(Ty::tuple(plain).erase_regions(), Flags::TYPE_PARAM)
+    }
+
+    /// Whether rustc rejects a function's signature, whatever its opaques have to do with that.
+    pub(crate) fn error_in_signature(&self, item: DefId) -> bool {
+        if self.program.item(item).kind != ItemKind::Fn
+            || !self.knows_where_clauses(item)
+            || !self.problems(item).is_empty()
+        {
+            return false;
+        }
+        let (inputs, output) = self.body_signature(item);
+        let types = Ty::tuple(inputs.into_iter().chain([output])).erase_regions();
+        let mut infcx = InferCtxt::new(self.cx(), self.env(item), Mode::new(DefiningAnchor::Error));
+        let mut goals =
+            self.requirements(types, Flags::TYPE_PARAM).into_iter().filter(|it| !it.args.has(Flags::OPAQUE));
+        let is_unmet = |goal| infcx.probe(|infcx| infcx.evaluate(goal).verdict) == Verdict::Fails;
+        goals.any(is_unmet) || self.unlikeness(item).is_some()
     }
 
     /// What must hold for the parts of `ty` that have `flags` to be types at all.

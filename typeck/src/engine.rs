@@ -20,6 +20,8 @@ use crate::{BodySummary, CheckedBody, Explanation, SourceProgram};
 pub const PANICKED: &str =
     "opaque-lsp panicked here; please report it, with this code and the log from `OPAQUE_LSP_LOG=debug`";
 
+pub(crate) const LEFT_TO_RUSTC: &str = "of an error that rustc reports";
+
 /// A panic while checking a body makes that body unknown. Cancellation unwinds through.
 #[derive(Clone, Copy)]
 pub struct Engine<'p> {
@@ -132,11 +134,25 @@ impl<'p> Engine<'p> {
     }
 
     pub(crate) fn check_borrows(&self, owner: DefId) -> Option<Arc<BorrowCheck>> {
-        let checked = self.guarded(|| borrowck::check(self, owner))?;
+        let checked = self.guarded(|| borrowck::check(self, owner, &self.mir(owner), &self.second_pass(owner)))?;
         if checked.is_cut_short {
             limits::reached(Gap::new("it has too many borrows to follow", None));
         }
         Some(Arc::new(checked))
+    }
+
+    /// Nothing else needs the MIR of such a body, so none of it is kept.
+    pub(crate) fn check_plain_body(&self, owner: DefId) -> Option<Gap> {
+        let first = self.first_pass(owner).filter(|_| self.is_sound(owner) && !self.has_mir(owner))?;
+        let (checked, limit) = limits::tracked(|| {
+            self.guarded(|| {
+                let mir = mir::build(self, owner, &*self.body(owner)?, &first.tree);
+                Some(borrowck::check(self, owner, &mir, &infer_lifetimes(self, owner, &first, &mir)))
+            })
+        });
+        let errors = checked.flatten().unwrap_or_default();
+        let node = errors.left_to_rustc.first().copied().or(errors.problems.first().map(|it| it.site.node));
+        limit.or(node.map(|node| Gap::new(LEFT_TO_RUSTC, Site { owner, node })))
     }
 
     pub(crate) fn summarize(&self, owner: DefId) -> Arc<BodySummary> {
@@ -148,7 +164,7 @@ impl<'p> Engine<'p> {
         futures.sort_by_key(|&(site, _)| site);
         Arc::new(BodySummary {
             first_gap: first.checked.gaps.first().copied(),
-            has_mir: !first.tree.exprs.is_empty(),
+            has_mir: first.has_later_pass,
             has_definitions: !first.definitions.is_empty(),
             has_problems: !first.problems.is_empty(),
             futures,

@@ -69,6 +69,11 @@ impl Engine<'_> {
         }
         let mode = Mode { tracks_regions: true, ..Mode::new(DefiningAnchor::Error) };
         let mut infcx = InferCtxt::new(self.cx(), self.env(within), mode);
+        // The type of a problem may hold variables of the context that found it.
+        let ty = ty.replace(Flags::VAR, &mut |part| match part.kind() {
+            Kind::Var(sort, _) => Some(infcx.fresh(sort)),
+            _ => None,
+        });
         let normalized = infcx.normalize(ty);
         infcx.solve_goals().ok()?;
         let closed =
@@ -96,8 +101,13 @@ impl Engine<'_> {
     /// A trait method's `impl Trait` in the terms of an impl's method, and that method. If the impl keeps the
     /// default body, the impl itself stands for it.
     pub(crate) fn as_seen_by_impl(&self, opaque: DefId, impl_def: DefId) -> Option<(Ty, DefId)> {
+        let (args, method) = self.trait_method_args(self.program.item(opaque).parent?, impl_def)?;
+        Some((Ty::new(Kind::Projection(opaque), args), method))
+    }
+
+    /// The parameters of a trait's method in the terms of an impl's, and that method or else the impl.
+    pub(crate) fn trait_method_args(&self, declared: DefId, impl_def: DefId) -> Option<(Args, DefId)> {
         let program = self.program;
-        let declared = program.item(opaque).parent?;
         let members = program.members(impl_def);
         let method = members.iter().find(|it| it.name == program.item(declared).name && it.kind != MemberKind::Type);
         let inherited = program.generics(impl_def).params.len();
@@ -118,6 +128,6 @@ impl Engine<'_> {
             }
         });
         let args: Option<Args> = program.impl_header(impl_def).args.into_iter().map(Some).chain(own_args).collect();
-        Some((Ty::new(Kind::Projection(opaque), args?), method.map_or(impl_def, |method| method.def)))
+        Some((args?, method.map_or(impl_def, |method| method.def)))
     }
 }

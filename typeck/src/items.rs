@@ -4,6 +4,7 @@ use opaque_solver::{
     DefId, Flags, Gap, ItemKind, Kind, Node, OpaqueOrigin, Predicate, PredicateKind, Site, Ty, limits,
 };
 
+use crate::engine::LEFT_TO_RUSTC;
 use crate::remap::differ;
 use crate::scope::is_alias;
 use crate::{BodySummary, Engine, LeakStep, Misuse, Problem, ProblemKind, Via};
@@ -56,10 +57,10 @@ impl Engine<'_> {
         if problems.is_empty() {
             problems.extend(self.program.declared_opaques(item).iter().filter_map(|&it| self.fault_of_opaque(it)));
         }
-        if problems
-            .iter()
-            .all(|it| is_about_a_use(it) || matches!(it.kind, ProblemKind::Borrow(_) | ProblemKind::Escape(_)))
-        {
+        if problems.iter().all(|it| {
+            is_about_a_use(it)
+                || matches!(it.kind, ProblemKind::Borrow(_) | ProblemKind::Escape(_) | ProblemKind::Place(_))
+        }) {
             problems.extend(leaks);
         }
         if problems.is_empty() {
@@ -73,6 +74,7 @@ impl Engine<'_> {
         if !self.is_whole(item) || self.first_pass(item).is_none_or(|first| first.has_type_errors) {
             return Vec::new();
         }
+        let is_sound = self.is_sound(item);
         let (second, None) = limits::observed(|| self.second_pass(item)) else { return Vec::new() };
         let mut problems = second.problems.clone();
         let of_borrows = self.borrow_check(item).map(|it| it.problems.clone()).unwrap_or_default();
@@ -80,9 +82,10 @@ impl Engine<'_> {
         if of_borrows.iter().any(|it| matches!(it.kind, ProblemKind::Escape(_))) {
             problems.retain(|it| !matches!(it.kind, ProblemKind::UncapturedLifetime { .. }));
         }
-        problems.extend(of_borrows);
+        // What is not understood may be `Copy`, or may never run.
+        problems.extend(of_borrows.into_iter().filter(|it| is_sound || !matches!(it.kind, ProblemKind::Place(_))));
         if !self.knows_assumptions(item) {
-            problems.retain(|it| matches!(it.kind, ProblemKind::Borrow(_)));
+            problems.retain(|it| matches!(it.kind, ProblemKind::Borrow(_) | ProblemKind::Place(_)));
         }
         problems
     }
@@ -114,8 +117,9 @@ impl Engine<'_> {
         let aliases = self.definable(owner).into_iter().filter_map(|opaque| self.program.item(opaque).parent);
         let limit = [owner].into_iter().chain(aliases).find_map(|item| limits::tracked(|| self.problems(item)).1);
         let is_rejected = || {
-            let node = *self.borrow_check(owner)?.left_to_rustc.first()?;
-            Some(Gap::new("it has an error that rustc reports", Site { owner, node }))
+            let in_signature = self.error_in_signature(owner).then_some(Node::Item);
+            let node = in_signature.or_else(|| self.borrow_check(owner)?.left_to_rustc.first().copied())?;
+            Some(Gap::new(LEFT_TO_RUSTC, Site { owner, node }))
         };
         limit.or_else(|| self.unproved_assumption(owner, &first)).or_else(is_rejected)
     }

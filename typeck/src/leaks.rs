@@ -4,6 +4,7 @@
 //! answer is no, finds out why.
 
 mod culprit;
+mod depth;
 mod forgotten;
 mod held;
 mod parts;

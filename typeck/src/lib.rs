@@ -10,6 +10,7 @@ mod declarations;
 mod engine;
 mod failures;
 mod hidden;
+mod impl_methods;
 mod items;
 mod layout;
 mod leaks;

@@ -62,6 +62,8 @@ queries_about_an_item! {
     pub fn problems -> Vec<Problem> = find_problems;
     /// Why a body was not wholly checked. What one of its problems left unknown is no reason.
     pub fn why_skipped -> Option<Gap> = find_why_skipped if has_body;
+    /// What the borrow check finds in a body with no opaque or future in it, which [`Self::why_skipped`] spares that.
+    pub fn error_in_plain_body -> Option<Gap> = check_plain_body if has_body;
 }
 
 /// An [`Engine`] without its program, as part of a query's key.

@@ -39,6 +39,11 @@ pub trait SourceProgram: Program + salsa::Database {
     /// As a year.
     fn edition(&self, krate: CrateId) -> u16;
 
+    fn recursion_limit(&self, krate: CrateId) -> usize;
+
+    /// Those inside bodies too.
+    fn items_of_crate(&self, krate: CrateId) -> Vec<DefId>;
+
     /// The rustc that would compile a crate, with its flags.
     fn compiler(&self, krate: CrateId) -> Compiler;
 

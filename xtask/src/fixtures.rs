@@ -10,8 +10,8 @@ use regex_lite::Regex;
 use crate::product::Product;
 use crate::rustc::{PROGRAM_FILE, Rustc};
 
-/// Codes of moves and of name resolution. The product reports neither, so no fixture may have them.
-const OUT_OF_SCOPE: [&str; 8] = ["E0382", "E0507", "E0596", "E0405", "E0412", "E0425", "E0432", "E0433"];
+/// Codes of name resolution. The product reports none, so no fixture may have them.
+const OUT_OF_SCOPE: [&str; 5] = ["E0405", "E0412", "E0425", "E0432", "E0433"];
 
 /// Check the expectations in test-fixtures/programs against rustc 1.95 and 1.72
 ///

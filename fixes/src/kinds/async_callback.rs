@@ -7,7 +7,7 @@ use opaque_insight::terms::parts;
 use opaque_project::Behaviour;
 use opaque_solver::{DefId, Flags, Kind, Lang, PredicateKind, Site, Ty};
 use opaque_typeck::body::{Expr, ExprId};
-use ra_ap_syntax::ast::{self, HasGenericParams, prec::ExprPrecedence};
+use ra_ap_syntax::ast::{self, HasGenericParams};
 use ra_ap_syntax::{AstNode, Direction, SyntaxKind, SyntaxNode, T};
 
 use super::bounds;
@@ -61,8 +61,7 @@ fn make_async(body: &Body<'_, '_>, edits: &mut Edits<'_>, id: ExprId) -> Option<
             let keywords = expr.syntax().children_with_tokens().take_while(|it| it.kind() != SyntaxKind::STMT_LIST);
             keywords.for_each(|keyword| edits.delete(keyword));
         } else {
-            let binds_loosely = expr.precedence().needs_parentheses_in(ExprPrecedence::Postfix);
-            edits.wrap(&expr, if binds_loosely { "($0).await" } else { "$0.await" });
+            super::awaiting::postfix(edits, &expr, ".await");
         }
     }
     Some(())

@@ -22,6 +22,11 @@ pub(super) fn narrowings(cx: &Context<'_, '_>, opaques: &[DefId]) -> Alternative
     [Keep::Used, Keep::Named, Keep::Nothing].into_iter().filter_map(narrowed).collect()
 }
 
+/// For a public opaque that has come to capture more than its callers were held to.
+pub(crate) fn narrow_for_callers(cx: &Context<'_, '_>, opaque: DefId, keep: Keep) -> Option<Candidate> {
+    capture(cx, &narrowing::plan(cx, &[opaque], keep), "to capture no more than before")
+}
+
 pub(super) fn capture_also(cx: &Context<'_, '_>, opaque: DefId, lifetime: Ty) -> Option<Candidate> {
     let mut captures = captures::captured(cx, opaque);
     captures.insert(param_index(lifetime)?);

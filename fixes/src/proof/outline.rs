@@ -29,6 +29,10 @@ pub(super) fn of(view: &BodyView<'_, '_>) -> Vec<Step> {
     steps
 }
 
+pub(super) fn without_awaits(steps: &[Step]) -> impl Iterator<Item = &Step> {
+    steps.iter().filter(|step| step.kind != discriminant(&Expr::Await(ExprId::default())))
+}
+
 fn detail(view: &BodyView<'_, '_>, expr: &Expr) -> String {
     match expr {
         Expr::Local(local) => local.0.to_string(),

@@ -5,7 +5,7 @@ use std::mem;
 use opaque_solver::{IntTy, Kind, Mutability, Region, Ty};
 use opaque_typeck::body::{Arm, BinaryOp, Expr, ExprId, Literal, Statement};
 use ra_ap_hir_def::expr_store::path::Path;
-use ra_ap_hir_def::hir::{self, ArithOp, AsmOptions, CmpOp, LabelId, RecordSpread, UnaryOp};
+use ra_ap_hir_def::hir::{self, ArithOp, AsmOperand, AsmOptions, CmpOp, LabelId, RecordSpread, UnaryOp};
 use ra_ap_hir_def::lang_item::LangItemTarget;
 use ra_ap_hir_def::nameres::block_def_map;
 use ra_ap_hir_def::{BlockId, ModuleId};
@@ -93,11 +93,17 @@ impl BodyLowering<'_> {
             }
             &hir::Expr::Break { expr, label } => match (self.jump_target(label), self.optional(expr)) {
                 (Some(target), value) => Expr::Break { target, value },
-                (None, value) => unknown("`break` is outside any loop", value.into_iter().collect()),
+                (None, value) => {
+                    self.body.stray_jumps.push(lowered);
+                    unknown("`break` is outside any loop", value.into_iter().collect())
+                }
             },
             &hir::Expr::Continue { label } => match self.jump_target(label) {
                 Some(target) => Expr::Continue { target },
-                None => unknown("`continue` is outside any loop", Vec::new()),
+                None => {
+                    self.body.stray_jumps.push(lowered);
+                    unknown("`continue` is outside any loop", Vec::new())
+                }
             },
             &hir::Expr::Return { expr } => Expr::Return(self.optional(expr)),
             &hir::Expr::Become { expr } => Expr::Return(Some(self.expr(expr))),
@@ -113,7 +119,8 @@ impl BodyLowering<'_> {
             hir::Expr::OffsetOf(_) => Expr::Typed { ty: Kind::Int(IntTy::Usize).into(), operands: Vec::new() },
             hir::Expr::InlineAsm(asm) => {
                 let diverges = asm.options.contains(AsmOptions::NORETURN) || asm.kind == hir::InlineAsmKind::NakedAsm;
-                Expr::Typed { ty: if diverges { Kind::Never } else { Kind::Tuple }.into(), operands: self.operands(id) }
+                let operands = asm.operands.iter().flat_map(|(_, operand)| self.asm_operand(operand)).collect();
+                Expr::Typed { ty: if diverges { Kind::Never } else { Kind::Tuple }.into(), operands }
             }
             hir::Expr::IncludeBytes => {
                 let length = match self.included_length(id) {
@@ -137,6 +144,23 @@ impl BodyLowering<'_> {
         let mut children = Vec::new();
         self.source.walk_child_exprs_without_pats(id, |child| children.push(child));
         self.exprs(&children)
+    }
+
+    /// An output is assigned a value of any type.
+    fn asm_operand(&mut self, operand: &AsmOperand) -> Vec<ExprId> {
+        let (read, written) = match *operand {
+            AsmOperand::In { expr, .. } | AsmOperand::InOut { expr, .. } => (Some(expr), None),
+            AsmOperand::Const(expr) | AsmOperand::Label(expr) => (Some(expr), None),
+            AsmOperand::Out { expr, .. } => (None, expr),
+            AsmOperand::SplitInOut { in_expr, out_expr, .. } => (Some(in_expr), out_expr),
+            AsmOperand::Sym(_) => (None, None),
+        };
+        let (read, written) = (self.optional(read), written.filter(|&it| self.source[it] != hir::Expr::Underscore));
+        let assignment = self.optional(written).map(|target| {
+            let value = self.push_expr(Expr::Typed { ty: Kind::Hole.into(), operands: Vec::new() });
+            self.push_expr(Expr::Assign { target, value })
+        });
+        read.into_iter().chain(assignment).collect()
     }
 
     /// Whether this is the call of `Try::branch` that a `?` begins with.

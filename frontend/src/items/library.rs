@@ -73,3 +73,8 @@ pub(crate) fn has_feature(db: &dyn Db, krate: Crate, feature: Symbol) -> bool {
         crate_def_map(db, krate).features().is_enabled(&feature)
     })
 }
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn recursion_limit(db: &dyn Db, krate: Crate) -> usize {
+    crate_def_map(db, krate).recursion_limit() as usize
+}

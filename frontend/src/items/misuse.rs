@@ -39,8 +39,14 @@ pub(crate) fn misuses(db: &dyn Db, key: DefKey<'_>) -> Vec<(Node, Misuse)> {
     let text = &db.file_text(written.file_id.file_id(db)).text(db)[written.range];
     let found = if text.contains("impl") { impl_traits_in(&item_syntax(db, item).value) } else { Vec::new() };
     let has_feature = |name: &str| has_feature(db, db.krate(db.crate_of(item)), ra_ap_intern::Symbol::intern(name));
+    let edition = db.edition(db.crate_of(item));
     let misuse = |(nth, ty): (u32, &ast::ImplTraitType)| {
-        Some((Node::ImplTrait(nth), misplacement(ty, &has_feature).or_else(|| faulty_captures(ty))?))
+        Some((
+            Node::ImplTrait(nth),
+            misplacement(ty, &has_feature)
+                .or_else(|| faulty_captures(ty))
+                .or_else(|| higher_ranked_capture(ty, edition))?,
+        ))
     };
     let misuses: Vec<_> = (0..).zip(&found).filter_map(misuse).collect();
     // An attribute macro that did not expand may have a use for it.
@@ -90,6 +96,22 @@ fn misplacement(ty: &ast::ImplTraitType, has_feature: &dyn Fn(&str) -> bool) -> 
     None
 }
 
+/// An opaque in a bound `for<'a> ..` of another would have to be a type of its own for each `'a`.
+fn higher_ranked_capture(ty: &ast::ImplTraitType, edition: u16) -> Option<Misuse> {
+    let function = ty.syntax().ancestors().find_map(ast::Fn::cast)?;
+    let output = function.ret_type().filter(|it| it.syntax().text_range().contains_range(ty.syntax().text_range()))?;
+    let around = ty.syntax().ancestors().take_while(|it| it != output.syntax()).filter_map(ast::TypeBound::cast);
+    let binders = around.flat_map(|bound| {
+        let own = bound.ty().filter(|it| matches!(it, ast::Type::ForType(_))).map(|it| it.syntax().clone());
+        bound.syntax().children().chain(own.into_iter().flat_map(|it| it.children())).find_map(ast::ForBinder::cast)
+    });
+    let lifetimes =
+        |node: &SyntaxNode| Vec::from_iter(node.descendants().filter_map(ast::Lifetime::cast).map(|it| it.to_string()));
+    let (bound, named) = (Vec::from_iter(binders.flat_map(|it| lifetimes(it.syntax()))), lifetimes(ty.syntax()));
+    let captures_all = edition >= 2024 && !has_captures(ty);
+    bound.iter().any(|it| captures_all || named.contains(it)).then_some(Misuse::CapturesHigherRanked)
+}
+
 fn use_bounds(ty: &ast::ImplTraitType) -> impl Iterator<Item = ast::UseBoundGenericArgs> + use<> {
     ty.type_bound_list().into_iter().flat_map(|list| list.bounds()).filter_map(|it| it.use_bound_generic_args())
 }
@@ -103,6 +125,15 @@ fn faulty_captures(ty: &ast::ImplTraitType) -> Option<Misuse> {
     let listed: Vec<String> = bounds.next()?.use_bound_generic_args().map(|arg| arg.to_string()).collect();
     if bounds.next().is_some() || (1..listed.len()).any(|at| listed[..at].contains(&listed[at])) {
         return Some(Misuse::RepeatedCapture);
+    }
+    let is_in_impl = || {
+        ty.syntax().ancestors().filter_map(ast::Item::cast).nth(1).is_some_and(|it| matches!(it, ast::Item::Impl(_)))
+    };
+    let is_listed = |name: &str| listed.iter().any(|arg| arg == name);
+    if let Some(name) =
+        ["'static", "Self"].into_iter().find(|&name| is_listed(name) && (name != "Self" || is_in_impl()))
+    {
+        return Some(Misuse::CapturesNoParameter(name));
     }
     (!listed.is_sorted_by_key(|arg| !arg.starts_with('\''))).then_some(Misuse::CapturesOutOfOrder)
 }

@@ -67,7 +67,7 @@ pub(crate) fn opaque_node(db: &dyn Db, id: DefId) -> Option<InFile<ast::ImplTrai
 pub(crate) fn opaque_as_named(db: &dyn Db, id: DefId) -> Ty {
     match (origin(db, id), container_of_opaque(db, id)) {
         (OpaqueOrigin::Return | OpaqueOrigin::AsyncFn, Some(Def::Trait(_))) => {
-            Ty::new(Kind::Projection(id), params(db, id).identity)
+            Ty::new(Kind::Projection(id), db.opaque(id).identity.args())
         }
         _ => db.opaque(id).identity,
     }

@@ -14,6 +14,7 @@ use ra_ap_hir_def::type_ref::{PathId, TraitBoundModifier, TypeBound};
 use super::associated::name_of_member;
 use super::{Census, Lifetime, Lowering, Omitted};
 use crate::def::Def;
+use crate::items::library::has_feature;
 use crate::items::predicates::sized;
 use crate::types::associated::associated_of_bound;
 use crate::types::imports::resolve_type;
@@ -65,12 +66,21 @@ impl<'a> Lowering<'a> {
             TypeBound::Error => out.push(self.unknown_bound(self_ty, "a bound is unfinished")),
             &(TypeBound::Path(path, _) | TypeBound::ForLifetime(_, path)) => match self.trait_at(path) {
                 Some(trait_id) if self.is_weaker_than_sized(trait_id) => {}
+                Some(_) if self.may_be_async(path) => {
+                    out.push(self.unknown_bound(self_ty, "the feature `async_trait_bounds` is not supported"));
+                }
                 Some(trait_id) => self.in_bound(bound, path, |this, written| {
                     this.trait_bound(self_ty, trait_id, written, Omitted::InType(path.type_ref()), out);
                 }),
                 None => out.push(self.unknown_bound(self_ty, &self.why_unresolved(&self.store[path]))),
             },
         }
+    }
+
+    /// rust-analyzer lowers `async Fn()` as `Fn()`.
+    fn may_be_async(&self, path: PathId) -> bool {
+        self.written_args(path).is_some_and(|written| written.parenthesized == GenericArgsParentheses::ParenSugar)
+            && has_feature(self.db, self.resolver.krate(), ra_ap_intern::Symbol::intern("async_trait_bounds"))
     }
 
     pub(super) fn trait_bound(

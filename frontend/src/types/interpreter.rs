@@ -80,6 +80,8 @@ impl Interpreter<'_, '_> {
             Expr::Literal(Literal::ByteString(text)) => bytes(text),
             Expr::Array(Array::ElementList { elements }) => self.all(elements).map(|it| Value::List(it.into())),
             Expr::Path(path) => self.named(path),
+            // A constant can make one, but not call it.
+            Expr::Closure { .. } => Ok(Value::Unit),
             &Expr::Const(inner) | &Expr::Ref { expr: inner, .. } => self.run(inner),
             Expr::Block { statements, tail, label: None, .. } => {
                 let outer = self.locals.len();
@@ -272,6 +274,8 @@ impl Interpreter<'_, '_> {
             ("div_ceil", Some(divisor @ 1..)) => Some(number.div_ceil(divisor)),
             ("next_multiple_of", Some(step)) => number.checked_next_multiple_of(step),
             ("next_power_of_two", None) => number.checked_next_power_of_two(),
+            ("ilog10", None) => number.checked_ilog10().map(u128::from),
+            ("count_ones", None) => Some(number.count_ones().into()),
             ("ilog2", None) => number.checked_ilog2().map(u128::from),
             _ => None,
         })

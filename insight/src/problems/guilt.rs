@@ -29,7 +29,7 @@ pub(super) fn lines(cx: &Analysis<'_>, problem: &Problem, item: DefId, span: &Sp
             causes.map(so).collect()
         }
         ProblemKind::UnmetBound { goal, leaf } => Vec::from_iter(unmet_in_signature(cx, problem, item, goal, leaf)),
-        ProblemKind::Recursive | ProblemKind::RecursiveFuture | ProblemKind::WouldContainItself { .. } => {
+        ProblemKind::Recursive | ProblemKind::RecursiveFuture { .. } | ProblemKind::WouldContainItself { .. } => {
             recursive_calls_in(cx, item, problem)
         }
         _ => needless_captures(cx, problem, item),

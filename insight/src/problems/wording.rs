@@ -1,14 +1,18 @@
 //! The words for each kind of problem, and rustc's code for it.
 
 mod auto_traits;
+mod awaits;
 mod borrows;
+mod impl_methods;
 mod message;
 mod origins;
+mod places;
 
 use opaque_solver::{DefId, Flags, Kind, Lang, Predicate, PredicateKind, Region, Ty};
 use opaque_typeck::{ClosureFault, Culprit, LeakStep, Misuse, Operation, Problem, ProblemKind, Via};
 
 use self::message::Wording;
+use super::unawaited;
 use crate::analysis::Analysis;
 use crate::body_view::BodyView;
 use crate::items::opaques_in;
@@ -17,7 +21,10 @@ use crate::terms::{ELIDED, param_index, parts};
 use crate::{Solver, definers, prose, spans};
 
 pub(crate) fn of(cx: &Analysis<'_>, problem: &Problem, item: DefId, solver: Solver) -> Wording {
-    let wording = of_kind(cx, problem, item);
+    let wording = match (of_kind(cx, problem, item), unawaited::future(cx, problem, item)) {
+        (wording, Some(future)) => awaits::forgotten(cx, wording, future, item),
+        (wording, None) => wording,
+    };
     let is_forgotten = |path: &[LeakStep]| path.last().is_some_and(|step| matches!(step.via, Via::Forgotten(_)));
     let as_a_goal = match &problem.kind {
         ProblemKind::NotGeneralEnough { .. } if wording.code.is_some() => Some("E0271"),
@@ -81,8 +88,31 @@ fn of_kind(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> Wording {
                     (Some("E0593"), "a closure or function takes another number of arguments")
                 }
             };
-            Wording::new(code, headline).because(format!("{who} needs `{}`", print::goal(cx, *goal)))
+            let goal = print::goal(cx, *goal);
+            Wording::new(code, headline).because(match culprit {
+                Culprit::Opaque(_) => format!("{who} needs `{goal}`"),
+                _ => format!("`{goal}` is needed here"),
+            })
         }
+        ProblemKind::UninferredParameter { param, bound } => {
+            let (function, param) = (member_name(cx, cx.owner(opaque)), phrase(cx, *param));
+            let bound = bound.map(|def| format!(", and many types are `{}`", cx.name(def))).unwrap_or_default();
+            let cause = format!("nothing says what `{param}` is in this call of `{function}`{bound}");
+            Wording::ambiguity(if bound.is_empty() { "E0282" } else { "E0283" }, cause).note(
+                format!("name it, as in `{}::<..>(..)`, or give the result a type", cx.name(cx.owner(opaque))),
+                None,
+            )
+        }
+        ProblemKind::AwaitOutsideAsync { closure } => awaits::outside_async(cx, *closure, item),
+        ProblemKind::JumpOutOfAsync => Wording::new("E0267", "`break` and `continue` cannot leave async code")
+            .because(format!("{who} runs when it is polled, not as a part of the loop around it"))
+            .note("`return` a value from it, and decide where it is awaited", None),
+        ProblemKind::NotAFuture { ty, is_awaited } => awaits::not_a_future(cx, *ty, *is_awaited),
+        ProblemKind::TooDeep { auto_trait, depth, limit, chain } => {
+            awaits::too_deep(cx, &who, *auto_trait, (*depth, *limit), chain)
+        }
+        ProblemKind::SignatureUnlikeTrait(unlikeness) => impl_methods::unlike(cx, item, *unlikeness),
+        ProblemKind::Place(error) => places::error(cx, error, culprit),
         ProblemKind::UnknownImpl { trait_def } => {
             let cause = format!("the bounds of {who} do not say which impl of `{}` is meant", cx.name(*trait_def));
             Wording::ambiguity("E0790", cause)
@@ -108,10 +138,21 @@ fn of_kind(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> Wording {
                 .because(format!("the trait {promise}"))
                 .note("write the same bound here as in the trait", None)
         }
+        ProblemKind::NotDynCompatible { trait_def } if culprit.opaque().is_none() => {
+            Wording::new("E0038", format!("the trait `{}` is not dyn compatible", cx.name(*trait_def)))
+                .because("the future of an async callback is another type for each")
+                .note("use `dyn Fn(..) -> Pin<Box<dyn Future<Output = ..>>>`, or a type parameter", None)
+        }
         ProblemKind::NotDynCompatible { trait_def } => {
+            let advice = match unawaited::is_future(cx, cx.identity(opaque), cx.owner(opaque)) {
+                true => {
+                    "return a `Pin<Box<dyn Future<Output = ..>>>`, as `#[async_trait]` does, or use a type parameter or an enum"
+                }
+                false => "return a `Box<dyn ..>` instead, or add `where Self: Sized` to the method",
+            };
             Wording::new("E0038", format!("the trait `{}` is not dyn compatible", cx.name(*trait_def)))
                 .because(format!("{who} is another type for each impl"))
-                .note("return a `Box<dyn ..>` instead, or add `where Self: Sized` to the method", None)
+                .note(advice, None)
         }
         ProblemKind::AutoTraitFails { goal, auto_trait, path, needed_for, .. } => {
             let wording = auto_traits::fails(cx, culprit, *goal, *auto_trait, path);
@@ -192,9 +233,13 @@ fn of_kind(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> Wording {
             .because(format!("without one it gives `()`, and {who} needs `{}`", phrase(cx, *found))),
         ProblemKind::Recursive => Wording::new("E0720", "cannot resolve opaque type")
             .because(format!("the hidden type of {who} contains itself")),
-        ProblemKind::RecursiveFuture => Wording::new("E0733", "recursion in async code needs boxing")
-            .because(format!("{who} would contain itself"))
-            .note("wrap the recursive call in `Box::pin`", None),
+        ProblemKind::RecursiveFuture { through } => {
+            let wording = Wording::new("E0733", "recursion in async code needs boxing");
+            let wording = through.iter().rev().fold(wording, |wording, &other| {
+                wording.note(format!("the cycle goes through `{}`", member_name(cx, other)), spans::openable(cx, other))
+            });
+            wording.because(format!("{who} would contain itself")).note("wrap the recursive call in `Box::pin`", None)
+        }
         ProblemKind::Overflow { goal } => {
             Wording::new("E0275", format!("overflow evaluating `{}`", print::goal(cx, *goal)))
                 .because(format!("the goal involves {who}, and goes past the solver's limit"))
@@ -288,6 +333,9 @@ fn mismatch(
     let (expected, found) = origins::contrast(cx, expected, found);
     let types = format!("expected {expected}, found {found}");
     let wording = Wording::new("E0308", "mismatched types").label(types.clone());
+    if matches!(culprit, Culprit::Type(..)) {
+        return wording.because(types);
+    }
     if culprit.opaque().is_none() {
         return wording.because(match is_a_value {
             true => format!("{types}; each async block and closure is a type of its own"),
@@ -329,13 +377,14 @@ fn unsupported(cx: &Analysis<'_>, culprit: Culprit, operation: Operation, ty: Ty
         Operation::Unary => ("E0600", format!("cannot apply this unary operator to `{ty}`")),
         Operation::Binary => ("E0369", format!("cannot apply this binary operator to `{ty}`")),
         Operation::CompoundAssign => ("E0368", format!("cannot apply this assignment operator to `{ty}`")),
+        Operation::CastToUnsized => ("E0620", format!("cannot cast a value of type `{ty}` to a type that has no size")),
         Operation::Cast => ("E0605", format!("cannot cast a value of type `{ty}`")),
         Operation::SlicePattern => ("E0529", format!("expected an array or slice, found `{ty}`")),
     };
     let who = prose::culprit(cx, culprit);
     Wording::new(code, headline).because(match (operation, culprit) {
         (Operation::AmbiguousMethod(_), _) => format!("{who} has more than one trait that offers it"),
-        (_, Culprit::Opaque(_)) => format!("only the declared bounds of {who} are known here"),
+        (_, Culprit::Opaque(_) | Culprit::Type(..)) => format!("only the declared bounds of {who} are known here"),
         _ => format!("{who} is a future, which gives its value only when it is awaited"),
     })
 }
@@ -348,8 +397,10 @@ fn too_short(cx: &Analysis<'_>, opaque: DefId, item: DefId, shorter: Ty, longer:
 
 fn escape(cx: &Analysis<'_>, problem: &Problem, item: DefId, captured: Ty, longer: Ty) -> Wording {
     let [what, bound] = [captured, longer].map(|ty| prose::term(cx, item, ty));
-    may_not_live_long_enough(cx, item, captured, longer)
-        .because(format!("{} captures {what}, and must outlive {bound} here", prose::culprit(cx, problem.culprit)))
+    may_not_live_long_enough(cx, item, captured, longer).because(match problem.culprit {
+        Culprit::Type(..) => format!("it must outlive {bound} here"),
+        culprit => format!("{} captures {what}, and must outlive {bound} here", prose::culprit(cx, culprit)),
+    })
 }
 
 fn may_not_live_long_enough(cx: &Analysis<'_>, item: DefId, shorter: Ty, longer: Ty) -> Wording {
@@ -385,6 +436,14 @@ fn misused(misuse: Misuse) -> Wording {
         Misuse::CapturesInArgument => Wording::new(None, "`use<..>` is not allowed in a parameter's type")
             .because("that `impl Trait` is a type parameter, which the caller chooses"),
         Misuse::CapturesOutOfOrder => Wording::new(None, "`use<..>` must list lifetimes before types and constants"),
+        Misuse::CapturesNoParameter(name) => {
+            Wording::new((name == "Self").then_some("E0799"), format!("`use<..>` cannot list `{name}`"))
+                .because("it takes generic parameters, and that is none")
+        }
+        Misuse::CapturesHigherRanked => {
+            Wording::new("E0657", "`impl Trait` cannot capture a lifetime of the `for<..>` around it")
+                .note("leave that lifetime out of its bounds, and out of a `use<..>`", None)
+        }
         Misuse::RepeatedCapture => Wording::new(None, "`use<..>` must stand once, and list each parameter once"),
     }
 }

@@ -7,22 +7,28 @@ use opaque_insight::{Api, Cancel, Notice, Options, Severity, SnapshotError, Work
 use serde_json::json;
 
 use super::arguments::{Format, Target};
-use super::human;
 use super::outcome::{Exit, Failure, print, show_notices};
 use super::run::Run;
+use super::{fix, human};
 use crate::report;
 
 #[derive(Args)]
 pub struct ApiFlags {
     /// Fail if callers of this snapshot could break
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "before")]
     against: Option<PathBuf>,
     /// The same, against a git revision; `REV...` is where this branch left it
-    #[arg(long, value_name = "REV", conflicts_with = "against")]
+    #[arg(long, value_name = "REV", group = "before")]
     against_rev: Option<String>,
     /// Fail also if an answer is unknown
     #[arg(long)]
     strict: bool,
+    /// Apply the edits that keep the snapshot true
+    #[arg(long, requires = "before")]
+    fix: bool,
+    /// With `--fix`, edit files that have uncommitted changes too
+    #[arg(long, requires = "fix")]
+    allow_dirty: bool,
 }
 
 pub(super) fn api(target: &Target, flags: &ApiFlags) -> Result<Exit, Failure> {
@@ -30,6 +36,9 @@ pub(super) fn api(target: &Target, flags: &ApiFlags) -> Result<Exit, Failure> {
     let saved = flags.against.as_deref().map(read_snapshot).transpose()?;
     if saved.is_none() && flags.against_rev.is_none() && target.common.format != Format::Human {
         return Err(Failure::new("a snapshot has one format".into(), Some("leave out `--format`, or add `--against`")));
+    }
+    if flags.fix && !flags.allow_dirty {
+        fix::refuse_uncommitted_changes(&path)?;
     }
     let mut run = Run::open(&path, &target.common, options)?;
     let before = match (saved, &flags.against_rev) {
@@ -41,6 +50,10 @@ pub(super) fn api(target: &Target, flags: &ApiFlags) -> Result<Exit, Failure> {
             return Ok(Exit::errors_if(flags.strict && !is_whole));
         }
     };
+    if flags.fix {
+        let repair = |workspace: &mut _, refused: &_| opaque_fixes::repair_api(workspace, &before, refused);
+        fix::apply_preferred_fixes(&mut run, flags.allow_dirty, repair)?;
+    }
     let mut comparison =
         run.ask("comparing", |workspace| workspace.compare_api(&before))?.ok_or_else(Failure::of_panic)?;
     let missing = [&comparison.absent_crates[..], &comparison.removed_crates].concat();
@@ -48,6 +61,9 @@ pub(super) fn api(target: &Target, flags: &ApiFlags) -> Result<Exit, Failure> {
         let message = format!("the snapshot is of `{}`, which is not selected", missing.join("`, `"));
         return Err(Failure::new(message, Some("name its package, with `--package` or as PATH")));
     }
+    run.ask_quietly("trying fixes", |workspace| {
+        opaque_fixes::add_api_fixes(workspace, &before, &mut comparison.changes)
+    })?;
     for unknown in comparison.changes.iter_mut().filter(|it| flags.strict && it.code.as_deref() == Some("api-unknown"))
     {
         unknown.severity = Severity::Error;

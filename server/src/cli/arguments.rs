@@ -153,6 +153,7 @@ impl Common {
         Options {
             solver: self.solver,
             compare_solvers: self.solver.is_none(),
+            checks_plain_bodies: true,
             rules: self.rules,
             edition: self.edition,
             features: features.map(str::to_owned).collect(),

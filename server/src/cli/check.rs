@@ -39,7 +39,7 @@ pub(super) fn check(target: &Target, flags: &CheckFlags) -> Result<Exit, Failure
     }
     let mut run = Run::open(&path, &target.common, options)?;
     if flags.fix {
-        fix::apply_preferred_fixes(&mut run, flags.allow_dirty)?;
+        fix::apply_preferred_fixes(&mut run, flags.allow_dirty, opaque_fixes::repair)?;
     }
     let ((mut problems, coverage), mut notices) =
         run.ask_quietly("checking", |workspace| workspace.check(Scope::Target))?;

@@ -1,4 +1,4 @@
-//! `check --fix`, which is as careful with the user's files as `cargo fix`.
+//! `--fix`, which is as careful with the user's files as `cargo fix`.
 
 mod blame;
 mod files;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use console::style;
 use opaque_fixes::{AppliedFix, Repair};
-use opaque_insight::{Notice, Severity, Workspace, git};
+use opaque_insight::{Cancelled, Notice, Severity, Workspace, git};
 
 use super::outcome::{Failure, show_notices};
 use super::run::Run;
@@ -28,10 +28,14 @@ pub(super) fn refuse_uncommitted_changes(path: &Path) -> Result<(), Failure> {
 
 /// Applies the fixes, has rustc check the result, and takes back those that bring a new error. It says what it did on
 /// standard error, so that standard output stays in the format that was asked for.
-pub(super) fn apply_preferred_fixes(run: &mut Run, allows_dirty: bool) -> Result<(), Failure> {
+pub(super) fn apply_preferred_fixes(
+    run: &mut Run,
+    allows_dirty: bool,
+    repair: impl Fn(&mut Workspace, &[AppliedFix]) -> Result<Repair, Cancelled>,
+) -> Result<(), Failure> {
     let (mut refused, mut compiled_before) = (Vec::<AppliedFix>::new(), None);
     loop {
-        let (repair, _) = run.ask_quietly("fixing", |workspace| opaque_fixes::repair(workspace, &refused))?;
+        let (repair, _) = run.ask_quietly("fixing", |workspace| repair(workspace, &refused))?;
         if repair.fixes.is_empty() {
             return Ok(());
         }

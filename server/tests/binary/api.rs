@@ -96,3 +96,15 @@ fn a_revision_is_read_without_touching_the_working_tree_or_the_index() {
     assert_eq!(missing.status, 2);
     assert_has(missing.stderr, "cannot read the revision");
 }
+
+#[test]
+fn a_new_capture_is_narrowed_again_unless_the_hidden_type_needs_it() {
+    let folder = library();
+    let fix = || folder.run(&["api", "--against=api.txt", "--fix"]).status;
+    folder.replace("src/lib.rs", " + use<>", "");
+    assert_eq!((fix(), folder.read("src/lib.rs").as_str()), (0, LIBRARY));
+
+    folder.replace("src/lib.rs", " + use<> { text.len() }", " { text }");
+    let borrowing = folder.read("src/lib.rs");
+    assert_eq!((fix(), folder.read("src/lib.rs")), (1, borrowing));
+}

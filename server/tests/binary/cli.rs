@@ -108,3 +108,15 @@ fn what_cannot_run_says_why_and_exits_with_two() {
         assert_has(finished.stderr, why);
     }
 }
+
+#[test]
+fn an_error_in_plain_code_is_none_of_ours_but_fails_strict() {
+    let folder =
+        Folder::with(&[("lib.rs", "pub fn twice(name: String) { drop(name); drop(name) }\npub fn bare(_: str) {}\n")]);
+    assert_eq!(folder.run(&["check", "lib.rs"]).status, 0);
+    let strict = folder.run(&["check", "--strict", "lib.rs"]);
+    assert_eq!(strict.status, 1);
+    for name in ["twice", "bare"] {
+        assert_has(&strict.stdout, &format!("`{name}` is not checked in full, because of an error that rustc reports"));
+    }
+}

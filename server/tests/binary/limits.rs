@@ -107,7 +107,8 @@ const SPAWNS: &str = "fn spawn(_: impl Send) {}\npub fn user() { spawn(step0()) 
 
 #[test]
 fn a_leak_too_deep_to_follow_skips_the_body_that_needs_it() {
-    user_is_skipped(&(chain_of_futures(300, HOLDS_RC) + SPAWNS), "past the solver's limits");
+    let chain = format!("#![recursion_limit = \"2048\"]\n{}", chain_of_futures(300, HOLDS_RC));
+    user_is_skipped(&(chain + SPAWNS), "past the solver's limits");
     let within_reach = Folder::with(&[("a.rs", &(chain_of_futures(40, HOLDS_RC) + SPAWNS))]);
     assert_has(within_reach.run(&["check", "a.rs"]).stdout, "is not `Send`");
 }
@@ -194,4 +195,16 @@ fn a_refusal_in_the_editor_clears_with_its_cause() {
     editor.replace("a.rs", &deep, "1u16");
     assert!(editor.diagnostics("a.rs").is_empty());
     assert_eq!(editor.hidden("a.rs", "fn sound"), "u16");
+}
+
+#[test]
+fn a_chain_that_another_spawn_may_shorten_is_skipped_and_no_error() {
+    let links = String::from_iter((1..=8).map(|nth| format!("async fn link{nth}() {{ link{}().await }}\n", nth - 1)));
+    let chain = format!("#![recursion_limit = \"16\"]\nasync fn link0() {{}}\n{links}fn send(_: impl Send) {{}}\n");
+    let check = |spawns: &str| Folder::with(&[("lib.rs", &(chain.clone() + spawns))]).run(&["check", "lib.rs"]);
+    assert_has(check("fn whole() { send(link8()) }").stdout, "E0275");
+
+    let shortened = check("fn half() { send(link4()) }\nfn whole() { send(link8()) }");
+    assert_eq!(shortened.status, 0);
+    assert_has(shortened.stdout, "skipped 1");
 }

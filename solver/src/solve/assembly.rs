@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::Answer;
 use crate::{
-    Args, Certainty, DefId, DefineOpaqueTypes, Flags, FloatTy, Head, InferCtxt, IntTy, Kind, MaybeCause, Mode,
-    NoSolution, Predicate, PredicateKind, Response, Sort, Source, Ty, has_leak,
+    Args, Certainty, DefId, DefineOpaqueTypes, Flags, FloatTy, Head, InferCtxt, IntTy, ItemKind, Kind, MaybeCause,
+    Mode, NoSolution, Predicate, PredicateKind, Response, Sort, Source, Ty, has_leak,
 };
 
 /// A normalized goal with its binder opened.
@@ -127,7 +127,11 @@ impl InferCtxt<'_> {
         while alias.is_alias() {
             for bound in self.cx.implied_bounds(alias.kind()).iter().filter(|bound| bound.kind == goal.predicate.kind) {
                 if bound.self_ty().kind() == goal.self_ty().kind() {
-                    let bound = bound.subst(&alias.args());
+                    let mut bound = bound.subst(&alias.args());
+                    // An opaque has `'static` for what it does not capture, and is the same type with anything there.
+                    if bound.self_ty().def().is_some_and(|def| self.cx.program.item(def).kind == ItemKind::Opaque) {
+                        bound = bound.with_self_ty(goal.self_ty());
+                    }
                     candidates.extend(self.candidate(Source::AliasBound(bound), |this| this.match_bound(goal, bound)));
                 }
             }

@@ -8,8 +8,8 @@ use super::Answer;
 use super::assembly::{Goal, Tried};
 use super::merge::flounder;
 use crate::{
-    Args, Certainty, DefId, DefineOpaqueTypes, Gap, InferCtxt, ItemKind, Kind, MemberKind, NoSolution, Predicate,
-    PredicateKind, ProvenVia, Site, Source, Ty,
+    Args, Certainty, DefId, DefineOpaqueTypes, Flags, Gap, InferCtxt, ItemKind, Kind, MemberKind, NoSolution,
+    Predicate, PredicateKind, ProvenVia, Site, Source, Ty,
 };
 
 impl InferCtxt<'_> {
@@ -36,7 +36,16 @@ impl InferCtxt<'_> {
             Ok(goal) => goal,
             Err(answer) => return answer,
         };
-        let implemented = self.evaluate(Predicate::implements(trait_def, goal.trait_args()));
+        let implements = Predicate::implements(trait_def, goal.trait_args());
+        // A rigid alias asks nothing of its lifetimes, though the assumption that makes it rigid may name others.
+        if self.mode().tracks_regions
+            && !implements.args.has(Flags::TYPE_VAR)
+            && self.probe(|this| this.evaluate(implements).via) == Some(ProvenVia::Assumption)
+            && self.assumption_candidates(goal).is_empty()
+        {
+            return self.only_candidate(Source::Rigid, |this| this.stay_rigid(goal));
+        }
+        let implemented = self.evaluate(implements);
         let goal = goal.resolved(self);
         let mut candidates = self.assumption_candidates(goal);
         match (implemented.certainty(), implemented.via) {

@@ -34,7 +34,14 @@ impl InferCtxt<'_> {
             if !offered.iter().any(|bound| bound.kind == wanted.kind) {
                 return Err(NoSolution);
             }
-            if wanted.args.len() > 1 || matches!(wanted.kind, PredicateKind::Projection(_)) {
+            // Where only auto traits are dropped, the two types are related as in any other coercion.
+            let mut own = from.args().into_iter().filter_map(|bound| Predicate::from_dyn_bound(bound, from));
+            let same = own.find(|it| it.kind == wanted.kind && it.args.binders_needed() == 0);
+            if let Some(same) = same.filter(|_| wanted.args.has(Flags::OPAQUE) && wanted.args.binders_needed() == 0) {
+                for (own, wanted) in same.args.into_iter().zip(wanted.args).skip(1) {
+                    self.equate(own, wanted, DefineOpaqueTypes::Yes)?;
+                }
+            } else if wanted.args.len() > 1 || matches!(wanted.kind, PredicateKind::Projection(_)) {
                 self.add_goal(wanted);
             }
         }

@@ -116,3 +116,51 @@ pub enum EscapeKind {
     /// E0621: a parameter's elided lifetime would have to be a named one.
     NeedsName,
 }
+
+/// A place is used, moved or changed where it does not allow that.
+#[derive(Clone, Debug)]
+pub struct PlaceError {
+    pub fault: PlaceFault,
+    /// As it is written. `None` for a temporary.
+    pub place: Option<String>,
+    pub ty: Ty,
+    /// Its variable, or the first use of that in the closure.
+    pub declared: Site,
+    pub user: Mover,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlaceFault {
+    /// E0382
+    Moved { at: Site, by: Mover, is_in_loop: bool },
+    /// E0381
+    Uninitialized,
+    /// E0507, E0508 or E0509.
+    Unmovable(Owner),
+    /// E0384
+    Reassigned,
+    /// E0594 or E0596. With no `shared_by`, the variable is not `mut`.
+    Immutable { is_write: bool, shared_by: Option<Owner> },
+}
+
+/// What takes a value, or a borrow of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mover {
+    Await(Site),
+    /// A closure or async block.
+    Closure(Site),
+    Other,
+}
+
+/// What a place belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Reference,
+    /// One that may be called again.
+    Closure {
+        site: Site,
+        is_fn_mut: bool,
+    },
+    Array,
+    Destructor,
+}

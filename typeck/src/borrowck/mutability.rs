@@ -2,6 +2,7 @@
 
 use opaque_solver::{Kind, Mutability};
 
+use super::violation::{Rule, Violation};
 use crate::mir::{Access, BitSet, Body, BorrowKind, Local, Place, Point, Role, StatementKind};
 use crate::place::Projection;
 
@@ -16,23 +17,28 @@ enum Permission {
 }
 
 /// The statements that change what is immutable.
-pub(super) fn violations(graph: &Body) -> Vec<Point> {
+pub(super) fn violations(graph: &Body) -> Vec<Violation> {
     let mut found = Vec::new();
-    for local in graph.all_locals() {
-        let is_denied = |place: &Place, access| match access {
-            Access::Write if place.projections.is_empty() => false,
-            Access::Borrow(BorrowKind::Unique) => permission(graph, place) < Permission::Unique,
-            Access::Borrow(kind) if kind.mutability() == Mutability::Shared => false,
-            Access::Write | Access::Borrow(_) => permission(graph, place) < Permission::Mutable,
-            _ => false,
-        };
-        found.extend(graph.accessing(local, is_denied));
+    for point in graph.points().filter(|&point| !graph[point].is_cleanup) {
+        graph[point].kind.accesses(|place, access| {
+            let needed = match access {
+                Access::Write if place.projections.is_empty() => return,
+                Access::Borrow(BorrowKind::Unique) => Permission::Unique,
+                Access::Borrow(kind) if kind.mutability() == Mutability::Shared => return,
+                Access::Write | Access::Borrow(_) => Permission::Mutable,
+                _ => return,
+            };
+            let permission = permission(graph, place);
+            let rule =
+                Rule::Immutable { is_write: access == Access::Write, is_shared: permission == Permission::Shared };
+            found.extend((permission < needed).then(|| Violation { point, place: place.clone(), rule }));
+        });
     }
     found.extend(reassignments(graph));
     found
 }
 
-fn reassignments(graph: &Body) -> Vec<Point> {
+fn reassignments(graph: &Body) -> Vec<Violation> {
     let assigned_at = |point: Point| match &graph[point].kind {
         StatementKind::Assign(target, _) => {
             target.as_whole().filter(|&it| matches!(graph[it].role, Role::Variable { is_mut: false, .. }))
@@ -50,7 +56,11 @@ fn reassignments(graph: &Body) -> Vec<Point> {
     });
     let has_value =
         |local: Local, point| graph.inputs.contains(&local) || maybe_assigned[point].contains(local.index());
-    graph.points().filter(|&point| assigned_at(point).is_some_and(|local| has_value(local, point))).collect()
+    let violation = |point| {
+        let local = assigned_at(point).filter(|&local| has_value(local, point))?;
+        Some(Violation { point, place: local.into(), rule: Rule::Reassigned })
+    };
+    graph.points().filter_map(violation).collect()
 }
 
 fn permission(graph: &Body, place: &Place) -> Permission {

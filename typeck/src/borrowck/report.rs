@@ -104,7 +104,7 @@ impl Checker<'_> {
     }
 
     /// `None` for a temporary.
-    fn spelled(&self, place: &Place) -> Option<String> {
+    pub(super) fn spelled(&self, place: &Place) -> Option<String> {
         let (variable, steps) = match self.graph.upvar(place) {
             Some((upvar, steps)) => (upvar.name.trim_start_matches('*'), steps),
             None => (self.graph.name(place.base)?.as_str(), 0),
@@ -113,12 +113,12 @@ impl Checker<'_> {
         Some(spell(self.engine.program, variable, ty, &place.projections[steps..]))
     }
 
-    fn makes_closure(&self, point: Point) -> bool {
+    pub(super) fn makes_closure(&self, point: Point) -> bool {
         matches!(self.graph[point].kind, StatementKind::Assign(_, Rvalue::Closure { .. }))
     }
 
     /// The closure or async block that the borrow at `point` is a capture of.
-    fn capturing_closure(&self, point: Point) -> Option<Node> {
+    pub(super) fn capturing_closure(&self, point: Point) -> Option<Node> {
         let StatementKind::Assign(target, Rvalue::Borrow(..)) = &self.graph[point].kind else { return None };
         let user = self.graph.uses(target.as_whole().filter(|&it| self.graph.name(it).is_none())?).next()?;
         self.makes_closure(user).then_some(self.graph[user].origin)

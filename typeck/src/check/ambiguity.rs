@@ -1,10 +1,11 @@
 //! "Type annotations needed": when that is sure, and whose fault it is.
 
-use opaque_solver::{DefId, Flags, Gap, Kind, MaybeCause, Node, Predicate, PredicateKind, Proof, Site, Ty};
+use opaque_solver::{DefId, Flags, Gap, Kind, Lang, MaybeCause, Node, Predicate, PredicateKind, Proof, Site, Ty};
 
 use super::Checker;
 use super::obligations::Obligation;
 use crate::failures::SEARCHED_LEVELS;
+use crate::tree::{ExprKind, ItemUse};
 use crate::{Culprit, Problem, ProblemKind};
 
 const ANNOTATIONS_NEEDED: &str = "type annotations are needed here";
@@ -94,10 +95,27 @@ impl Checker<'_> {
                     _ => ProblemKind::AmbiguousGoal { goal },
                 };
                 let culprit = opaque.map(Culprit::Opaque).or_else(|| self.future_waiting_on(goal.as_tuple()));
+                let bound = if let PredicateKind::Trait(def) = goal.kind { Some(def) } else { None };
+                let bound = bound.filter(|&def| self.lang(Lang::Sized) != Some(def));
+                let of_parameter = culprit.is_none().then(|| self.uninferred_parameter(site, goal.self_ty())).flatten();
+                let (culprit, kind) = match of_parameter {
+                    Some((culprit, param)) => (Some(culprit), ProblemKind::UninferredParameter { param, bound }),
+                    None => (culprit, kind),
+                };
                 (culprit, self.is_sure_of_ambiguity().then_some(kind))
             }
         };
         self.report(site, culprit, goal.as_tuple(), kind, ANNOTATIONS_NEEDED);
+    }
+
+    /// If `var` is a generic argument of a function that is named at `site` and returns an opaque: that, and the parameter.
+    fn uninferred_parameter(&self, site: Site, var: Ty) -> Option<(Culprit, Ty)> {
+        let culprit = self.opaque_made_at(site)?;
+        self.tree.exprs.iter().filter(|expr| site.node == expr.origin.into()).find_map(|expr| {
+            let ExprKind::Item(ItemUse { def, args, .. }) = expr.kind else { return None };
+            let index = args.iter().position(|&arg| var.is_general_var() && self.infcx.shallow(arg) == var)?;
+            Some((culprit, self.program.generics(def).identity()[index]))
+        })
     }
 
     /// The opaque whose hidden type is not inferred for want of a variable in `ty`.

@@ -1,6 +1,6 @@
 //! Calls: of functions, closures and `Fn` bounds, and of methods.
 
-use opaque_solver::{Args, Kind, Lang, Mutability, Predicate, Ty};
+use opaque_solver::{Args, Flags, Kind, Lang, Mutability, Predicate, Ty};
 
 use super::Checker;
 use super::expectation::Expect;
@@ -19,7 +19,8 @@ impl Checker<'_> {
                 args.iter().for_each(|&arg| self.note_expectation_from(opaque, arg));
                 let (inputs, output) = signature.split_output();
                 let is_item = matches!(self.infcx.shallow(self.ty(callee)).kind(), Kind::FnDef(_));
-                let output = if is_item { self.with_lifetimes_of_call(output, at) } else { output };
+                let names_lifetimes = matches!(self.tree[callee].kind, ExprKind::Item(item) if item.written_args.has(Flags::REGION_PARAM));
+                let output = if is_item && !names_lifetimes { self.with_lifetimes_of_call(output, at) } else { output };
                 (ExprKind::Call { callee, args: self.check_arguments(inputs, output, args, expect, at), via }, output)
             }
             Err(last) => {
@@ -40,7 +41,8 @@ impl Checker<'_> {
     }
 
     fn signature_of_callee(&mut self, callee: Ty, arity: usize, at: ExprId) -> Option<(Args, CallVia)> {
-        if let Some((_, signature)) = self.infcx.call_signature(callee) {
+        if let Some((header, signature)) = self.infcx.call_signature(callee) {
+            self.variadic_calls.extend(header.is_variadic.then_some(at));
             self.collect_goals(self.site(at), None);
             return Some((signature, CallVia::Signature));
         }
@@ -89,6 +91,7 @@ impl Checker<'_> {
         if expect.target().is_some() {
             self.select();
         }
+        let is_variadic = self.variadic_calls.contains(&at);
         let guesses = self.inputs_for_output(inputs, output, expect);
         let mut checked = vec![ExprRef::default(); args.len()];
         for closures in [false, true] {
@@ -109,6 +112,9 @@ impl Checker<'_> {
                     self.unify(target, input, arg);
                 }
             }
+        }
+        if let Some(&extra) = args.get(inputs.len()).filter(|_| !is_variadic) {
+            self.gap("a call has an argument too many", extra);
         }
         for &missing in inputs.iter().skip(args.len()) {
             let unknown = self.gap("a call lacks an argument", args.last().copied().unwrap_or(self.body.root));

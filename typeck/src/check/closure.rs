@@ -5,6 +5,7 @@ use opaque_solver::{Args, ClosureKind, Flags, FnHeader, Kind, Lang, OpaqueOrigin
 use super::Checker;
 use super::expectation::Expect;
 use super::expr::Typed;
+use crate::Culprit;
 use crate::body::{Closure, Expr, ExprId};
 use crate::tree::{ExprKind, ExprRef};
 
@@ -33,12 +34,20 @@ impl Checker<'_> {
         self.note_expectation_from(deduced.and(expected).and_then(|ty| self.opaque_in(ty)), closure.body);
         let (first_expr, first_pat) = (self.tree.exprs.len(), self.tree.pats.len());
         let params = closure.params.iter().zip(inputs).map(|(&pat, &ty)| self.check_pat(pat, ty)).collect();
-        let body = self.check_returning(closure.body, output, closure.is_async.then(|| self.site(id)));
+        let outer = std::mem::replace(&mut self.enclosing, (Some(id), closure.is_async));
+        // The body of an async closure is an async block, whose value is not coerced to what the closure declares.
+        let result = if closure.is_async { self.infcx.fresh_ty() } else { output };
+        let body = self.check_returning(closure.body, result, closure.is_async.then(|| self.site(id)));
+        self.enclosing = outer;
+        if closure.is_async {
+            self.note_expectation_from(Some(Culprit::Async(self.site(id))), closure.body);
+            self.unify(result, output, closure.body);
+        }
         if self.tree.names_outer_local(first_expr, first_pat) {
             self.capturing.insert(self.site(id));
         }
 
-        let kind = bounds.iter().filter_map(|&bound| self.kind_from(bound)).min();
+        let kind = bounds.iter().filter_map(|&bound| self.kind_from(bound, closure.is_async)).min();
         let lends = Args::from_iter(closure.is_async.then(|| self.infcx.fresh_ty()));
         let kind = kind.map_or_else(|| self.infcx.fresh_ty(), |kind| Ty::new(Kind::ClosureKind(kind), lends));
         let head = if closure.is_async { Kind::AsyncClosure(self.site(id)) } else { Kind::Closure(self.site(id)) };
@@ -90,9 +99,11 @@ impl Checker<'_> {
         (!mentions_self(inputs)).then(|| Ty::fn_ptr(FnHeader::default(), inputs.args(), output))
     }
 
-    fn kind_from(&self, bound: Predicate) -> Option<ClosureKind> {
+    /// An `AsyncFn` bound says nothing of how a plain closure is called.
+    fn kind_from(&self, bound: Predicate, is_async: bool) -> Option<ClosureKind> {
         let PredicateKind::Trait(def) = bound.kind else { return None };
-        Some(self.infcx.cx.lang_of(def)?.callable()?.0)
+        let (kind, is_of_async) = self.infcx.cx.lang_of(def)?.callable()?;
+        (is_async || !is_of_async).then_some(kind)
     }
 
     /// What the bounds on `future` say that it resolves to.
@@ -127,7 +138,9 @@ impl Checker<'_> {
     pub(super) fn check_async_block(&mut self, is_move: bool, body: ExprId, output: Option<Ty>, id: ExprId) -> Typed {
         let future = output.is_none().then(|| self.site(id));
         let output = output.unwrap_or_else(|| self.infcx.fresh_ty());
+        let outer = std::mem::replace(&mut self.enclosing, (future.map(|_| id), true));
         let body = self.check_returning(body, output, future);
+        self.enclosing = outer;
         let args: Args = [output, self.infcx.fresh_ty()].into_iter().chain(self.owner_args).collect();
         (
             ExprKind::Closure { is_move, params: Vec::new(), body, captured: Vec::new() },

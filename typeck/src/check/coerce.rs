@@ -55,6 +55,10 @@ impl Checker<'_> {
         Ok(())
     }
 
+    fn without_variables(&self, ty: Ty) -> Ty {
+        ty.replace(opaque_solver::Flags::TYPE_VAR, &mut |part| part.is_var().then(|| Kind::Hole.into()))
+    }
+
     pub(super) fn convert(&mut self, expr: ExprRef, how: Conversion, ty: Ty) {
         self.tree.wrap(expr, ty, |value| ExprKind::Convert { how, value });
     }
@@ -121,6 +125,9 @@ impl Checker<'_> {
             return Err(NoSolution);
         }
         self.require(goal, at);
+        if to.kind() == Kind::Dyn && self.infcx.shallow(from).kind() != Kind::Dyn {
+            self.written_objects.push((self.site(at), self.without_variables(to)));
+        }
         if source.pointee().is_some() {
             self.weaken_pointer(expr, source, target.kind());
         } else if let Some(coerce_unsized) = self.lang(Lang::CoerceUnsized) {

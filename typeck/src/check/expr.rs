@@ -1,8 +1,6 @@
 //! Expressions: the dispatch, and those that build values.
 
-use opaque_solver::{
-    Args, Flags, IntTy, Kind, Lang, MAX_TYPE_SIZE, Mutability, Predicate, Region, Scalar, Sort, Symbol, Ty,
-};
+use opaque_solver::{Flags, IntTy, Kind, Lang, MAX_TYPE_SIZE, Mutability, Predicate, Region, Scalar, Sort, Symbol, Ty};
 
 use super::Checker;
 use super::expectation::Expect;
@@ -38,7 +36,10 @@ impl Checker<'_> {
     fn check_kind(&mut self, id: ExprId, expect: Expect) -> Typed {
         match &self.body[id] {
             Expr::Unknown { reason, operands } => {
-                let unknown = self.gap(reason.as_str(), id);
+                let unknown = match self.body.stray_jumps.contains(&id) {
+                    true => self.report_stray_jump(id, reason.as_str()),
+                    false => self.gap(reason.as_str(), id),
+                };
                 self.check_unknown(unknown, Vec::new(), operands)
             }
             Expr::Typed { ty, operands } => {
@@ -158,6 +159,12 @@ impl Checker<'_> {
             _ if self.try_coerce(value, target).is_ok() => {
                 self.tree[cast].kind = ExprKind::Ascribe { written: Kind::Hole.into(), value };
             }
+            _ if matches!(target.kind(), Kind::Dyn | Kind::Str | Kind::Slice) => {
+                self.report_unsupported(Operation::CastToUnsized, source, at);
+            }
+            _ if matches!(target.kind(), Kind::FnPtr(_) | Kind::Adt(_)) => {
+                self.report_unsupported(Operation::Cast, source, at);
+            }
             (Some((from, _)), Some((to, _))) => {
                 let element = if from.kind() == Kind::Array && !to.is_var() { from.args()[0] } else { from };
                 self.try_unify(element, to, at).ok();
@@ -205,11 +212,11 @@ impl Checker<'_> {
         (ExprKind::Aggregate { variant: 0, fields, base: None }, ty)
     }
 
-    /// A constant may be repeated whatever its type. Only an opaque is checked: another type is not ours to report.
+    /// A constant may be repeated whatever its type.
     fn require_repeatable(&mut self, value: ExprId, ty: Ty, length: Ty) {
-        let may_be_constant = matches!(self.body[value], Expr::Path(_) | Expr::Block { .. });
+        let may_be_constant = matches!(self.body[value], Expr::Path(_) | Expr::Block { .. } | Expr::Unknown { .. });
         let is_copied = matches!(length.kind(), Kind::Const(Scalar::Int(2..))) && !may_be_constant;
-        if let Some(copy) = self.lang(Lang::Copy).filter(|_| is_copied && self.opaque_in(ty).is_some()) {
+        if let Some(copy) = self.lang(Lang::Copy).filter(|_| is_copied) {
             self.require(Predicate::implements(copy, [ty]), value);
         }
     }
@@ -231,6 +238,10 @@ impl Checker<'_> {
         };
         let guessed = self.inputs_for_output(&[ty], ty, expect)[0];
         self.try_unify(ty, guessed, at).ok();
+        let is_union = ty.def().is_some_and(|def| self.program.adt(def).kind == opaque_solver::AdtKind::Union);
+        if base.is_none() && !is_union && inits.len() < declared.fields.len() {
+            self.gap("a field is given no value", at);
+        }
         let mut fields = Vec::new();
         for &(name, value) in inits {
             let index = declared.fields.iter().position(|field| field.name == name);
@@ -248,27 +259,6 @@ impl Checker<'_> {
         });
         let value = self.tree.add(ExprKind::Aggregate { variant, fields, base }, ty, at);
         (ExprKind::Ascribe { written: path.ty, value }, ty)
-    }
-
-    fn check_await(&mut self, operand: ExprId, at: ExprId) -> Typed {
-        let operand = self.check(operand, Expect::Nothing);
-        let cx = self.infcx.cx;
-        let items =
-            (self.lang(Lang::IntoFutureMethod), self.lang(Lang::Future), cx.associated_type(Lang::Future, "Output"));
-        let (Some(into_future), Some(future_trait), Some(output)) = items else {
-            let unknown = self.gap("the standard library has no `IntoFuture`", at);
-            return self.check_unknown(unknown, vec![operand], &[]);
-        };
-        let args = Args::from([self.ty(operand)]);
-        let (callee, callee_ty) = self.use_item(into_future, args, Args::EMPTY, None, at);
-        let callee = self.tree.add(callee, callee_ty, at);
-        let future = self.normalize(self.program.signature(into_future).output.subst(&args), at);
-        let call = ExprKind::Call { callee, args: vec![operand], via: crate::tree::CallVia::Signature };
-        self.require(Predicate::implements(future_trait, [future]), at);
-        (
-            ExprKind::Await(self.tree.add(call, future, at)),
-            self.normalize(Ty::new(Kind::Projection(output), [future]), at),
-        )
     }
 }
 

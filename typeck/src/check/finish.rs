@@ -1,9 +1,10 @@
 //! The end of the first pass: fallback, captures, leftover ambiguity, writeback.
 
-use opaque_solver::{Flags, FloatTy, IntTy, Kind, MaybeCause, PredicateKind, Sort, Ty};
+use opaque_solver::{Flags, FloatTy, IntTy, Kind, Lang, MaybeCause, Node, Predicate, PredicateKind, Sort, Ty, Verdict};
 
 use super::{Checker, FirstPass};
-use crate::tree::{ExprKind, Tree, TypedExpr};
+use crate::engine::LEFT_TO_RUSTC;
+use crate::tree::{ExprKind, TypedExpr};
 
 impl Checker<'_> {
     pub(super) fn finish(mut self) -> FirstPass {
@@ -22,6 +23,7 @@ impl Checker<'_> {
             return FirstPass::unknown(gap);
         }
         self.report_leftovers();
+        self.require_sized_values();
         let (storage, definitions) = self.write_back_definitions();
         self.write_back();
         if self.checked.gaps.is_empty() {
@@ -30,7 +32,8 @@ impl Checker<'_> {
         let (has_type_errors, reported) = (self.has_type_errors, std::mem::take(&mut self.reported));
         let Checker {
             engine,
-            mut tree,
+            owner,
+            tree,
             types,
             mut checked,
             defining_uses,
@@ -41,12 +44,12 @@ impl Checker<'_> {
             ..
         } = self;
         (checked.types, checked.defining_uses) = (types, defining_uses);
-        let has_later_pass =
-            |expr: &TypedExpr| engine.culprit_in(expr.ty).is_some() || matches!(expr.ty.kind(), Kind::Coroutine(_));
-        if storage.is_empty() && !tree.exprs.iter().any(has_later_pass) {
-            tree = Tree::default();
-        }
+        let is_of_note = |TypedExpr { ty, kind, .. }: &TypedExpr| {
+            let is_future = matches!(ty.kind(), Kind::Coroutine(_)) || matches!(kind, ExprKind::Await(_));
+            is_future || engine.culprit_in(*ty).is_some() || engine.future_in(*ty, owner).is_some()
+        };
         FirstPass {
+            has_later_pass: !storage.is_empty() || tree.exprs.iter().any(is_of_note),
             tree,
             checked: checked.into(),
             problems,
@@ -89,7 +92,7 @@ impl Checker<'_> {
     fn report_leftovers(&mut self) {
         self.taint_goals_with_unknowns();
         // The most telling goal goes first, since reporting one makes the rest depend on an unknown.
-        let sized = self.lang(opaque_solver::Lang::Sized).map(PredicateKind::Trait);
+        let sized = self.lang(Lang::Sized).map(PredicateKind::Trait);
         let mut pending = self.pending.take_all();
         pending.sort_by_key(|it| {
             (
@@ -111,6 +114,22 @@ impl Checker<'_> {
             if self.infcx.resolve(expr.ty).has(Flags::TYPE_VAR) {
                 self.report_needs_type(expr.ty, expr.origin.into());
             }
+        }
+    }
+
+    /// Parameters, variables and the result have a size. As goals, these would only add ambiguity to inference.
+    fn require_sized_values(&mut self) {
+        let Some(sized) = self.lang(Lang::Sized) else { return };
+        let params = self.tree.params.iter().map(|&pat| self.tree[pat].ty);
+        let values = params.chain(self.tree.locals.iter().copied()).chain([self.tree[self.tree.root].ty]);
+        let mut types = Vec::from_iter(values.map(|ty| self.infcx.resolve(ty)));
+        types.retain(|ty| !ty.has(Flags::TYPE_VAR | Flags::UNKNOWN | Flags::OPAQUE) && ty.pointee().is_none());
+        let is_unsized = |&ty: &Ty| {
+            self.infcx.probe(|infcx| infcx.evaluate(Predicate::implements(sized, [ty])).verdict) == Verdict::Fails
+        };
+        if self.checked.gaps.is_empty() && types.iter().any(is_unsized) {
+            self.gap(LEFT_TO_RUSTC, Node::Item);
+            self.has_type_errors = true;
         }
     }
 

@@ -3,6 +3,7 @@
 
 mod ambiguity;
 mod annotations;
+mod awaits;
 mod blame;
 mod call;
 mod captures;
@@ -44,8 +45,9 @@ pub(crate) use {captures::callee_usage, operator::is_scalar};
 /// What the first pass leaves for the later ones. Nothing in it has a variable or a lifetime.
 #[derive(Default)]
 pub(crate) struct FirstPass {
-    /// Empty if no later pass has work here.
     pub tree: Tree,
+    /// Whether an opaque or a future is in it, so that the later passes may find an error of ours.
+    pub has_later_pass: bool,
     pub checked: Arc<CheckedBody>,
     pub problems: Vec<Problem>,
     /// Whether rustc is sure to find a type error here, ours or not.
@@ -56,7 +58,7 @@ pub(crate) struct FirstPass {
     pub storage: Vec<OpaqueUse>,
     pub definitions: Vec<Definition>,
     pub assumed: Vec<AssumedGoal>,
-    /// The types written in the body that hold a `dyn`.
+    /// The types that hold a `dyn`, and that the body writes or coerces to.
     pub written_objects: Vec<(Site, Ty)>,
     pub proofs: Vec<(Site, Proof)>,
 }
@@ -65,7 +67,7 @@ impl FirstPass {
     /// Understood, sound, and with no opaque or future in it. The other solver would have nothing to report either.
     pub fn is_plain(&self) -> bool {
         let is_sound = self.checked.gaps.is_empty() && self.problems.is_empty() && !self.has_type_errors;
-        is_sound && self.tree.exprs.is_empty() && self.assumed.is_empty() && self.definitions.is_empty()
+        is_sound && !self.has_later_pass && self.assumed.is_empty() && self.definitions.is_empty()
     }
 
     pub fn unknown(gap: Gap) -> FirstPass {
@@ -113,8 +115,11 @@ struct Checker<'a> {
     breakables: Vec<control::Breakable>,
     /// Whether the code just checked never finishes.
     diverges: bool,
+    /// The innermost closure or async block around the code being checked, and whether that code may await.
+    enclosing: (Option<ExprId>, bool),
     /// The variables that `!` was coerced to.
     diverging: Vec<Ty>,
+    variadic_calls: Vec<ExprId>,
     /// The casts that wait for fallback.
     casts: Vec<(ExprRef, Ty)>,
     /// The opaques that calls return with lifetimes of their own.
@@ -164,7 +169,9 @@ pub(crate) fn check_body(engine: &Engine<'_>, owner: DefId, body: &Body, records
         returns: None,
         breakables: Vec::new(),
         diverges: false,
+        enclosing: (None, false),
         diverging: Vec::new(),
+        variadic_calls: Vec::new(),
         casts: Vec::new(),
         call_results: Vec::new(),
         expectation_causes: FxHashMap::default(),

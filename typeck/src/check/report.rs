@@ -42,7 +42,14 @@ impl Checker<'_> {
         let unknown = types.gap().map(Ty::from).unwrap_or_else(|| {
             let gap = Gap::new(reason, site);
             self.has_type_errors |= kind.is_some();
-            if let Some((culprit, kind)) = culprit.or(self.influence.at(site).map(Culprit::Opaque)).zip(kind) {
+            let is_ambiguity =
+                matches!(kind, Some(ProblemKind::UnknownType { .. } | ProblemKind::AmbiguousGoal { .. }));
+            let named = || self.engine.named_culprit_in(types, self.owner).filter(|_| !is_ambiguity);
+            let culprit = culprit.or(self.influence.at(site).map(Culprit::Opaque)).or_else(named);
+            // The `dyn` type is the error, wherever it is written.
+            if let Some((culprit, kind)) =
+                culprit.zip(kind).filter(|_| self.engine.obstacle_in(types, self.owner).is_none())
+            {
                 self.problem(site, culprit, kind);
                 self.reported.push(gap);
             }
@@ -118,7 +125,11 @@ impl Checker<'_> {
         // An abridged std may lack the method, or the impl of an operator for one of its own types.
         let is_method = matches!(operation, Operation::Method(_));
         let may_be_abridged = self.engine.is_of_abridged_std(ty) || (is_method && self.engine.is_std_abridged());
+        // A trait of any crate can add a method, or an operator for its own right-hand side. All else is up to the type's.
+        let has_operand = matches!(operation, Operation::Binary | Operation::CompoundAssign | Operation::Index);
+        let is_open = is_method || (has_operand && !ty.is_alias());
         let missing_impls = self.program.missing_impls(self.program.item(self.owner).krate);
+        let missing_impls = missing_impls.filter(|_| is_open || self.engine.missing_impls_of_types(ty).is_some());
         let missing_impls = missing_impls.map(|anywhere| self.engine.missing_impls_of_types(ty).unwrap_or(anywhere));
         let is_sure =
             missing_impls.is_none() && self.knows_its_surroundings() && self.knows_bounds(culprit) && !may_be_abridged;
@@ -141,6 +152,8 @@ impl Checker<'_> {
         let culprit = (opaque.or_else(|| normalized.find_opaque(|_| true)).map(Culprit::Opaque))
             .or_else(|| self.culprit_in(goal.as_tuple()))
             .or_else(|| self.left_early_at(obligation.site));
+        let (awaited, future) = (self.await_at(obligation.site), self.wanted_as_future(&failure));
+        let culprit = culprit.or(awaited).or(future.map(|ty| Culprit::Type(self.owner, ty)));
         let kind = match leaf.kind {
             PredicateKind::AliasRelate | PredicateKind::NormalizesTo => {
                 let (found, expected) = leaf.sides();
@@ -153,6 +166,9 @@ impl Checker<'_> {
             _ if goal.kind == PredicateKind::AliasRelate && obligation.cause.is_none() => {
                 Some(ProblemKind::HiddenTypeUnfit { leaf })
             }
+            _ if future == Some(leaf.self_ty()) && self.is_future_trait(leaf.kind) => {
+                Some(ProblemKind::NotAFuture { ty: leaf.self_ty(), is_awaited: awaited.is_some() })
+            }
             _ => Some(ProblemKind::UnmetBound { goal: failure.outermost_bound(), leaf }),
         };
         let site = self.blamed_site(obligation.site, goal);
@@ -163,7 +179,10 @@ impl Checker<'_> {
             let asked_at = obligation.site;
             return self.assumed.push(super::AssumedGoal { goal, site, asked_at, bound_of: culprit.opaque() });
         }
-        let culprit = culprit.or_else(|| self.opaque_made_at(obligation.site));
+        let is_async_call = matches!(leaf.kind, PredicateKind::Trait(def)
+            if self.infcx.cx.lang_of(def).and_then(|it| it.callable()).is_some_and(|(_, is_async)| is_async));
+        let callback = is_async_call.then(|| Culprit::Type(self.owner, leaf.self_ty()));
+        let culprit = culprit.or_else(|| self.opaque_made_at(obligation.site)).or(callback);
         let reason = match failure.missing_impls.filter(|_| kind.is_none()) {
             Some(gap) => format!("no impl for a bound here was found, and {}", gap.reason.as_str()),
             None => "a trait bound needed here does not hold".to_owned(),
@@ -172,7 +191,7 @@ impl Checker<'_> {
     }
 
     /// The opaque of the function that is named here. It is a type only if that function's where-clauses hold.
-    fn opaque_made_at(&self, site: Site) -> Option<Culprit> {
+    pub(super) fn opaque_made_at(&self, site: Site) -> Option<Culprit> {
         let function = *self.instantiated.get(&site.node)?;
         self.program.declared_opaques(function).first().copied().map(Culprit::Opaque)
     }

@@ -25,6 +25,7 @@ impl Engine<'_> {
                 self.unmet_auto_trait(goal, item, assumed.site, assumed.bound_of)
                     .or_else(|| self.cycle_through_future(goal, item, assumed.site))
                     .or_else(|| self.not_general_enough(goal, item, assumed).filter(|_| !first.has_type_errors))
+                    .or_else(|| self.too_deep(goal, item, assumed.site))
             });
             problems.extend(problem.filter(|new| !problems.iter().any(|known| known.site == new.site)));
         }
@@ -50,7 +51,7 @@ impl Engine<'_> {
     }
 
     /// Relating an opaque with its hidden type asked for its bounds. Outside the defining scope, they are asked anew.
-    fn goals_of(&self, assumed: &AssumedGoal, definitions: &[crate::check::Definition]) -> Vec<Predicate> {
+    pub(super) fn goals_of(&self, assumed: &AssumedGoal, definitions: &[crate::check::Definition]) -> Vec<Predicate> {
         let goal = assumed.goal;
         if !matches!(goal.kind, PredicateKind::AliasRelate | PredicateKind::NormalizesTo) {
             return vec![goal];

@@ -1,7 +1,9 @@
 //! A future that contains itself, with no pointer between, would have no size.
 
+use std::collections::VecDeque;
+
 use opaque_solver::{CrateId, DefId, Flags, Gap, Kind, OpaqueOrigin, Site, Ty, limits};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::memoized::memoized_method;
 use crate::{Engine, Problem, ProblemKind};
@@ -11,7 +13,8 @@ const MAX_PARTS: usize = 4096;
 
 enum Search {
     Ends,
-    ContainsItself,
+    /// Through the futures of these other items.
+    ContainsItself(Vec<DefId>),
     TooLarge,
 }
 
@@ -24,13 +27,13 @@ impl Engine<'_> {
             return None;
         }
         match self.search_parts(future, item) {
-            Search::ContainsItself => {
+            Search::ContainsItself(through) => {
                 let is_async_fn = self.program.opaque(opaque).origin == OpaqueOrigin::AsyncFn;
                 let is_its_body = is_async_fn && site.node == self.body(item)?.root.into();
                 Some(Problem::new(
                     if is_its_body { Site::item(opaque) } else { site },
                     opaque,
-                    ProblemKind::RecursiveFuture,
+                    ProblemKind::RecursiveFuture { through },
                 ))
             }
             Search::TooLarge => {
@@ -57,17 +60,21 @@ impl Engine<'_> {
             }
             _ => false,
         };
-        let (mut pending, mut seen) = (vec![future], FxHashSet::default());
-        while let Some(outer) = pending.pop() {
+        let (mut pending, mut seen) = (VecDeque::from([future]), FxHashMap::default());
+        while let Some(outer) = pending.pop_front() {
             if seen.len() >= MAX_PARTS {
                 return Search::TooLarge;
             }
             for part in self.inline_parts(outer, krate, within) {
                 if matches!(part.kind(), Kind::Coroutine(_)) && part.kind() == future.kind() {
-                    return Search::ContainsItself;
+                    let holders = std::iter::successors(Some(outer), |inner| seen.get(inner).copied());
+                    let owners = holders
+                        .filter_map(|it| if let Kind::Coroutine(site) = it.kind() { Some(site.owner) } else { None });
+                    return Search::ContainsItself(owners.filter(|&owner| owner != within).collect());
                 }
-                if part.has(Flags::OPAQUE | Flags::CLOSURE) && !is_known_finite(part) && seen.insert(part) {
-                    pending.push(part);
+                if part.has(Flags::OPAQUE | Flags::CLOSURE) && !is_known_finite(part) && !seen.contains_key(&part) {
+                    seen.insert(part, outer);
+                    pending.push_back(part);
                 }
             }
         }

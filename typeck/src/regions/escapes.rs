@@ -1,6 +1,6 @@
 //! The types that an opaque or a future captures, or hides, must live as long as the opaque is required to.
 
-use opaque_solver::{Flags, Kind, OpaqueUse, PredicateKind, Region, Ty};
+use opaque_solver::{Flags, Kind, OpaqueUse, PredicateKind, Region, Site, Ty};
 
 use super::RegionChecker;
 use super::naming::Solution;
@@ -25,6 +25,19 @@ impl RegionChecker<'_> {
             self.infcx.outlives().iter().zip(&self.outlives_causes).filter_map(escape).collect();
         problems.dedup_by_key(|problem| problem.site);
         problems
+    }
+
+    /// Wherever a type parameter or associated type is needed for a lifetime that it may not outlive.
+    pub(super) fn short_lived_parameters(&self, solution: &Solution) -> Vec<(Site, Ty, Ty)> {
+        let upper_bounds = solution.upper_bounds();
+        let unmet = |(&(longer, shorter), cause): (&(Ty, Ty), &super::Cause)| {
+            let longer = Some(self.infcx.resolve(longer)).filter(|ty| ty.has(Flags::TYPE_PARAM))?;
+            let mut required = upper_bounds.iter().filter(|it| it.1.contains(&self.infcx.resolve(shorter)));
+            required.find_map(|&(region, _)| {
+                Some((self.site(cause.origin), self.too_short_in(longer, region, solution)?, region))
+            })
+        };
+        self.infcx.outlives().iter().zip(&self.outlives_causes).filter_map(unmet).collect()
     }
 
     /// The outermost opaques from elsewhere, async blocks and async closures that a value of the type holds.

@@ -13,6 +13,14 @@ impl Graph {
         self.shorter.entry(longer).or_default().push(shorter);
     }
 
+    pub fn reversed(&self) -> Graph {
+        let mut reversed = Graph::default();
+        for (&longer, all) in &self.shorter {
+            all.iter().for_each(|&shorter| reversed.add(shorter, longer));
+        }
+        reversed
+    }
+
     /// All that `region` outlives, itself included.
     pub fn below(&self, region: Ty) -> FxHashSet<Ty> {
         let mut reached = FxHashSet::from_iter([region]);

@@ -101,7 +101,7 @@ impl Engine<'_> {
     }
 
     /// The lifetimes, parameters and aliases that a value of the type holds, without looking inside the aliases.
-    pub(super) fn outer_components(&self, ty: Ty) -> Vec<Ty> {
+    pub(crate) fn outer_components(&self, ty: Ty) -> Vec<Ty> {
         let (mut found, mut pending) = (Vec::new(), vec![ty]);
         while let Some(ty) = pending.pop() {
             let args = ty.args();

@@ -27,6 +27,8 @@ pub(crate) struct SecondPass {
     /// The first pass's definitions, with their lifetimes.
     pub definitions: Vec<Definition>,
     pub problems: Vec<Problem>,
+    /// Where the errors are that are not ours.
+    pub left_to_rustc: Vec<Node>,
     /// One for each graph of the MIR.
     pub bodies: Vec<TypedBody>,
 }
@@ -88,6 +90,7 @@ struct RegionChecker<'a> {
     callee: Option<DefId>,
     ambiguous: Vec<(Predicate, Cause)>,
     problems: Vec<Problem>,
+    left_to_rustc: Vec<Node>,
     /// Whether every constraint was found. If not, a lifetime that nothing bounds is not sure.
     is_exact: bool,
 }
@@ -120,6 +123,7 @@ pub(crate) fn infer_lifetimes(engine: &Engine<'_>, owner: DefId, first: &FirstPa
         callee: None,
         ambiguous: Vec::new(),
         problems: Vec::new(),
+        left_to_rustc: Vec::new(),
         is_exact: engine.is_sound(owner),
     };
     (0..mir.bodies.len()).for_each(|index| checker.check_body(index));
@@ -303,8 +307,11 @@ impl<'a> RegionChecker<'a> {
         let (goal, site) = (self.infcx.resolve_predicate(goal), self.site(self.cause.origin));
         let just_defined = self.infcx.opaque_uses().get(self.storage_causes.len()).and_then(|it| it.opaque.def());
         let culprit = self.engine.culprit_in(goal.as_tuple()).or(just_defined.map(Culprit::Opaque));
+        let goal = self.bound_behind(goal).unwrap_or(goal);
+        let culprit = culprit.filter(|_| !goal.args.has(Flags::UNKNOWN));
+        self.left_to_rustc.extend(culprit.is_none().then_some(site.node));
         if let Some(culprit) = culprit.filter(|_| self.problems.iter().all(|known| known.site != site)) {
-            let goal = self.bound_behind(goal).unwrap_or(goal).map(Ty::erase_regions);
+            let goal = goal.map(Ty::erase_regions);
             let kind = ProblemKind::NotGeneralEnough { goal, asked_by: self.callee };
             self.problems.push(Problem::new(site, culprit, kind));
         }

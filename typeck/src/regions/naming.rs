@@ -70,8 +70,20 @@ impl RegionChecker<'_> {
             named.for_each(drop);
         }
         pass.problems.extend(self.escaping_parameters(&solution));
+        for (site, captured, must_outlive) in self.short_lived_parameters(&solution) {
+            let is_sure = self.is_exact && matches!(captured.kind(), Kind::Param(_));
+            let is_ours = |problem: &Problem| problem.site == site || !pass.definitions.is_empty();
+            match self.engine.named_culprit_in(captured, self.owner).filter(|_| is_sure) {
+                _ if pass.problems.iter().any(is_ours) => {}
+                Some(culprit) => {
+                    let kind = ProblemKind::CaptureEscapes { captured, must_outlive };
+                    pass.problems.push(Problem::new(site, culprit, kind));
+                }
+                None => self.left_to_rustc.push(site.node),
+            }
+        }
         self.write_back(&every_use, &solution);
-        SecondPass { bodies: self.bodies, ..pass }
+        SecondPass { bodies: self.bodies, left_to_rustc: self.left_to_rustc, ..pass }
     }
 
     /// Files each constraint under its graph. A lifetime of a hidden type must outlive the one it was named after.
@@ -263,6 +275,12 @@ impl Solution {
 
     pub fn lower_bounds(&self, region: Ty) -> Vec<Ty> {
         self.universals.among(&self.graph.below(region))
+    }
+
+    /// Each universal lifetime, with all that must outlive it.
+    pub fn upper_bounds(&self) -> Vec<(Ty, FxHashSet<Ty>)> {
+        let reversed = self.graph.reversed();
+        self.universals.all.iter().map(|&universal| (universal, reversed.below(universal))).collect()
     }
 
     /// The universal lifetime that the constraints alone make `region` equal to.

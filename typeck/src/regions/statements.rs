@@ -3,7 +3,7 @@
 use opaque_solver::{Args, DefId, Flags, ItemKind, Kind, Lang, MemberKind, Predicate, Region, Ty, Variance};
 
 use super::{Category, RegionChecker};
-use crate::mir::{Callee, Operand, Place, Point, Role, Rvalue, StatementKind};
+use crate::mir::{self, Callee, Operand, Place, Point, Role, Rvalue, StatementKind};
 use crate::tree::{Conversion, ItemUse, OperatorForm};
 
 impl RegionChecker<'_> {
@@ -110,7 +110,7 @@ impl RegionChecker<'_> {
             Callee::Value { is_borrowed } => {
                 let result = self.call_by_signature(behind(types[0], is_borrowed), &types[1..])?;
                 self.lend_to_future(types[0], result);
-                Some(result)
+                Some(self.without_unused_references(result))
             }
             Callee::Callable { trait_def, output, is_borrowed } => {
                 let inputs = self.passed(&types[1..]);
@@ -155,6 +155,36 @@ impl RegionChecker<'_> {
         if let (true, Some(borrow), Some(lent)) = (lends, callee.lifetime(), lent) {
             self.infcx.add_outlives(borrow, lent);
         }
+    }
+
+    /// The future of an async closure reborrows what it uses. Where all of that lies behind a further shared reference,
+    /// it does not hold the reference that the closure captured.
+    fn without_unused_references(&mut self, future: Ty) -> Ty {
+        let is_its = |graph: &&mir::Body| match (future.kind(), graph.closure.map(Ty::kind)) {
+            (Kind::Coroutine(site), Some(Kind::AsyncClosure(closure))) => site == closure,
+            _ => false,
+        };
+        let graph =
+            self.mir.bodies.iter().find(is_its).filter(|it| it.closure.and_then(mir::environment_access).is_some());
+        let Some((graph, parts)) = graph.zip(future.coroutine_parts()) else { return future };
+        let shared = Kind::Ref(opaque_solver::Mutability::Shared);
+        let holds = |upvar: &mir::Upvar| {
+            let is_near = |place: &Place, _| {
+                graph.upvar(place).is_some_and(|(own, steps)| {
+                    let pointers =
+                        (steps..place.projections.len()).map(|it| place.type_along(graph[place.base].ty, it));
+                    std::ptr::eq(own, upvar) && pointers.filter(|it| it.kind() == shared).count() < 2
+                })
+            };
+            graph.accessing(graph.inputs[0], is_near).next().is_some()
+        };
+        let held = parts.captures.args();
+        let captures = held[0].args().into_iter().zip(&graph.upvars).map(|(ty, upvar)| match ty.kind() == shared {
+            true if !upvar.is_by_ref && !holds(upvar) => Ty::new(shared, [self.infcx.fresh_region(), ty.referent()]),
+            _ => ty,
+        });
+        let held = Ty::tuple([Ty::tuple(captures)].into_iter().chain(held[1..].iter().copied()));
+        Ty::new(future.kind(), &*[&[parts.output, held], parts.owner_args].concat())
     }
 
     /// The types as which these values are passed to a trait's method.

@@ -43,7 +43,11 @@ pub(super) fn fails(
         matches!(holder.kind(), Kind::Coroutine(_))
             && matches!(step.via, Via::Captured { .. } | Via::HeldAcrossAwait { .. })
     });
-    let has_code = !(is_in_coroutine && cx.is_lang(auto_trait, &[Lang::Send, Lang::Sync]));
+    // rustc takes the innermost tuple for that of the captures, and then finds no saved value to speak of.
+    let is_saved = |step: &LeakStep| matches!(step.via, Via::HeldAcrossAwait { .. });
+    let innermost = path.iter().rfind(|step| step.ty.kind() == Kind::Tuple || is_saved(step));
+    let is_saved_tuple = innermost.is_some_and(|step| step.ty.kind() == Kind::Tuple && is_saved(step));
+    let has_code = is_saved_tuple || !(is_in_coroutine && cx.is_lang(auto_trait, &[Lang::Send, Lang::Sync]));
     let (opaque, who, name) = (culprit.def(), prose::culprit(cx, culprit), cx.name(auto_trait));
     let is_inside = |step: &LeakStep| step.ty.def() == Some(opaque);
     let subject = match asked.def() {

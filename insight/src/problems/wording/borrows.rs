@@ -109,7 +109,10 @@ pub(super) fn escape(cx: &Analysis<'_>, escape: &Escape, item: DefId) -> Wording
         };
         wording = wording.note(advice, spans::head(cx, site).filter(|_| escape.demand.kind == DemandKind::Return));
     }
-    if escape.kind == EscapeKind::OutOfBody && escape.must_outlive == Some(Region::Static.into()) {
+    if escape.source.as_ref().is_some_and(|(name, _)| name == "self") && matches!(capture.culprit, Culprit::Async(_)) {
+        wording = wording
+            .note("clone the fields that the block needs before it, and use the clones in place of `self`", None);
+    } else if escape.kind == EscapeKind::OutOfBody && escape.must_outlive == Some(Region::Static.into()) {
         wording = wording.note("give it data of its own: a clone, or an `Arc`", None);
     }
     with_advice(cx, wording, &escape.captures)
@@ -206,7 +209,7 @@ fn with_advice(cx: &Analysis<'_>, wording: Wording, captures: &[LifetimeCapture]
     })
 }
 
-fn noun(cx: &Analysis<'_>, closure: Site) -> &'static str {
+pub(super) fn noun(cx: &Analysis<'_>, closure: Site) -> &'static str {
     match expr_at(cx, closure) {
         _ if is_async_fn_body(cx, closure) => "function",
         Some(Expr::Async { .. }) => "async block",

@@ -1,0 +1,6 @@
+//@ edition: 2024
+async fn chore() {}
+
+pub fn start() {
+    chore().await;
+}
