@@ -1,5 +1,7 @@
 //! Breaks published crates by seeded edits, and compares the errors with rustc's.
 
+mod blind;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
@@ -29,6 +31,9 @@ pub struct Task {
     /// Switch each crate to edition 2024, run `check --fix`, and list what rustc still rejects
     #[arg(long)]
     migrate: bool,
+    /// Make this many blind slips in each crate, in place of the chosen kinds, and also fail if over 2% pass `--strict`
+    #[arg(long, value_name = "COUNT", conflicts_with = "migrate")]
+    slips: Option<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,6 +54,7 @@ impl Task {
     pub fn run(self) -> Result<()> {
         let (rustc, product) = (Rustc::for_rules(Rules::Current)?, Product::find()?);
         let mut tallies: BTreeMap<Kind, Tally> = BTreeMap::new();
+        let mut of_slips = blind::Tally::default();
         for krate in self.selection.crates() {
             // One path for all, so that their dependencies are built once.
             let folder = cache_folder()?.join(if self.migrate { "migrations" } else { "breaks" }).join("crate");
@@ -56,6 +62,11 @@ impl Task {
             let trial = Trial { rustc: &rustc, product: &product, folder: &folder };
             if self.migrate {
                 trial.migrate(&krate)?;
+                continue;
+            }
+            if let Some(count) = self.slips {
+                let slips = blind::Slips { rustc: &rustc, product: &product, folder: &folder, seed: self.seed, count };
+                slips.make(&krate, &mut of_slips)?;
                 continue;
             }
             for (file, edit) in trial.chosen_edits(self.seed, self.per_kind)? {
@@ -66,7 +77,11 @@ impl Task {
                 fs::write(folder.join(&file), original)?;
             }
         }
-        if self.migrate { Ok(()) } else { report(&tallies) }
+        match self.slips {
+            _ if self.migrate => Ok(()),
+            Some(_) => of_slips.report(),
+            None => report(&tallies),
+        }
     }
 }
 

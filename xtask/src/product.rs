@@ -155,7 +155,22 @@ impl Product {
         Ok(files.iter().map(answers_in).collect())
     }
 
+    /// Also whether `--strict` passes.
+    pub fn check_strictly(&self, target: &Path, flags: &[&str]) -> Result<(Vec<Diagnostic>, bool)> {
+        self.ask_with_status("check", "diagnostics", target, &[flags, &["--strict"]].concat())
+    }
+
     fn ask<T: DeserializeOwned>(&self, verb: &str, field: &str, target: &Path, flags: &[&str]) -> Result<T> {
+        Ok(self.ask_with_status(verb, field, target, flags)?.0)
+    }
+
+    fn ask_with_status<T: DeserializeOwned>(
+        &self,
+        verb: &str,
+        field: &str,
+        target: &Path,
+        flags: &[&str],
+    ) -> Result<(T, bool)> {
         let output =
             Command::new(&self.path).arg(verb).arg(target).args(["--format=json", "--quiet"]).args(flags).captured()?;
         let command = format!("`opaque-lsp {verb} {}`", target.display());
@@ -163,6 +178,7 @@ impl Product {
         ensure!(matches!(output.status.code(), Some(0 | 1)), "{command} ended with {}:\n{stderr}", output.status);
         serde_json::from_slice(&output.stdout)
             .and_then(|report: serde_json::Value| T::deserialize(&report[field]))
+            .map(|answer| (answer, output.status.success()))
             .with_context(|| format!("{command} printed no list of {field}:\n{stderr}"))
     }
 }

@@ -44,6 +44,9 @@ pub struct Finding {
     /// An error's message, or a hidden type.
     #[serde(rename = "hidden", alias = "message")]
     pub text: String,
+    /// What an error says at its places.
+    #[serde(default)]
+    pub labels: String,
 }
 
 impl Rustc {
@@ -194,6 +197,7 @@ struct Span {
     line_start: usize,
     column_start: usize,
     is_primary: bool,
+    label: Option<String>,
     expansion: Option<Box<Expansion>>,
 }
 
@@ -228,6 +232,7 @@ fn located(diagnostic: Diagnostic) -> Option<Finding> {
         line: span.line_start,
         column: span.column_start,
         in_macro,
+        labels: Vec::from_iter(diagnostic.spans.iter().filter_map(|it| it.label.as_deref())).join("; "),
         code: diagnostic.code.map(|code| code.code),
         text: diagnostic.message,
     })

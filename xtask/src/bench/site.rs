@@ -60,7 +60,7 @@ impl Site {
         let package = cache_folder()?.join("bench").join(&name);
         copy_folder(folder, &package)?;
         let finding = |Opaque { file, line, column, hidden, .. }| {
-            Some(Finding { file, line, column, in_macro: false, code: None, text: hidden? })
+            Some(Finding { file, line, column, in_macro: false, code: None, text: hidden?, labels: String::new() })
         };
         let opaques = product.reveal(&package, &["--workspace"])?.into_iter().filter_map(finding).collect();
         Site::among(name, package, opaques)
