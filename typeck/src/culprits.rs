@@ -1,6 +1,8 @@
 //! What makes an error ours: an opaque, an async block or an async closure takes part in it.
 
-use opaque_solver::{DefId, Flags, ItemKind, Kind, Lang, OpaqueOrigin, ParamKind, Predicate, PredicateKind, Site, Ty};
+use opaque_solver::{
+    DefId, Flags, Head, ItemKind, Kind, Lang, OpaqueOrigin, ParamKind, Predicate, PredicateKind, Site, Ty,
+};
 
 use crate::{Culprit, Engine};
 
@@ -35,8 +37,24 @@ impl Engine<'_> {
             }
             _ => false,
         };
-        let named = self.future_in(ty, item).or_else(|| find_in_value(ty, &|part| is_synthetic(&part)))?;
-        Some(Culprit::Type(item, named))
+        let named = self.future_in(ty, item).or_else(|| self.future_struct_in(ty, item));
+        Some(Culprit::Type(item, named.or_else(|| find_in_value(ty, &|part| is_synthetic(&part)))?))
+    }
+
+    /// A struct or enum such as a task's handle, which is a future whether or not it holds one.
+    fn future_struct_in(&self, ty: Ty, item: DefId) -> Option<Ty> {
+        let (program, future) = (self.program, self.program.lang_item(Lang::Future)?);
+        let is_for_it = |&def: &DefId| {
+            program.impl_header(def).args[0].kind() == ty.kind()
+                && program.predicates(def).iter().all(|clause| clause.kind != PredicateKind::Trait(future))
+        };
+        let impls = || program.trait_impls(program.impl_scope(item), future, Head::of(ty));
+        let inside = || ty.args().into_iter().find_map(|arg| self.future_struct_in(arg, item));
+        match ty.kind() {
+            Kind::Adt(_) if impls().iter().any(is_for_it) => Some(ty),
+            Kind::Tuple | Kind::Ref(_) => inside(),
+            _ => None,
+        }
     }
 
     /// A `dyn Future`, or a parameter or associated type that is declared to be one.

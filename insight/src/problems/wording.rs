@@ -382,9 +382,11 @@ fn unsupported(cx: &Analysis<'_>, culprit: Culprit, operation: Operation, ty: Ty
         Operation::SlicePattern => ("E0529", format!("expected an array or slice, found `{ty}`")),
     };
     let who = prose::culprit(cx, culprit);
+    let of_bounds = format!("only the declared bounds of {who} are known here");
     Wording::new(code, headline).because(match (operation, culprit) {
         (Operation::AmbiguousMethod(_), _) => format!("{who} has more than one trait that offers it"),
-        (_, Culprit::Opaque(_) | Culprit::Type(..)) => format!("only the declared bounds of {who} are known here"),
+        (_, Culprit::Opaque(_)) => of_bounds,
+        (_, Culprit::Type(_, ty)) if !matches!(ty.kind(), Kind::Adt(_)) => of_bounds,
         _ => format!("{who} is a future, which gives its value only when it is awaited"),
     })
 }

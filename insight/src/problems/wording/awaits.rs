@@ -14,7 +14,11 @@ pub(super) fn forgotten(cx: &Analysis<'_>, wording: Wording, future: Ty, item: D
     let declared = members.iter().find(|member| member.name.as_str() == "Output");
     let output = declared.and_then(|it| cx.engine(item).reveal(Ty::new(Kind::Projection(it.def), [future]), item));
     let value = output.map_or("its value".to_owned(), |ty| format!("its `{}`", phrase(cx, ty)));
-    wording.because(format!("an `.await` is missing, without which {who} does not give {value}"))
+    // A struct has methods and impls of its own, and one of those may be what was meant.
+    wording.because(match future.kind() {
+        Kind::Adt(_) => format!("{who} is a future, and gives {value} only with an `.await`"),
+        _ => format!("an `.await` is missing, without which {who} does not give {value}"),
+    })
 }
 
 pub(super) fn outside_async(cx: &Analysis<'_>, closure: Option<Site>, item: DefId) -> Wording {
