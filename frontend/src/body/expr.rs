@@ -152,7 +152,12 @@ impl BodyLowering<'_> {
             AsmOperand::In { expr, .. } | AsmOperand::InOut { expr, .. } => (Some(expr), None),
             AsmOperand::Const(expr) | AsmOperand::Label(expr) => (Some(expr), None),
             AsmOperand::Out { expr, .. } => (None, expr),
-            AsmOperand::SplitInOut { in_expr, out_expr, .. } => (Some(in_expr), out_expr),
+            AsmOperand::SplitInOut { in_expr, out_expr: None, .. } => (Some(in_expr), None),
+            // rust-analyzer lowers the input a second time, in place of the output.
+            AsmOperand::SplitInOut { in_expr, .. } => {
+                let input = self.expr(in_expr);
+                return vec![self.push_expr(unknown("an `asm!` operand with `=>` is not supported", vec![input]))];
+            }
             AsmOperand::Sym(_) => (None, None),
         };
         let (read, written) = (self.optional(read), written.filter(|&it| self.source[it] != hir::Expr::Underscore));

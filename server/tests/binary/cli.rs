@@ -120,3 +120,15 @@ fn an_error_in_plain_code_is_none_of_ours_but_fails_strict() {
         assert_has(&strict.stdout, &format!("`{name}` is not checked in full, because of an error that rustc reports"));
     }
 }
+
+#[test]
+fn an_output_of_assembly_that_we_cannot_see_is_no_error() {
+    let text = "pub async fn copy(from: usize) -> usize {
+        let to: usize;
+        unsafe { std::arch::asm!(\"/* {0} */\", inout(reg) from => to) };
+        async move { to }.await
+    }";
+    let run = Folder::with(&[("lib.rs", text)]).run(&["check", "lib.rs"]);
+    assert_eq!(run.status, 0);
+    assert_has(run.stdout, "skipped 1");
+}
