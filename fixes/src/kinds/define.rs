@@ -22,7 +22,7 @@ pub(super) fn mark_definer(cx: &Context<'_, '_>, item: DefId, opaque: DefId) -> 
 /// Moves a crate from the rules of 2023 to today's.
 pub(crate) fn mark_all_definers(cx: &Context<'_, '_>, krate: CrateId) -> Option<Candidate> {
     let mut edits = Edits::default();
-    for item in cx.source.items_of_crate(krate) {
+    for item in cx.program.items_of_crate(krate) {
         let aliases = defined_by_either_solver(cx, item);
         if !aliases.is_empty() {
             mark(cx, &mut edits, item, &aliases)?;

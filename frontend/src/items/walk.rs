@@ -24,6 +24,8 @@ pub(crate) fn items_of_file(db: &dyn Db, krate: Crate, file: FileId) -> &[DefId]
     })
 }
 
+/// Every type, trait, impl, function, constant, static and alias: members, those in bodies and those made by macros too.
+/// Built-in derives, variants, fields and opaques are left out.
 pub(crate) fn items_of_crate(db: &dyn Db, krate: CrateId) -> Vec<DefId> {
     items_of_modules(db, crate_def_map(db, db.krate(krate)).modules().map(|(module, _)| module))
 }

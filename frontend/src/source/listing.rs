@@ -8,13 +8,8 @@ use crate::items::{defining, generics, opaques, walk};
 use crate::{AliasUsage, Snapshot};
 
 impl Snapshot<'_> {
-    /// Every type, trait, impl, function, constant, static and alias: members, those in bodies and those made by
-    /// macros too. Built-in derives, variants, fields and opaques are left out.
-    pub fn items_of_crate(&self, krate: CrateId) -> Vec<DefId> {
-        walk::items_of_crate(self.db, krate)
-    }
-
-    /// As `items_of_crate`, for one file and in source order, as the first selected crate that includes it sees it.
+    /// As a program's `items_of_crate`, for one file and in source order, as the first selected crate that includes it
+    /// sees it.
     pub fn items_of_file(&self, path: &Path) -> Vec<DefId> {
         self.home_of(path).map(|(krate, file)| walk::items_of_file(self.db, krate, file).to_vec()).unwrap_or_default()
     }
