@@ -75,7 +75,7 @@ impl Build<'_> {
                 building = Some(package.to_owned());
             }
         })?;
-        let help = "mend it until `cargo check` passes, then reload; or turn build scripts off";
+        let help = "fix it until `cargo check` passes, then reload; or turn build scripts off";
         let why = match output {
             Ok(output) => {
                 products.read(&output.stdout, self.cargo);

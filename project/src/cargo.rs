@@ -42,7 +42,7 @@ impl Cargo {
         let members = metadata.map(|metadata| metadata.packages).map_err(|why| {
             let (file, offset) = complaint::place(&why, launcher.folder()).unwrap_or((manifest.to_owned(), 0));
             let message = format!("Cargo could not read `{}`: {}", file.display(), complaint::on_one_line(&why));
-            let notice = LoadNotice::error(message, "mend it until `cargo metadata --no-deps` passes, then save it");
+            let notice = LoadNotice::error(message, "fix it until `cargo metadata --no-deps` passes, then save it");
             LoadNotice { place: Some((file, offset)), ..notice }
         });
         let root = manifest::workspace_root(manifest);

@@ -58,7 +58,7 @@ impl Cargo {
             let message = format!("none of the selected packages has the feature `{feature}`");
             let help = match is_of_a_member(feature) {
                 true => "select the member that has it, with `--package` or `--workspace`",
-                false => "mend its name, or leave it out",
+                false => "fix its name, or leave it out",
             };
             LoadNotice::error(message, help)
         };

@@ -27,7 +27,7 @@ impl Options {
             for (key, value) in table.into_iter().flatten() {
                 if let Err(why) = own.set(key, value, &root) {
                     let message = format!("`{section}.metadata.{TABLE}.{key}` is ignored: {why}");
-                    notices.push(LoadNotice::warning(message, format!("mend it in `{}`", file.display())));
+                    notices.push(LoadNotice::warning(message, format!("fix it in `{}`", file.display())));
                 }
             }
         }

@@ -104,7 +104,7 @@ impl Cargo {
         let members: Vec<_> = self.members().iter().collect();
         let notice = LoadNotice::error(
             format!("Cargo could not resolve the packages, features and dependencies: {}", complaint::on_one_line(why)),
-            "mend `Cargo.toml` or the selection until `cargo check` gets as far as compiling; offline, run \
+            "fix `Cargo.toml` or the selection until `cargo check` gets as far as compiling; offline, run \
              `cargo fetch` once there is a network",
         );
         let place = complaint::place(why, self.launcher.folder()).or(Some((self.manifest.clone(), 0)));

@@ -79,7 +79,7 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
-    /// Examine the toolchain, std's sources and the proc-macro server, and say how to mend each
+    /// Examine the toolchain, std's sources and the proc-macro server, and say how to fix each
     Doctor {
         #[command(flatten)]
         target: Target,

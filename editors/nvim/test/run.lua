@@ -58,7 +58,7 @@ t.test("a diagnostic appears and clears as the text changes", function()
   expect_diagnostics({})
 end)
 
-t.test("a quick fix mends a problem", function()
+t.test("a quick fix removes a problem", function()
   t.open("src/lib.rs")
   local sound = t.text()
   vim.cmd([[%s/use<'name>/use<>/]])
@@ -218,7 +218,7 @@ t.test("checkhealth reports the server and its tools, or how to install it", fun
   end)
 end)
 
-t.test("a guard marks its own line and the spawn two crates away, until one action mends both", function()
+t.test("a guard marks its own line and the spawn two crates away, until one action fixes both", function()
   vim.lsp.config("opaque_lsp", { cmd = { "opaque-lsp" } })
   local service = t.copy("test-fixtures/workspaces/parcels")
   t.open("store/src/lib.rs", service)

@@ -44,7 +44,7 @@ test("a diagnostic appears and clears as the text changes", async () => {
   await editor.problems({ errors: 0, warnings: 0 });
 });
 
-test("a quick fix mends a problem", async () => {
+test("a quick fix removes a problem", async () => {
   await forgetCapture();
   await retry(async (timeout) => {
     await editor.page.keyboard.press("Escape");

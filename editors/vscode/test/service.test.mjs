@@ -32,7 +32,7 @@ test("a hover sees through a procedural macro, a registry crate and the sources 
   await editor.hover("fn ids", "impl", "takes 32 bytes");
 });
 
-test("a guard marks its own line and the closed callers in other crates, until one keystroke mends them", async () => {
+test("a guard marks its own line and the closed callers in other crates, until one keystroke fixes them", async () => {
   const file = path.join(editor.project, "store/src/lib.rs");
   fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace(SCOPED, HELD.join("\n        ")));
   await editor.run("View: Toggle Primary Side Bar Visibility");

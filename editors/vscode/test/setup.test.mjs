@@ -48,7 +48,7 @@ test("the server restarts on command", async () => {
   await editor.status("old solver");
 });
 
-test("a missing server is named, with the mend", async () => {
+test("a missing server is named, with the fix", async () => {
   editor.configure({ ...SETTINGS, "opaque-lsp.server.path": "/no/such/server" });
   await editor.status("stopped");
   await editor.page.locator(".notification-toast", { hasText: /no program at "\/no\/such\/server"/ }).waitFor();

@@ -138,7 +138,7 @@ fn is_empty(db: &dyn SourceDatabase, expansion: MacroCallId) -> bool {
     HirFileId::from(expansion).parse_or_expand(db).first_token().is_none()
 }
 
-/// In the item as written, since the input of an attribute macro is mended before the macro sees it.
+/// In the item as written, since the input of an attribute macro is repaired before the macro sees it.
 pub(crate) fn has_syntax_errors(db: &dyn Db, owner: DefId) -> bool {
     let item = db.def(owner).ast_id(db);
     let written = written_range(db, item);

@@ -18,6 +18,7 @@ use crate::db::Db;
 use crate::def::{Def, ast_id_of};
 use crate::interfaces::lookup::{declarative_call, derive_call, expanded_items, impls_in_item};
 use crate::items::escaping::bodies_with_impls;
+use crate::items::impl_traits::trait_of_impl;
 use crate::load::{self, Expansion};
 
 /// What can go of one item.
@@ -126,7 +127,7 @@ impl<'a> Omitter<'a> {
         let (db, Def::Impl(id)) = (self.db, def) else { return false };
         let is_marked = |item: AttrDefId| AttrFlags::query(db, item).contains(AttrFlags::LANG_ITEM);
         load::is_std(db, def.module(db).krate(db))
-            && load::trait_of_impl(db, id) == Some(None)
+            && trait_of_impl(db, id) == Some(None)
             && (is_marked(id.into()) || id.impl_items(db).items.iter().any(|&(_, member)| is_marked(member.into())))
     }
 

@@ -16,6 +16,7 @@ use crate::def::Def;
 use crate::interfaces::lookup::{listed_impls, may_list};
 use crate::items::adt::derived_trait;
 use crate::items::escaping::escaping_items;
+use crate::items::impl_traits::{impl_traits, trait_of_impl};
 use crate::items::nested::{nested_items, outermost_body};
 use crate::items::self_type;
 use crate::load;
@@ -205,11 +206,20 @@ fn is_reservation(db: &dyn Db, impl_id: ImplId) -> bool {
         && AttrFlags::query(db, impl_id.into()).contains(AttrFlags::RUSTC_RESERVATION_IMPL)
 }
 
+impl load::IndexImpls for load::Database {
+    fn index_impls(&self, krate: Crate) {
+        crate_def_map(self, krate).modules().for_each(|(module, _)| _ = impl_traits(self, module));
+        if krate.data(self).origin.is_local() {
+            escaping_items(self, krate);
+        }
+    }
+}
+
 #[salsa::tracked(returns(ref))]
 pub(crate) fn impls_by_trait(db: &dyn Db, krate: Crate) -> ImplsByTrait {
     let modules = || crate_def_map(db, krate).modules();
     let mut index = ImplsByTrait::default();
-    for &(impl_id, trait_id) in modules().flat_map(|(module, _)| load::impl_traits(db, module)) {
+    for &(impl_id, trait_id) in modules().flat_map(|(module, _)| impl_traits(db, module)) {
         index.entry(trait_id.map(|id| db.id(id))).or_default().push(Def::Impl(impl_id));
     }
     let derived = modules().flat_map(|(_, module)| module.scope.builtin_derive_impls().map(Def::Derive));
@@ -230,10 +240,10 @@ pub(super) fn implemented_trait(db: &dyn Db, def: Def) -> Option<Option<DefId>> 
     }
 }
 
-/// Of one that [`load::impl_traits`] does not list.
+/// Of one that [`impl_traits`] does not list.
 #[salsa::tracked(returns(copy))]
 fn trait_of_unlisted_impl(db: &dyn Db, impl_id: ImplId) -> Option<Option<DefId>> {
-    Some(load::trait_of_impl(db, impl_id)?.map(|id| db.id(id)))
+    Some(trait_of_impl(db, impl_id)?.map(|id| db.id(id)))
 }
 
 /// Some of the impls in an index.

@@ -5,6 +5,7 @@ pub(crate) mod attributes;
 pub(crate) mod defining;
 pub(crate) mod escaping;
 pub(crate) mod generics;
+pub(crate) mod impl_traits;
 pub(crate) mod impls;
 pub(crate) mod library;
 pub(crate) mod missing;

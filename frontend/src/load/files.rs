@@ -56,6 +56,8 @@ struct File {
     reached_by: Mutex<PathBuf>,
     input: OnceLock<FileText>,
     read: Mutex<Reading>,
+    /// Whether its text has ever come from the editor.
+    is_being_edited: AtomicBool,
 }
 
 /// What was found when a file was last read.
@@ -144,7 +146,8 @@ impl Files {
         if anchor.origin != Origin::Local {
             return self.find_in_library(&without_dots(&path), &anchor);
         }
-        let lookup = *self.lookups.entry(path.clone()).or_insert_with(|| Lookup::new(db, self.find_local(&path)));
+        let look_up = || Lookup::builder(self.find_local(&path)).durability(Durability::MEDIUM).new(db);
+        let lookup = *self.lookups.entry(path.clone()).or_insert_with(look_up);
         lookup.found(db)
     }
 
@@ -161,6 +164,7 @@ impl Files {
         let file = self.file(id);
         *file.input.get_or_init(|| {
             let text = self.read(&file);
+            file.is_being_edited.store(self.is_overridden(&file.path), Ordering::Relaxed);
             self.local_bytes.fetch_add(if file.origin == Origin::Local { text.len() } else { 0 }, Ordering::Relaxed);
             FileText::builder(text, id).durability(file.durability()).new(db)
         })
@@ -252,6 +256,7 @@ impl Files {
         let text = self.read(&file);
         let differs = text != *input.text(db);
         if differs {
+            file.is_being_edited.fetch_or(self.is_overridden(&file.path), Ordering::Relaxed);
             input.set_text(db).with_durability(file.durability()).to(text);
         }
         differs
@@ -283,8 +288,9 @@ impl Files {
         let (views, fingerprint) = (ids.entry(path.clone()).or_default(), interface.as_ref().map(|it| it.0));
         let is_same = |id: &FileId| files[id.index() as usize].interface.as_ref().map(|it| it.0) == fingerprint;
         let id = views.iter().copied().find(is_same).unwrap_or_else(|| {
-            let (id, (reached_by, input, read)) = (FileId::from_raw(files.len() as u32), Default::default());
-            files.push(Arc::new(File { path, origin, interface, reached_by, input, read }));
+            let id = FileId::from_raw(files.len() as u32);
+            let (reached_by, input, read, is_being_edited) = Default::default();
+            files.push(Arc::new(File { path, origin, interface, reached_by, input, read, is_being_edited }));
             views.push(id);
             id
         });
@@ -352,7 +358,13 @@ impl File {
         self.origin == Origin::Std && std_crates::holds_intrinsics(&self.path)
     }
 
+    /// After an edit, salsa need not look at what rests on more durable inputs alone. The first edit of a file lowers its
+    /// durability, which costs about as much as adding an item to it.
     fn durability(&self) -> Durability {
-        if self.origin == Origin::Local { Durability::LOW } else { Durability::HIGH }
+        match self.origin {
+            Origin::Local if self.is_being_edited.load(Ordering::Relaxed) => Durability::LOW,
+            Origin::Local => Durability::MEDIUM,
+            _ => Durability::HIGH,
+        }
     }
 }

@@ -200,7 +200,7 @@ impl ProcMacroExpander for Expander {
                     _ = fs::write(crash_mark(&self.dylib), "");
                 }
                 self.server.broken.lock().push(identity);
-                let help = "mend the macro and reload, or turn proc macros off";
+                let help = "fix the macro and reload, or turn proc macros off";
                 self.server.report(LoadNotice::warning(format!("{failure}: {error}"), help));
                 Err(ProcMacroExpansionError::System(failure))
             }

@@ -15,10 +15,15 @@ use ra_ap_hir_def::lang_item::crate_lang_items;
 use ra_ap_hir_def::nameres::crate_def_map;
 use rustc_hash::FxHashSet;
 
-use super::{Database, bounded, impl_traits, read_ahead};
+use super::{Database, bounded, read_ahead};
 
 /// Parsing recurses as deep as the code nests.
 pub(super) const STACK_SIZE: usize = 256 << 20;
+
+/// What lowering can do for a crate as soon as its names are resolved, while its syntax trees are still in memory.
+pub(crate) trait IndexImpls {
+    fn index_impls(&self, krate: Crate);
+}
 
 #[derive(Clone, Copy)]
 enum Task {
@@ -118,7 +123,7 @@ fn run(db: &Database, task: Task, progress: &OnProgress) -> Result<bool, Cancell
         }
         Task::ReadAhead(krate) => db.query(|db| read_ahead::parse_modules(db, krate))?,
         Task::Index(krate) => db.query(|db| {
-            crate_def_map(db, krate).modules().for_each(|(module, _)| _ = impl_traits(db, module));
+            db.index_impls(krate);
             if is_std(db, krate) {
                 crate_lang_items(db, krate);
             }

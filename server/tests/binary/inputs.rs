@@ -1,4 +1,4 @@
-//! Whatever was read is watched, and a project that did not load is loaded again once it is mended.
+//! Whatever was read is watched, and a project that did not load is loaded again once it is repaired.
 
 use serde_json::json;
 

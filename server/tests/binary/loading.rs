@@ -1,4 +1,4 @@
-//! Projects and tools that are broken or missing. Each gives one message that names the mend.
+//! Projects and tools that are broken or missing. Each gives one message that names the fix.
 
 use serde_json::json;
 
@@ -6,14 +6,14 @@ use crate::support::{Editor, Finished, Folder, MANIFEST, assert_has};
 
 const LIB: &str = "pub fn one() -> impl Copy { 1u8 }\npub fn other() -> impl Sized { absent::thing() }\n";
 
-/// Breaks the manifest so, then mends it.
+/// Breaks the manifest so, then fixes it.
 #[track_caller]
 fn survives(manifest: &str, complaint: &str) {
     let folder = Folder::with(&[("Cargo.toml", manifest), ("src/lib.rs", LIB)]);
     let finished = folder.run(&["check"]);
     assert_eq!(finished.status, 2);
     assert_has(&finished.stderr, complaint);
-    assert_has(&finished.stderr, "help: mend");
+    assert_has(&finished.stderr, "help: fix");
 
     let mut editor = folder.editor();
     editor.open("src/lib.rs");

@@ -44,19 +44,19 @@ fn a_hung_build_script_is_stopped_at_its_limit() {
 
 #[test]
 fn a_hung_build_script_can_be_mended_or_turned_off_without_waiting_for_it() {
-    let mends: [fn(&Folder, &mut Editor<'_>); 2] = [
+    let fixes: [fn(&Folder, &mut Editor<'_>); 2] = [
         |_, editor| editor.configure(json!({ "buildScripts": { "enable": false } })),
         |folder, editor| {
             folder.write("build.rs", "fn main() {}");
             editor.changed_on_disk(&["build.rs"]);
         },
     ];
-    for mend in mends {
+    for fix in fixes {
         let folder = with_waiting_script();
         let mut editor = folder.editor();
         editor.open(LIB);
         let script = noted_process(&folder, "ids");
-        mend(&folder, &mut editor);
+        fix(&folder, &mut editor);
         assert_eq!(editor.hidden(LIB, "fn one"), "u8");
         assert_ends(script);
     }

@@ -10,9 +10,9 @@ local DOCTOR_PATIENCE_MS = 60000
 
 ---@param health "ok"|"warning"|"error"
 ---@param finding string
----@param mend? string
-local function report(health, finding, mend)
-  ({ ok = vim.health.ok, warning = vim.health.warn, error = vim.health.error })[health](finding, mend)
+---@param fix? string
+local function report(health, finding, fix)
+  ({ ok = vim.health.ok, warning = vim.health.warn, error = vim.health.error })[health](finding, fix)
 end
 
 ---@param program string
@@ -44,9 +44,9 @@ function M.check()
   local command = vim.lsp.config[server.NAME].cmd
   local program = type(command) == "table" and command[1] or server.program()
   if vim.fn.executable(program) == 0 then
-    local mend = "Run `cargo install --locked --path server` in a checkout of opaque-lsp, "
+    local fix = "Run `cargo install --locked --path server` in a checkout of opaque-lsp, "
       .. "or put the program from a release archive on PATH."
-    return report("error", ("there is no program `%s`"):format(program), mend)
+    return report("error", ("there is no program `%s`"):format(program), fix)
   end
   local version = vim.system({ program, "--version" }):wait().stdout
   report("ok", ("%s, at %s"):format(vim.trim(version or ""), vim.fn.exepath(program)))
