@@ -4,8 +4,13 @@ import globals from "globals";
 import ts from "typescript-eslint";
 
 export default defineConfig(
+  { ignores: ["**/*.min.js"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  {
+    files: ["media/**/*.js"],
+    languageOptions: { globals: { ...globals.browser, d3: "readonly", acquireVsCodeApi: "readonly" } },
+  },
   {
     files: ["src/**/*.ts"],
     extends: [ts.configs.strictTypeChecked],

@@ -4,7 +4,7 @@ pub mod narrowing;
 
 use std::collections::BTreeSet;
 
-use opaque_solver::{DefId, Flags, Kind, OpaqueOrigin, ParamKind, PredicateKind, Region, RuleSet, Ty};
+use opaque_solver::{CoroutineParts, DefId, Flags, Kind, OpaqueOrigin, ParamKind, PredicateKind, Region, RuleSet, Ty};
 
 use crate::analysis::Analysis;
 use crate::items::{follows_a_trait, has_self_parameter, own_bounds};
@@ -43,7 +43,11 @@ pub fn captured(cx: &Analysis<'_>, opaque: DefId) -> Params {
 fn used(cx: &Analysis<'_>, opaque: DefId) -> Option<Params> {
     let hidden: Vec<Ty> = held_parts(hidden::type_of(cx, opaque)?).collect();
     let is_open = |part: &Ty| matches!(part.kind(), Kind::Unknown(_) | Kind::Var(..) | Kind::Region(Region::Erased));
-    (!hidden.iter().any(is_open)).then(|| hidden.into_iter().filter_map(param_index).collect())
+    // What a future saves has its lifetimes erased, and cannot borrow for one that its captures do not.
+    let saved_by = |future: CoroutineParts| cx.engine(opaque).held_types(future.site).subst(future.owner_args);
+    let saved = hidden.iter().filter_map(|part| part.coroutine_parts()).flat_map(saved_by).flat_map(held_parts);
+    let all = hidden.iter().copied().chain(saved.filter(|part| !part.is_region()));
+    (!hidden.iter().any(is_open)).then(|| all.filter_map(param_index).collect())
 }
 
 /// The captured parameters that neither the hidden type nor the bounds can do without.

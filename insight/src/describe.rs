@@ -6,37 +6,35 @@ mod layers;
 
 use std::path::PathBuf;
 
-use opaque_solver::{DefId, ItemKind, OpaqueOrigin, Ty};
+use opaque_solver::{DefId, OpaqueOrigin, Ty};
 use opaque_typeck::PANICKED;
 
 use crate::analysis::Analysis;
 use crate::hidden::{self, Instance};
-use crate::items::{container, is_in_trait, method_in, opaques_of_file, path_segments};
+use crate::items::{is_in_trait, method_in, opaques_of_file};
 use crate::leaks::reliance::Reliance;
 use crate::print::{self, phrase};
 use crate::terms::gap_in;
 use crate::{
-    Captures, Hidden, ImplHidden, Link, Opaque, OpaqueKind, Remark, Visibility, captures, coverage, definers,
-    difference, prose, size,
+    Await, Captures, Hidden, ImplHidden, Link, Opaque, OpaqueKind, Remark, Visibility, captures, coverage, definers,
+    difference, futures, prose, size,
 };
 
 /// The opaques in `files`, with what their callers in `all_files` rely on.
 pub(crate) fn reveal(cx: &Analysis<'_>, files: &[PathBuf], all_files: &[PathBuf], item: Option<&str>) -> Vec<Opaque> {
     let mut opaques: Vec<DefId> = files.iter().flat_map(|file| opaques_of_file(cx, file)).collect();
-    if let Some(ending) = item.map(|item| format!("::{}", item.trim_start_matches("crate::"))) {
-        opaques
-            .retain(|&opaque| spellings_of(cx, cx.owner(opaque)).iter().any(|it| format!("::{it}").ends_with(&ending)));
-    }
+    opaques.retain(|&opaque| item.is_none_or(|ending| print::path_ends_with(cx, cx.owner(opaque), ending)));
     let reliance = Reliance::in_files(cx, &opaques, all_files);
-    let describe = |&def: &DefId| opaque(cx, hidden::declaration(cx, def), &reliance);
+    let describe = |&def: &DefId| {
+        let awaits = cx.guarded(|| awaits(cx, def)).flatten();
+        Some(Opaque { awaits, ..opaque(cx, hidden::declaration(cx, def), &reliance)? })
+    };
     opaques.iter().filter_map(describe).collect()
 }
 
-/// An item's path and, for a method, the same with only its type's name, which is how people ask for one.
-fn spellings_of(cx: &Analysis<'_>, item: DefId) -> Vec<String> {
-    let self_ty = container(cx, item, ItemKind::Impl).and_then(|it| cx.program.impl_header(it).args[0].def());
-    let through_type = self_ty.map(|def| format!("{}::{}", path_segments(cx, def).join("::"), cx.name(item)));
-    [print::item_path(cx, item)].into_iter().chain(through_type).collect()
+fn awaits(cx: &Analysis<'_>, opaque: DefId) -> Option<Vec<Await>> {
+    let is_async_fn = cx.origin(opaque) == OpaqueOrigin::AsyncFn;
+    futures::parts::awaits(cx, *futures::all_in(cx, cx.owner(opaque)).first().filter(|_| is_async_fn)?)
 }
 
 pub(crate) fn opaque(cx: &Analysis<'_>, instance: Instance, reliance: &Reliance) -> Option<Opaque> {
@@ -69,6 +67,7 @@ fn unchecked(cx: &Analysis<'_>, Instance { def, ty, .. }: Instance) -> Option<Op
         captures: Captures::default(),
         auto_traits: Vec::new(),
         size: None,
+        awaits: None,
         path: print::item_path(cx, cx.owner(def)),
         visibility: match cx.source.visibility(cx.owner(def)) {
             opaque_frontend::Visibility::Public => Visibility::Public,

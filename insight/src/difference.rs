@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Analysis;
 use crate::items::{expr_at, is_left_to_impls};
 use crate::print::{self, phrase};
-use crate::terms::{anonymous_site, gap_in};
+use crate::terms::gap_in;
 use crate::{Problem, Remark, Severity, Solver, coverage, definers, hidden};
 
 pub(crate) fn problem(cx: &Analysis<'_>, opaque: DefId) -> Option<Problem> {
@@ -80,7 +80,7 @@ fn rigid_parts_differ(a: Ty, b: Ty, seen: &mut FxHashSet<(Ty, Ty)>) -> bool {
     if a == b || a.is_alias() || b.is_alias() || a.is_region() || !seen.insert((a, b)) {
         return false;
     }
-    let is_closure = anonymous_site(a).is_some();
+    let is_closure = a.closure_site().is_some();
     a.kind() != b.kind()
         || a.args().len() != b.args().len()
         || (!is_closure && a.args().into_iter().zip(b.args()).any(|(a, b)| rigid_parts_differ(a, b, seen)))

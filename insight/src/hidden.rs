@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::Analysis;
 use crate::items::is_left_to_impls;
-use crate::terms::{anonymous_site, gap_in};
+use crate::terms::gap_in;
 use crate::{Hidden, Solver, print, spans};
 
 /// How many opaques deep hidden types are revealed.
@@ -80,7 +80,7 @@ impl Unveiling<'_, '_> {
     const STEPS: usize = 2000;
 
     fn unveil(&mut self, ty: Ty, layers: usize) -> Ty {
-        if layers == 0 || !ty.has(Flags::ALIAS) || anonymous_site(ty).is_some() || self.done.len() > Self::STEPS {
+        if layers == 0 || !ty.has(Flags::ALIAS) || ty.closure_site().is_some() || self.done.len() > Self::STEPS {
             return ty;
         }
         if let Some(&done) = self.done.get(&(ty, layers)) {

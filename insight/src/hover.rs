@@ -12,15 +12,27 @@ use crate::hidden::{self, Instance};
 use crate::leaks::reliance::Reliance;
 use crate::problems::wording;
 use crate::terms::gap_in;
-use crate::{Hover, Remark, definers, describe, print, spans};
+use crate::{Hover, Remark, Span, awaits, definers, describe, print, spans};
 
 const ERRORS_OF_AN_OPAQUE: usize = 3;
 
 pub(crate) fn at(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<Hover> {
+    let Some((span, at_await)) = cx.guarded(|| awaits::at(cx, path, offset)).flatten() else {
+        return of_type(cx, path, offset);
+    };
+    let of_output = of_type(cx, path, offset).unwrap_or_else(|| empty(span));
+    Some(Hover { at_await: Some(at_await), ..of_output })
+}
+
+fn empty(span: Span) -> Hover {
+    let (site_type, errors, opaques, async_code, at_await) = Default::default();
+    Hover { span, site_type, is_use_site: false, errors, opaques, async_code, at_await }
+}
+
+fn of_type(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<Hover> {
     let Some(Cursor { span, opaques, site }) = cursor::at(cx, path, offset) else {
         let (span, code) = async_code::at(cx, path, offset)?;
-        let (errors, opaques) = Default::default();
-        return Some(Hover { span, site_type: None, is_use_site: false, errors, opaques, async_code: Some(code) });
+        return Some(Hover { async_code: Some(code), ..empty(span) });
     };
     let mut errors = Vec::new();
     let describe = |&instance: &Instance| {
@@ -37,14 +49,7 @@ pub(crate) fn at(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<Hover>
         .filter(|&(ty, _)| cx.as_opaque(ty).is_none() && gap_in(ty).is_none())
         .and_then(|(ty, within)| Some(hidden::unveil(cx, ty, within, cx.solver, 1)).filter(|&unveiled| unveiled != ty))
         .map(|unveiled| print::type_text(cx, unveiled));
-    (!opaques.is_empty()).then_some(Hover {
-        span,
-        site_type,
-        is_use_site: site.is_some(),
-        errors,
-        opaques,
-        async_code: None,
-    })
+    (!opaques.is_empty()).then_some(Hover { site_type, is_use_site: site.is_some(), errors, opaques, ..empty(span) })
 }
 
 fn errors_in_definition(cx: &Analysis<'_>, opaque: DefId) -> Vec<Remark> {

@@ -108,9 +108,7 @@ pub fn is_std_type(cx: &Analysis<'_>, ty: Ty, names: &[&str]) -> bool {
 }
 
 pub fn is_async_fn_body(cx: &Analysis<'_>, site: Site) -> bool {
-    let is_async = |&opaque: &DefId| cx.origin(opaque) == OpaqueOrigin::AsyncFn;
-    cx.program.declared_opaques(site.owner).first().is_some_and(is_async)
-        && cx.program.body(site.owner).is_some_and(|body| site.node == body.root.into())
+    cx.engine(site.owner).is_async_fn_body(site)
 }
 
 pub(crate) fn is_closure(cx: &Analysis<'_>, site: Site) -> bool {

@@ -9,7 +9,7 @@ use opaque_typeck::{LeakStep, Problem, ProblemKind, Via};
 use crate::analysis::Analysis;
 use crate::items::{expr_at, is_in_trait};
 use crate::print::{self, member_name, phrase};
-use crate::terms::{anonymous_site, written_parts};
+use crate::terms::written_parts;
 use crate::{Remark, Span, prose, spans};
 
 /// A longer path to a culprit is told by its two ends.
@@ -94,7 +94,7 @@ fn tell(cx: &Analysis<'_>, step: &LeakStep, outer: Option<&LeakStep>) -> Vec<Rem
         }
         Via::Field(_) | Via::Part => Vec::new(),
         Via::Forgotten(bound) => {
-            let subject = written_parts(bound.self_ty()).find_map(anonymous_site);
+            let subject = written_parts(bound.self_ty()).find_map(Ty::closure_site);
             let text = format!("so `{}` is asked for all lifetimes, and holds only for some", print::goal(cx, *bound));
             vec![Remark::new(text, subject.and_then(|site| spans::head(cx, site)))]
         }
@@ -115,7 +115,7 @@ fn tell(cx: &Analysis<'_>, step: &LeakStep, outer: Option<&LeakStep>) -> Vec<Rem
             let subject = name.map_or("a temporary".to_owned(), |name| format!("`{name}`"));
             let it = name.map_or("the temporary".to_owned(), |name| format!("`{name}`"));
             let suspension = spans::awaiting_macro(cx, *await_site)
-                .map_or("an `.await`".to_owned(), |name| format!("`{name}!`, which awaits"));
+                .map_or("an `.await`".to_owned(), |it| format!("`{}`, which awaits", it.name));
             vec![
                 Remark::new(format!("{subject} has type `{}`", ty()), at(*site)),
                 Remark::new(format!("{it} lives across {suspension}"), at(*await_site)),
@@ -154,7 +154,7 @@ pub(crate) fn causes(cx: &Analysis<'_>, asked: Ty, auto_trait: DefId, path: &[Le
                 (format!("the future holds this `{ty}` from its start"), *site)
             }
             Via::Captured { site, .. } => (format!("this `{ty}` is captured"), *site),
-            Via::HiddenType(opaque) if anonymous_site(step.ty).is_none() && cx.is_local(*opaque) => {
+            Via::HiddenType(opaque) if step.ty.closure_site().is_none() && cx.is_local(*opaque) => {
                 let site = cx.engine(*opaque).hidden_type(*opaque).uses.first()?.site;
                 (format!("this hides `{ty}` in {}", prose::opaque(cx, *opaque)), site)
             }
@@ -174,7 +174,8 @@ pub(crate) fn causes(cx: &Analysis<'_>, asked: Ty, auto_trait: DefId, path: &[Le
 
 fn await_seen_from(cx: &Analysis<'_>, holder: Site, suspension: Site) -> String {
     let line = |site| spans::focus(cx, site).map(|it| spans::line(cx, &it));
-    let what = spans::awaiting_macro(cx, suspension).map_or("the `.await`".to_owned(), |name| format!("the `{name}!`"));
+    let what =
+        spans::awaiting_macro(cx, suspension).map_or("the `.await`".to_owned(), |it| format!("the `{}`", it.name));
     match line(suspension).cmp(&line(holder)) {
         std::cmp::Ordering::Greater => format!("{what} below"),
         std::cmp::Ordering::Equal => format!("{what} on this line"),

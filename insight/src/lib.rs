@@ -9,6 +9,7 @@
 
 mod analysis;
 mod api;
+mod awaits;
 pub mod body_view;
 pub mod captures;
 mod coverage;
@@ -19,8 +20,11 @@ mod describe;
 mod difference;
 mod explain;
 mod fingerprint;
+pub mod futures;
+pub mod hangs;
 pub mod hidden;
 mod hover;
+mod inside;
 pub mod items;
 pub mod leaks;
 mod lines;
@@ -41,6 +45,7 @@ mod workspace;
 pub use analysis::Analysis;
 pub use api::SnapshotError;
 pub use fingerprint::Fingerprint;
+pub use inside::FutureQuery;
 pub use lines::Lines;
 pub use model::*;
 pub use opaque_frontend::doctor;

@@ -2,6 +2,7 @@
 
 mod api;
 mod explanation;
+mod future;
 mod opaque;
 mod problem;
 mod verification;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use api::*;
 pub use explanation::*;
+pub use future::*;
 pub use opaque::*;
 pub use problem::*;
 pub use verification::*;
@@ -37,7 +39,7 @@ impl Span {
 }
 
 /// Prose, and the place it is about.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Remark {
     pub text: String,
     pub span: Option<Span>,

@@ -10,7 +10,7 @@ use crate::analysis::Analysis;
 use crate::hidden::{self, Instance};
 use crate::items::opaques_of_file;
 use crate::print::phrase;
-use crate::terms::{anonymous_site, gap_in, written_parts};
+use crate::terms::{gap_in, written_parts};
 use crate::{DefiningUse, InlayHint, Lens, LensKind, Link, Size, Span, cursor, definers, prose, size, spans};
 
 pub(crate) fn lenses(cx: &Analysis<'_>, path: &Path) -> Vec<Lens> {
@@ -56,7 +56,7 @@ pub(crate) fn defining_uses_at(cx: &Analysis<'_>, path: &Path, offset: usize) ->
 pub(crate) fn hidden_type_definitions(cx: &Analysis<'_>, path: &Path, offset: usize) -> Vec<Span> {
     let hidden = opaques_at(cx, path, offset).filter_map(|opaque| hidden::of(cx, opaque));
     let definitions = hidden.filter(|&ty| gap_in(ty).is_none()).flat_map(written_parts).filter_map(|part| {
-        match anonymous_site(part) {
+        match part.closure_site() {
             Some(site) => cx.source.closure_head(site).map(Span::from),
             None => spans::openable(cx, part.def()?),
         }

@@ -9,11 +9,12 @@ mod paths;
 mod types;
 mod writer;
 
-use opaque_solver::{DefId, Predicate, Ty};
+use opaque_solver::{DefId, ItemKind, Predicate, Ty};
 
 use self::writer::{Style, write, write_short};
 pub use self::writer::{member_name, phrase};
 use crate::analysis::Analysis;
+use crate::items::{container, path_segments};
 use crate::{Link, TypeText, spans};
 
 /// The column at which a type for reading wraps.
@@ -95,6 +96,14 @@ pub(crate) fn is_too_large_to_spell(cx: &Analysis<'_>, ty: Ty) -> bool {
 pub fn code(cx: &Analysis<'_>, ty: Ty, item: DefId) -> Option<String> {
     let written = write(cx, Style::Code(item), &[ty], |writer| writer.ty(ty));
     (written.is_code && !written.is_cut_short).then(|| written.value.on_one_line())
+}
+
+/// Whether an item's path ends with these segments. A method may also be asked for by its type's own path.
+pub(crate) fn path_ends_with(cx: &Analysis<'_>, item: DefId, ending: &str) -> bool {
+    let self_ty = container(cx, item, ItemKind::Impl).and_then(|it| cx.program.impl_header(it).args[0].def());
+    let through_type = self_ty.map(|def| format!("{}::{}", path_segments(cx, def).join("::"), cx.name(item)));
+    let ending = format!("::{}", ending.trim_start_matches("crate::"));
+    [item_path(cx, item)].into_iter().chain(through_type).any(|path| format!("::{path}").ends_with(&ending))
 }
 
 /// From the crate on, with the type or trait of a member.

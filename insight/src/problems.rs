@@ -19,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::allowed::is_allowed;
 use crate::analysis::Analysis;
 use crate::items::is_declared_in;
-use crate::size::budget;
+use crate::size::{budget, depth};
 use crate::{Problem, Remark, Rules, Severity, Solver, Span, coverage, difference, spans};
 
 /// A problem, and what to explain when asked about it.
@@ -105,6 +105,8 @@ fn findings_with(cx: &Analysis<'_>, item: DefId, faults: &mut Faults) -> Vec<Fin
         }
     }
     if findings.iter().all(|it| it.problem.severity != Severity::Error) {
+        let too_deep = depth::overflow(cx, item);
+        findings.extend(too_deep.map(|(problem, it)| Finding { problem, culprit: Culprit::Async(it), cause: None }));
         let large = budget::large_futures(cx, item).into_iter();
         findings.extend(large.map(|(problem, it)| Finding { problem, culprit: Culprit::Async(it.site), cause: None }));
     }

@@ -91,6 +91,15 @@ pub(crate) fn trait_name(cx: &Analysis<'_>, goal: Predicate) -> String {
     }
 }
 
+/// "`a` → `b`", with the middle of a long one left out.
+pub(crate) fn chain(names: Vec<String>) -> String {
+    let names = Vec::from_iter(names.iter().map(|name| format!("`{name}`")));
+    match &names[..] {
+        [first @ .., _, last] if first.len() > 4 => [&first[..3], &["…".to_owned(), last.clone()]].concat().join(" → "),
+        all => all.join(" → "),
+    }
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn join(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<String> = items.into_iter().collect();

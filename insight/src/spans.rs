@@ -6,7 +6,7 @@ use opaque_typeck::{Problem, ProblemKind};
 
 use crate::analysis::Analysis;
 use crate::items::{expr_at, is_async_fn_body};
-use crate::{Remark, Span};
+use crate::{Link, Remark, Span};
 
 pub fn of_problem(cx: &Analysis<'_>, problem: &Problem) -> Option<Span> {
     let written = |&site: &Site| cx.source.focus(site).filter(|it| !it.is_generated && !cx.source.is_desugared(site));
@@ -63,11 +63,29 @@ pub(crate) fn is_generated(cx: &Analysis<'_>, site: Site) -> bool {
     cx.source.focus(site).is_some_and(|place| place.is_generated)
 }
 
-/// The name of the macro that wrote an `.await`, such as `select`.
-pub(crate) fn awaiting_macro(cx: &Analysis<'_>, await_site: Site) -> Option<String> {
-    let call = cx.text_at(&cx.source.focus(await_site).filter(|place| place.is_generated)?)?;
-    let name = call.split_once('!')?.0.rsplit("::").next()?.trim();
-    name.chars().all(|c| c == '_' || c.is_alphanumeric()).then(|| name.to_owned())
+/// The macro of the user's that wrote a node, as `select!` or `#[tokio::main]`, and where its name stands.
+pub(crate) fn writing_macro(cx: &Analysis<'_>, site: Site) -> Option<Link> {
+    let place = cx.source.focus(site).filter(|place| place.is_generated)?;
+    let call = cx.text_at(&place)?;
+    let in_attribute = call.strip_prefix("#[");
+    let written = in_attribute.unwrap_or(&call);
+    let (path, rest) = written.split_at(written.find(|it: char| !it.is_alphanumeric() && !"_:".contains(it))?);
+    let name = match in_attribute {
+        Some(_) => format!("#[{path}]"),
+        None => format!("{}!", path.rsplit("::").next().filter(|_| rest.trim_start().starts_with('!'))?),
+    };
+    let start = place.range.start + call.len() - written.len();
+    Some(Link { name, span: Span { path: place.path, range: start..start + path.len() } })
+}
+
+/// The macro call that wrote an `.await`, such as `select!`.
+pub(crate) fn awaiting_macro(cx: &Analysis<'_>, await_site: Site) -> Option<Link> {
+    writing_macro(cx, await_site).filter(|it| it.name.ends_with('!'))
+}
+
+/// The keyword of an `.await`, or the name of the macro that wrote it.
+pub(crate) fn of_await(cx: &Analysis<'_>, site: Site) -> Option<Span> {
+    writing_macro(cx, site).map(|it| it.span).or_else(|| focus(cx, site))
 }
 
 pub(crate) fn of_gap(cx: &Analysis<'_>, gap: Gap) -> Remark {

@@ -1,6 +1,6 @@
 //! The parts of a type. Nothing here needs the program.
 
-use opaque_solver::{Flags, Gap, Kind, Region, Site, Sort, Ty};
+use opaque_solver::{Flags, Gap, Kind, Region, Sort, Ty};
 use rustc_hash::FxHashSet;
 
 /// The name of an elided lifetime.
@@ -13,12 +13,12 @@ pub fn parts(terms: &[Ty], flags: Flags) -> impl Iterator<Item = Ty> + use<> {
 
 /// Each distinct part that identifies the type. A closure is identified by its place, whatever is inside it.
 pub(crate) fn outward_parts(ty: Ty) -> impl Iterator<Item = Ty> {
-    walk(&[ty], |_| true, |ty| if anonymous_site(ty).is_some() { &[] } else { ty.args().as_slice() })
+    walk(&[ty], |_| true, |ty| if ty.closure_site().is_some() { &[] } else { ty.args().as_slice() })
 }
 
 /// Each distinct part that a reader sees: not those inside a closure, nor the arguments of an opaque.
 pub fn written_parts(ty: Ty) -> impl Iterator<Item = Ty> {
-    let is_sealed = |ty: Ty| anonymous_site(ty).is_some() || matches!(ty.kind(), Kind::Opaque(_));
+    let is_sealed = |ty: Ty| ty.closure_site().is_some() || matches!(ty.kind(), Kind::Opaque(_));
     walk(&[ty], |_| true, move |ty| if is_sealed(ty) { &[] } else { ty.args().as_slice() })
 }
 
@@ -57,20 +57,12 @@ fn walk<F: Fn(Ty) -> bool, I: Fn(Ty) -> &'static [Ty]>(
     })
 }
 
-/// Where a closure or async block is written.
-pub(crate) fn anonymous_site(ty: Ty) -> Option<Site> {
-    match ty.kind() {
-        Kind::Closure(site) | Kind::AsyncClosure(site) | Kind::Coroutine(site) => Some(site),
-        _ => None,
-    }
-}
-
 /// Why it is not known which type this is.
 pub fn gap_in(ty: Ty) -> Option<Gap> {
     outward_parts(ty).find_map(|part| match part.kind() {
         Kind::Unknown(gap) => Some(gap),
         Kind::Var(Sort::Region, _) => None,
         Kind::Var(..) | Kind::Hole => Some(Gap::new("part of it is not inferred", None)),
-        _ => None,
+        _ => part.unevaluated(),
     })
 }

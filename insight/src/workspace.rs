@@ -17,8 +17,8 @@ use crate::session::{Session, parts};
 use crate::verify::rustc::Failure;
 use crate::{
     Api, ApiComparison, ApiReport, Cancel, Cancelled, CheckedFile, Compilation, Coverage, DefiningUse, Explanation,
-    Fingerprint, Hover, InlayHint, Input, Lens, OnProgress, Opaque, Options, Problem, Severity, Solver, Span,
-    Verification, dependents, hover, navigate, verify,
+    Fingerprint, FutureQuery, Futures, Hover, InlayHint, Input, Lens, LiveRange, OnProgress, Opaque, Options, Problem,
+    Severity, Solver, Span, Verification, awaits, dependents, hover, inside, navigate, verify,
 };
 
 /// A loaded Cargo workspace, or a set of files that no package includes.
@@ -152,6 +152,26 @@ impl Workspace {
     /// Those of the items in [`Scope::Target`] whose path ends with these segments.
     pub fn reveal_items(&mut self, path: &str) -> Result<Vec<Opaque>, Cancelled> {
         self.session.reveal(Scope::Target, Some(path))
+    }
+
+    /// The futures of [`Scope::Target`], the largest first.
+    pub fn futures(&mut self, query: FutureQuery<'_>) -> Result<Futures, Cancelled> {
+        self.session.futures(query)
+    }
+
+    /// The future that is named at `offset`, or else the one around it, with its tree.
+    pub fn future_at(&mut self, path: &Path, offset: usize) -> Result<Futures, Cancelled> {
+        self.session.ask(Focus::Offset(path, offset), |cx| inside::at(cx, path, offset))
+    }
+
+    /// The awaits that the local at `offset` lives across, if there are any.
+    pub fn live_range(&mut self, path: &Path, offset: usize) -> Result<Option<LiveRange>, Cancelled> {
+        self.session.ask(Focus::Offset(path, offset), |cx| awaits::live_range(cx, path, offset))
+    }
+
+    /// The awaits in `range`, each with the bytes that are held there.
+    pub fn bytes_at_awaits(&mut self, path: &Path, range: Range<usize>) -> Result<Vec<(Span, u64)>, Cancelled> {
+        self.session.ask(Focus::File(path), |cx| awaits::bytes_in(cx, path, range))
     }
 
     /// Every problem that involves an opaque type, in order of path and position. A file past a limit, or not in

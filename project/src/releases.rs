@@ -20,6 +20,8 @@ pub enum Behaviour {
     CompileTimeDeps,
     /// The proc-macro server can read the spans of our rust-analyzer. Before, it must get them as mere numbers.
     MacroServerReadsSpans,
+    /// A check lays out each future, within the crate's `recursion_limit`, and three wrappers around each value in it.
+    ChecksDepthOfLayouts,
 }
 
 impl Behaviour {
@@ -31,6 +33,7 @@ impl Behaviour {
             Self::AsyncClosures => 85,
             Self::PreciseCapturesInTraits | Self::StdInEdition2024 => 87,
             Self::CompileTimeDeps | Self::MacroServerReadsSpans => 89,
+            Self::ChecksDepthOfLayouts => 95,
         }
     }
 }

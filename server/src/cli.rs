@@ -4,6 +4,7 @@ mod api;
 mod arguments;
 mod check;
 mod fix;
+mod futures;
 mod human;
 mod outcome;
 mod progress;
@@ -19,6 +20,7 @@ use serde_json::json;
 use self::api::ApiFlags;
 use self::arguments::{Common, Cursor, Format, Target};
 use self::check::CheckFlags;
+use self::futures::FuturesFlags;
 use self::outcome::{Exit, Failure, print, show_notices};
 use self::reveal::RevealFlags;
 use self::run::Run;
@@ -56,6 +58,13 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
+    /// List every future, largest first, or show what one holds at each await
+    Futures {
+        #[command(flatten)]
+        flags: FuturesFlags,
+        #[command(flatten)]
+        target: Target,
+    },
     /// Print what callers can rely on of the public opaque types, or compare it with an earlier state
     Api {
         #[command(flatten)]
@@ -89,6 +98,7 @@ pub enum Command {
 pub fn run(command: Command) -> Exit {
     let outcome = process::spawn_analysis(move || match command {
         Command::Reveal { target, flags } => reveal::reveal(&target, &flags),
+        Command::Futures { target, flags } => futures::futures(&target, &flags),
         Command::Api { target, flags } => api::api(&target, &flags),
         Command::Check { target, flags } => check::check(&target, &flags),
         Command::Explain { cursor, full, common } => explain(&cursor, full, &common),

@@ -39,8 +39,10 @@ pub fn serve() -> i32 {
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
     let runtime = runtime.expect("a runtime with no I/O driver needs nothing that can fail");
-    let (service, socket) =
-        LspService::build(Handlers::new).custom_method("opaque-lsp/explain", Handlers::explain).finish();
+    let (service, socket) = LspService::build(Handlers::new)
+        .custom_method("opaque-lsp/explain", Handlers::explain)
+        .custom_method("opaque-lsp/future", Handlers::future)
+        .finish();
     let status = runtime.block_on(transport::serve(service, socket));
     runtime.shutdown_background();
     status

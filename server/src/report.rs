@@ -1,6 +1,7 @@
 //! Wording and layout that the command line and the language server share.
 
 pub mod facts;
+pub mod futures;
 pub mod json;
 pub mod lines;
 mod locator;

@@ -309,6 +309,10 @@ pub enum Unlikeness {
     Lifetimes,
     /// E0053
     Input { index: usize, expected: Ty, found: Ty },
+    /// E0053
+    Output { expected: Ty, found: Ty },
+    /// E0308: the impl's signature is the trait's only if `longer` outlives `shorter`.
+    Outlives { longer: Ty, shorter: Ty },
     /// E0276
     Stricter(Predicate),
 }
@@ -432,7 +436,7 @@ pub struct BodySummary {
     pub has_mir: bool,
     /// Whether it gives an opaque a hidden type.
     pub has_definitions: bool,
-    /// Each `async fn` body and async block, with its type.
+    /// Each `async fn` body, async block and async closure, with the type of its future.
     pub futures: Vec<(Site, Ty)>,
     pub leaks_relied_on: Vec<ReliedOnLeak>,
 }

@@ -199,8 +199,8 @@ pub enum Literal {
     ByteStr {
         length: usize,
     },
-    /// With its suffix. A byte literal is `u8`.
-    Int(Option<IntTy>),
+    /// With its suffix, and its value up to the greatest `u64`. A byte literal is `u8`.
+    Int(Option<IntTy>, u64),
     Float(Option<FloatTy>),
 }
 

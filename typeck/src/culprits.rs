@@ -7,12 +7,12 @@ use opaque_solver::{
 use crate::{Culprit, Engine};
 
 impl Engine<'_> {
-    pub(crate) fn is_async_fn(&self, item: DefId) -> bool {
+    pub fn is_async_fn(&self, item: DefId) -> bool {
         let opaques = self.program.declared_opaques(item);
         opaques.first().is_some_and(|&opaque| self.program.opaque(opaque).origin == OpaqueOrigin::AsyncFn)
     }
 
-    pub(crate) fn is_async_fn_body(&self, site: Site) -> bool {
+    pub fn is_async_fn_body(&self, site: Site) -> bool {
         self.is_async_fn(site.owner) && self.body(site.owner).is_some_and(|body| site.node == body.root.into())
     }
 

@@ -33,7 +33,9 @@ impl Engine<'_> {
         self.program.declared_opaques(item).iter().find_map(|&opaque| {
             let captured = self.program.opaque(opaque).identity.args();
             let bounds = self.program.item_bounds(opaque);
-            let of_it = bounds.iter().filter(|bound| bound.self_ty().def() == Some(opaque));
+            let bounded =
+                |ty| std::iter::successors(Some(ty), |ty: &Ty| ty.args().first().copied().filter(|_| ty.is_alias()));
+            let of_it = bounds.iter().filter(|bound| bounded(bound.self_ty()).any(|it| it.def() == Some(opaque)));
             let named = Ty::tuple(of_it.flat_map(|bound| bound.args.into_iter().skip(1)));
             // That of a trait's method is an associated type, which has all the lifetimes of the trait.
             let of_trait = self.program.item(item).parent.filter(|&it| self.program.item(it).kind == ItemKind::Trait);
@@ -92,10 +94,11 @@ impl Engine<'_> {
     /// An impl may return any type where its trait has `impl Trait`, and nowhere else.
     fn return_unlike_trait(&self, method: DefId) -> Option<Problem> {
         let program = self.program;
-        let (declared, _) = self.declaration_of(method)?;
+        let (declared, impl_def) = self.declaration_of(method)?;
         let (own, promised) = (program.declared_opaques(method), program.declared_opaques(declared.def));
         let opaque = *own.first().or(promised.first())?;
         let [expected, found] = [declared.def, method].map(|def| program.signature(def).output);
+        let expected = expected.subst(&self.trait_method_args(declared.def, impl_def)?.0);
         let kind = ProblemKind::ReturnUnlikeTrait { expected, found, is_opaque_misplaced: !own.is_empty() };
         shapes_differ(expected, found, &own).then_some(Problem::new(Site::item(method), opaque, kind))
     }
@@ -212,10 +215,10 @@ fn any_part(ty: Ty, test: &impl Fn(Ty) -> bool) -> bool {
     test(ty) || ty.args().into_iter().any(|arg| any_part(arg, test))
 }
 
-/// Whether an impl's return type cannot be its trait's, whatever the parameters and associated types stand for.
+/// Whether an impl's return type cannot be its trait's, whatever the associated types stand for.
 fn shapes_differ(in_trait: Ty, in_impl: Ty, own_opaques: &[DefId]) -> bool {
     match (in_trait.kind(), in_impl.kind()) {
-        (Kind::Param(_) | Kind::Projection(_) | Kind::Unknown(_) | Kind::Region(_) | Kind::Dyn, _) => false,
+        (Kind::Projection(_) | Kind::Unknown(_) | Kind::Region(_) | Kind::Dyn | Kind::Const(_), _) => false,
         (_, Kind::Opaque(def)) => own_opaques.contains(&def),
         (_, Kind::Projection(_) | Kind::Unknown(_)) | (Kind::Opaque(_), _) => false,
         (left, right) => {

@@ -158,7 +158,9 @@ impl<'p> Engine<'p> {
     pub(crate) fn summarize(&self, owner: DefId) -> Arc<BodySummary> {
         let Some(first) = self.first_pass(owner) else { return Arc::default() };
         let made_here = |(&node, &ty): (&Node, &Ty)| {
-            Some((Site { owner, node }, ty)).filter(|&(site, ty)| ty.kind() == Kind::Coroutine(site))
+            let site = Site { owner, node };
+            let future = if ty.kind() == Kind::AsyncClosure(site) { future_of_async_closure(ty, site)? } else { ty };
+            (future.kind() == Kind::Coroutine(site)).then_some((site, future))
         };
         let mut futures = Vec::from_iter(first.checked.types.iter().filter_map(made_here));
         futures.sort_by_key(|&(site, _)| site);
@@ -187,6 +189,13 @@ impl<'p> Engine<'p> {
         }
         answer.ok()
     }
+}
+
+fn future_of_async_closure(closure: Ty, site: Site) -> Option<Ty> {
+    let parts = closure.closure_parts()?;
+    let signature = parts.signature.args().open_binder(Ty::erased);
+    let (&output, inputs) = signature.split_last()?;
+    Some(parts.future(site, inputs, output, Ty::erased()))
 }
 
 impl HiddenTypes for Engine<'_> {

@@ -1,19 +1,22 @@
-//! An impl's method must take what its trait's takes, and may ask no more of its callers.
+//! An impl's method must have the signature of its trait's, and may ask no more of its callers.
+
+mod lifetimes;
 
 use opaque_solver::{
-    Args, DefId, DefiningAnchor, Env, Flags, InferCtxt, Kind, Lang, Mode, ParamKind, Predicate, PredicateKind, Region,
-    Site, Ty, Verdict,
+    DefId, DefiningAnchor, Env, Flags, InferCtxt, Kind, Lang, Mode, ParamKind, Predicate, PredicateKind, Region, Site,
+    Ty, Verdict,
 };
 
-use crate::{Engine, Problem, ProblemKind, Unlikeness};
+use crate::{Culprit, Engine, Problem, ProblemKind, Unlikeness};
 
 impl Engine<'_> {
-    /// `None` also if neither method has an opaque, which leaves the error to rustc.
+    /// `None` also if neither method has an opaque or returns a future, which leaves the error to rustc.
     pub(crate) fn signature_unlike_trait(&self, method: DefId) -> Option<Problem> {
         let (declared, _) = self.declaration_of(method)?;
-        let opaque =
-            [method, declared.def].into_iter().find_map(|it| self.program.declared_opaques(it).first().copied())?;
-        Some(Problem::new(Site::item(method), opaque, ProblemKind::SignatureUnlikeTrait(self.unlikeness(method)?)))
+        let opaque = |it| self.program.declared_opaques(it).first().copied().map(Culprit::from);
+        let future = || self.named_culprit_in(self.program.signature(method).output, method);
+        let culprit = opaque(method).or_else(|| opaque(declared.def)).or_else(future)?;
+        Some(Problem::new(Site::item(method), culprit, ProblemKind::SignatureUnlikeTrait(self.unlikeness(method)?)))
     }
 
     pub(crate) fn unlikeness(&self, method: DefId) -> Option<Unlikeness> {
@@ -45,11 +48,22 @@ impl Engine<'_> {
         let mut infcx = InferCtxt::new(self.cx(), env, Mode::new(DefiningAnchor::Error));
         let mut own = program.predicates(method).to_vec().into_iter().filter(|it| !inherited.contains(it));
         let stricter = own.find(|&clause| !self.follows(&mut infcx, clause));
-        let other_input = || other_input(&mut infcx, in_trait.inputs.subst(&args), in_impl.inputs);
-        stricter.map(Unlikeness::Stricter).or_else(other_input).or_else(|| {
-            let is_plain = program.declared_opaques(method).is_empty() && !self.may_be_future(in_impl.output, method);
-            (self.is_async_fn(declared.def) && is_plain).then_some(Unlikeness::NotAsync)
-        })
+        let has_opaques = [method, declared.def].iter().any(|&it| !program.declared_opaques(it).is_empty());
+        let other_type = || {
+            let mut inputs = in_trait.inputs.subst(&args).into_iter().zip(in_impl.inputs).enumerate();
+            let input = inputs.find(|&(_, (expected, found))| differ(&mut infcx, expected, found));
+            let (expected, found) = (in_trait.output.subst(&args), in_impl.output);
+            let output =
+                (!has_opaques && differ(&mut infcx, expected, found)).then_some(Unlikeness::Output { expected, found });
+            input.map(|(index, (expected, found))| Unlikeness::Input { index, expected, found }).or(output)
+        };
+        let not_async = || {
+            let is_plain =
+                || program.declared_opaques(method).is_empty() && !self.may_be_future(in_impl.output, method);
+            (self.is_async_fn(declared.def) && is_plain()).then_some(Unlikeness::NotAsync)
+        };
+        let other_lifetime = || self.unmet_outlives_of_method(method, declared.def, args);
+        stricter.map(Unlikeness::Stricter).or_else(other_type).or_else(not_async).or_else(other_lifetime)
     }
 
     /// Of the clauses about lifetimes, only `T: 'static` is checked.
@@ -74,13 +88,11 @@ impl Engine<'_> {
     }
 }
 
-fn other_input(infcx: &mut InferCtxt<'_>, in_trait: Args, in_impl: Args) -> Option<Unlikeness> {
-    in_trait.into_iter().zip(in_impl).enumerate().find_map(|(index, (expected, found))| {
-        let agree = infcx.probe(|infcx| {
+fn differ(infcx: &mut InferCtxt<'_>, expected: Ty, found: Ty) -> bool {
+    let may_be_defined = Ty::tuple([expected, found]).has(Flags::OPAQUE);
+    !may_be_defined
+        && infcx.probe(|infcx| {
             let sides = [expected, found].map(|ty| infcx.normalize(ty.erase_regions()));
-            infcx.equate_args(&sides[..1], &sides[1..]).and_then(|()| infcx.solve_goals()).is_ok()
-        });
-        let may_be_defined = Ty::tuple([expected, found]).has(Flags::OPAQUE);
-        (!agree && !may_be_defined).then_some(Unlikeness::Input { index, expected, found })
-    })
+            infcx.equate_args(&sides[..1], &sides[1..]).and_then(|()| infcx.solve_goals()).is_err()
+        })
 }

@@ -4,6 +4,7 @@
 //! The arithmetic is rustc's own `LayoutCalculator`. What is worked out here is what goes into it.
 
 mod adt;
+mod contents;
 mod future;
 
 use std::sync::Arc;
@@ -20,7 +21,7 @@ use rustc_hash::FxHashMap;
 use rustc_index::IndexVec;
 
 pub use self::adt::Representation;
-pub use self::future::{LargestAwait, SavedValue};
+pub use self::contents::{AwaitPoint, DroppedValue, FutureContents, InnerFuture, Room, SavedValue};
 use crate::Engine;
 use crate::memoized::memoized_method;
 
@@ -54,6 +55,8 @@ struct Layouts<'a> {
     target: TargetDataLayout,
     known: FxHashMap<Ty, Answer>,
     open: Vec<Ty>,
+    /// What depends on a parameter is taken to be as small as can be.
+    is_lower_bound: bool,
 }
 
 impl Engine<'_> {
@@ -61,6 +64,13 @@ impl Engine<'_> {
     pub fn size_of(&self, ty: Ty, within: DefId) -> Result<u64, NoSize> {
         memoized_method!(self.size_of, [], |engine, ty: Ty, within: DefId| -> Result<u64, NoSize> {
             Ok(Layouts::new(engine, within)?.of(ty)?.size.bytes())
+        })
+    }
+
+    /// What a type takes at least, whatever the parameters in it stand for.
+    pub fn least_size_of(&self, ty: Ty, within: DefId) -> Result<u64, NoSize> {
+        memoized_method!(self.least_size_of, [], |engine, ty: Ty, within: DefId| -> Result<u64, NoSize> {
+            Ok(Layouts { is_lower_bound: true, ..Layouts::new(engine, within)? }.of(ty)?.size.bytes())
         })
     }
 
@@ -113,7 +123,15 @@ impl<'a> Layouts<'a> {
             return unknown("the target is not known");
         };
         let infcx = engine.revealing_in(env);
-        Ok(Layouts { engine, krate, infcx, target, known: FxHashMap::default(), open: Vec::new() })
+        Ok(Layouts {
+            engine,
+            krate,
+            infcx,
+            target,
+            known: FxHashMap::default(),
+            open: Vec::new(),
+            is_lower_bound: false,
+        })
     }
 
     fn calculator(&self) -> LayoutCalculator<&TargetDataLayout> {
@@ -178,9 +196,13 @@ impl<'a> Layouts<'a> {
             }
             Kind::Coroutine(site) => self.future(ty, site, None),
             Kind::Adt(def) => self.adt(def, ty),
-            Kind::Param(_) | Kind::Projection(_) if ty.has(Flags::TYPE_PARAM) => Err(NoSize::DependsOn(ty)),
+            Kind::Param(_) | Kind::Projection(_) if ty.has(Flags::TYPE_PARAM) => self.depending_on(ty),
             _ => ty.gap().map_or_else(|| unknown("a type in it has no fixed size"), |gap| Err(NoSize::Unknown(gap))),
         }
+    }
+
+    fn depending_on(&self, param: Ty) -> Result<Layout, NoSize> {
+        if self.is_lower_bound { Ok(Layout::unit(&self.target, true)) } else { Err(NoSize::DependsOn(param)) }
     }
 
     /// Without an `end`, up to the greatest value.
@@ -214,7 +236,9 @@ impl<'a> Layouts<'a> {
                 Kind::Str | Kind::Slice => self.scalar(self.integer(IntTy::Usize), 0, None),
                 Kind::Dyn => self.scalar(address, 1, None),
                 Kind::Unknown(gap) => return Err(NoSize::Unknown(gap)),
-                Kind::Param(_) | Kind::Projection(_) if !self.is_sized(tail) => return Err(NoSize::DependsOn(tail)),
+                Kind::Param(_) | Kind::Projection(_) if !self.is_lower_bound && !self.is_sized(tail) => {
+                    return Err(NoSize::DependsOn(tail));
+                }
                 _ if let Some(field) = self.infcx.last_field(tail) => {
                     tail = field;
                     continue;
@@ -238,9 +262,8 @@ impl<'a> Layouts<'a> {
             Kind::Const(Constant::Int(count)) => {
                 fitting(self.calculator().array_like::<_, _, ()>(&element, Some(count as u64)))
             }
-            Kind::Param(_) => Err(NoSize::DependsOn(length)),
-            _ => length
-                .gap()
+            Kind::Param(_) => self.depending_on(length),
+            _ => (length.gap().or(length.unevaluated()))
                 .map_or_else(|| unknown("the length of an array is not known"), |it| Err(NoSize::Unknown(it))),
         }
     }

@@ -20,7 +20,7 @@ mod saved;
 
 use std::ops::Index;
 
-use opaque_solver::{DefId, Gap, Kind, Node, Symbol, Ty};
+use opaque_solver::{DefId, Gap, Kind, Node, Site, Symbol, Ty};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -245,6 +245,15 @@ impl Statement {
     /// Whether this is unknown code on a branch, which may well be what leaves that branch.
     pub fn may_diverge(&self) -> bool {
         matches!(self.kind, StatementKind::Assign(_, Rvalue::Unknown { may_diverge: true, .. }))
+    }
+}
+
+impl Mir {
+    /// Of a closure, async closure or async block, or for [`Node::Item`] of the item itself.
+    pub fn graph_of(&self, site: Site) -> Option<&Body> {
+        self.bodies
+            .iter()
+            .find(|graph| graph.closure.and_then(Ty::closure_site).map_or(Node::Item, |it| it.node) == site.node)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::check::FirstPass;
 use crate::leaks::Futures;
 use crate::mir::Mir;
 use crate::regions::SecondPass;
-use crate::{BodySummary, Engine, HiddenType, Problem, SourceProgram};
+use crate::{BodySummary, Engine, HiddenType, Instance, Problem, SourceProgram};
 
 /// Where the condition after `if` fails, the answer is the default, and takes no room.
 macro_rules! queries_about_an_item {
@@ -56,6 +56,8 @@ queries_about_an_item! {
     /// Of an opaque.
     pub fn hidden_type -> Arc<HiddenType> = find_hidden_type;
     pub(crate) fn futures -> Arc<Futures> = find_futures if has_mir;
+    /// Of the functions that return an opaque.
+    pub fn instances_with_opaques -> Vec<Instance> = find_instances_with_opaques if has_mir;
 
     /// The problems of any item: those in its body, those of the opaques that it declares, and an impl's overlaps.
     #[salsa(no_eq)]

@@ -1,6 +1,6 @@
 //! Where the project's rustc follows a rule that we have no model of, what rests on that rule is unknown.
 
-use opaque_solver::{BorrowChecker, Compiler, DefId, Gap, ItemKind, Site};
+use opaque_solver::{BorrowChecker, Compiler, DefId, Gap, ItemKind, Scalar, Site, limits};
 
 use crate::scope::is_alias;
 use crate::{Engine, Problem, ProblemKind};
@@ -39,7 +39,10 @@ impl Engine<'_> {
     /// Why the project's rustc may accept what we reject.
     pub(crate) fn doubt_about(&self, item: DefId, problem: &Problem) -> Option<Gap> {
         let compiler = self.compiler(item);
+        let (_, limit) = limits::observed(|| self.summary(item));
         match problem.kind {
+            // Two constants were taken for equal, which may have misled the rest.
+            _ if limit.is_some_and(|it| it.reason.as_str() == Scalar::UNEVALUATED) => limit,
             ProblemKind::Borrow(_) | ProblemKind::Escape(_) if compiler.borrow_checker == BorrowChecker::Unknown => {
                 let reason =
                     "the project's rustc has a borrow checker that opaque-lsp does not know, which may allow this";

@@ -1,4 +1,5 @@
 local explanation = require("opaque_lsp.explanation")
+local future = require("opaque_lsp.future")
 local lenses = require("opaque_lsp.lenses")
 local protocol = require("opaque_lsp.protocol")
 local server = require("opaque_lsp.server")
@@ -20,7 +21,7 @@ return {
     workspace = { codeLens = { refreshSupport = true } },
     experimental = {
       opaqueLsp = {
-        commands = { protocol.SHOW_LOCATIONS, protocol.EXPLAIN },
+        commands = { protocol.SHOW_LOCATIONS, protocol.EXPLAIN, protocol.SHOW_FUTURE },
         status = true,
         trust = true,
         -- A link's target is concealed, but still takes room when the hover is wrapped.
@@ -31,6 +32,7 @@ return {
   commands = {
     [protocol.SHOW_LOCATIONS] = lenses.fill_quickfix,
     [protocol.EXPLAIN] = explanation.open_for_action,
+    [protocol.SHOW_FUTURE] = future.open_for_action,
   },
   handlers = {
     [protocol.STATUS_NOTIFICATION] = server.on_status,

@@ -14,3 +14,5 @@ pub fn größe(count: u32) -> impl Copy {
 pub fn initials<'name>(name: &'name str) -> impl Iterator<Item = char> + use<'name> {
     name.chars()
 }
+
+pub mod upload;

@@ -3,9 +3,10 @@
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient";
 import type { ExplanationPanel } from "./explanation/panel";
-import { Subject } from "./explanation/subject";
+import type { FuturePanel } from "./future";
 import { NAME, VERIFY } from "./protocol";
 import type { Server } from "./server";
+import { Subject } from "./subject";
 
 export async function showLocations(
   server: Server,
@@ -28,22 +29,35 @@ export async function showLocations(
 }
 
 /** A code action gives the place. From the palette, it is the cursor's. */
+async function subjectAt(server: Server, uri?: string, position?: lsp.Position): Promise<Subject> {
+  const convert = (await server.running()).protocol2CodeConverter;
+  const editor = rustEditor();
+  return uri && position
+    ? Subject.at(await vscode.workspace.openTextDocument(convert.asUri(uri)), convert.asPosition(position))
+    : Subject.at(editor.document, editor.selection.active);
+}
+
+export async function showFuture(
+  server: Server,
+  panel: FuturePanel,
+  uri?: string,
+  position?: lsp.Position,
+): Promise<void> {
+  if (!(await panel.open(await subjectAt(server, uri, position), rustEditor().viewColumn))) {
+    void vscode.window.showInformationMessage("No future here. Put the cursor in an async fn or an async block.");
+  }
+}
+
 export async function explain(
   server: Server,
   panel: ExplanationPanel,
   uri?: string,
   position?: lsp.Position,
 ): Promise<void> {
-  const client = await server.running();
-  const editor = rustEditor();
-  const convert = client.protocol2CodeConverter;
-  const subject =
-    uri && position
-      ? Subject.at(await vscode.workspace.openTextDocument(convert.asUri(uri)), convert.asPosition(position))
-      : Subject.at(editor.document, editor.selection.active);
+  const subject = await subjectAt(server, uri, position);
   const isExplained = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: `${NAME}: explaining` },
-    () => panel.explain(subject, editor.viewColumn),
+    () => panel.explain(subject, rustEditor().viewColumn),
   );
   if (!isExplained) {
     void vscode.window.showInformationMessage(

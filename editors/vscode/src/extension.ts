@@ -2,8 +2,9 @@ import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient";
 import * as commands from "./commands";
 import { ExplanationPanel } from "./explanation/panel";
+import { FuturePanel } from "./future";
 import { OPEN_SOURCE, openSource } from "./links";
-import { EXPLAIN, SHOW_LOCATIONS } from "./protocol";
+import { EXPLAIN, SHOW_FUTURE, SHOW_LOCATIONS } from "./protocol";
 import { Server } from "./server";
 import { RESTART, SHOW_LOG, SWITCH_SOLVER } from "./status";
 
@@ -13,9 +14,12 @@ let activeServer: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const server = new Server(context.extensionPath);
   const panel = new ExplanationPanel(context, server);
+  const chart = new FuturePanel(context.extensionUri, server);
   const { registerCommand } = vscode.commands;
   context.subscriptions.push(
     panel,
+    chart,
+    registerCommand(SHOW_FUTURE, commands.showFuture.bind(null, server, chart)),
     registerCommand(SHOW_LOCATIONS, commands.showLocations.bind(null, server)),
     registerCommand(EXPLAIN, commands.explain.bind(null, server, panel)),
     registerCommand(OPEN_SOURCE, (location: Location) => openSource(location, panel.columnForLinks())),

@@ -5,8 +5,10 @@ import type { Location } from "vscode-languageclient";
 export const NAME = "opaque-lsp";
 export const SHOW_LOCATIONS = "opaque-lsp.showLocations";
 export const EXPLAIN = "opaque-lsp.explain";
+export const SHOW_FUTURE = "opaque-lsp.showFuture";
 export const VERIFY = "opaque-lsp.verify";
 export const EXPLAIN_REQUEST = "opaque-lsp/explain";
+export const FUTURE_REQUEST = "opaque-lsp/future";
 export const STATUS_NOTIFICATION = "opaque-lsp/status";
 
 export type Solver = "old" | "next";

@@ -6,8 +6,9 @@ import * as vscode from "vscode";
 import { type InitializeParams, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import { findServer } from "./executable";
 import { linkUntitledBuffers } from "./links";
-import { EXPLAIN, NAME, SHOW_LOCATIONS, STATUS_NOTIFICATION, type Status } from "./protocol";
+import { EXPLAIN, NAME, SHOW_FUTURE, SHOW_LOCATIONS, STATUS_NOTIFICATION, type Status } from "./protocol";
 import { StatusItem } from "./status";
+import type { Subject } from "./subject";
 
 export class Server {
   readonly log = vscode.window.createOutputChannel(NAME, { log: true });
@@ -36,6 +37,12 @@ export class Server {
       throw new Error(`The server is not running. "${NAME}: Show Log" says why.`);
     }
     return this.client;
+  }
+
+  async askAbout<Answer>(request: string, subject: Subject): Promise<Answer | null> {
+    const client = await this.running();
+    const place = client.code2ProtocolConverter.asTextDocumentPositionParams(...(await subject.place()));
+    return client.sendRequest<Answer | null>(request, place);
   }
 
   async settingsChanged(change: vscode.ConfigurationChangeEvent): Promise<void> {
@@ -122,7 +129,9 @@ export class Server {
 class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { opaqueLsp: { commands: [SHOW_LOCATIONS, EXPLAIN], status: true } };
+    params.capabilities.experimental = {
+      opaqueLsp: { commands: [SHOW_LOCATIONS, EXPLAIN, SHOW_FUTURE], status: true },
+    };
   }
 }
 

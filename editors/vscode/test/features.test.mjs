@@ -69,6 +69,36 @@ test("a lens peeks at the defining uses", async () => {
   assert.deepEqual(await uses.allInnerTexts(), ["return 0_u64;", "u64::from(count)"]);
 });
 
+test("hover on an await tells what is held there", async () => {
+  await editor.open("upload.rs");
+  await editor.hover("send(&chunk)", "await", "chunk: [u8; 4000], 4000 bytes");
+});
+
+test("the chart of a future is moved through by keys, leads to the source, and follows the text", async () => {
+  await editor.goTo("drop(name)", "drop");
+  await editor.run("opaque-lsp: Show Future");
+  const view = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  const [whole, chunk] = [view.locator(".cell").first(), view.locator(".cell", { hasText: "chunk" })];
+  await chunk.waitFor();
+  await editor.screenshot("future");
+  assert.ok((await chunk.boundingBox()).width > 0.95 * (await whole.boundingBox()).width);
+
+  await whole.press("ArrowDown");
+  await view.locator(".details", { hasText: "[u8; 4000]" }).waitFor();
+  await chunk.press("Enter");
+  await view.locator("nav", { hasText: "chunk" }).waitFor();
+  await chunk.press("o");
+  await editor.cursorAt("Ln 4,");
+
+  await editor.goTo("let chunk", "4000");
+  await editor.page.keyboard.insertText("1");
+  await chunk.filter({ hasText: "14,000 bytes" }).waitFor();
+  await editor.page.keyboard.press("Backspace");
+  await editor.run("View: Close Editors in Other Groups");
+  await editor.page.locator("iframe.webview").waitFor({ state: "detached" });
+  await editor.page.keyboard.press("ControlOrMeta+s");
+});
+
 test("the solver is switched from the status item", async () => {
   await editor.open("folders.rs");
   await editor.problems({ errors: 0, warnings: 1 });

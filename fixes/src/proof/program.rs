@@ -5,7 +5,7 @@ use std::sync::Arc;
 use opaque_insight::body_view::BodyView;
 use opaque_insight::items::container;
 use opaque_insight::{Analysis, print};
-use opaque_solver::{DefId, Flags, ItemKind, Kind, Lang, OpaqueOrigin, Ty};
+use opaque_solver::{DefId, Flags, ItemKind, Kind, Lang, Ty};
 use opaque_typeck::body::Expr;
 use opaque_typeck::mir::{
     Body, Callee, Destructors, Liveness, Local, Mir, Operand, Place, Point, Projection, Rvalue, StatementKind,
@@ -175,7 +175,6 @@ impl Reader<'_, '_, '_> {
                 };
                 let (def, argument) = (item.def, operands.get(1).and_then(type_of));
                 let in_trait = container(cx, def, ItemKind::Trait);
-                let is_async = |&opaque: &DefId| cx.origin(opaque) == OpaqueOrigin::AsyncFn;
                 let kind = match cx.program.item(def).kind {
                     ItemKind::Variant => constructs,
                     _ if library::is_wrapper(cx, def) => OperationKind::Identity,
@@ -189,11 +188,7 @@ impl Reader<'_, '_, '_> {
                         OperationKind::Shares
                     }
                     // An impl may give a trait's `async fn` as a function that does work before it returns its future.
-                    ItemKind::Fn
-                        if in_trait.is_none() && cx.program.declared_opaques(def).first().is_some_and(is_async) =>
-                    {
-                        OperationKind::Inert
-                    }
+                    ItemKind::Fn if in_trait.is_none() && cx.engine(def).is_async_fn(def) => OperationKind::Inert,
                     _ => OperationKind::Call,
                 };
                 // A macro's private helpers mean nothing to its user.

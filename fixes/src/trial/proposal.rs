@@ -47,7 +47,7 @@ pub(super) fn proposals(analysis: &Analysis<'_>, wanted: &Problem) -> Option<(Pr
                 Some(cause) => kinds::for_problem(cx, cause, item),
                 None => {
                     let large = budget::large_futures(cx, item).into_iter().find(|it| it.0 == finding.problem);
-                    large.map(|(_, future)| kinds::shrinkings(cx, &future)).unwrap_or_default()
+                    large.map(|(_, future)| kinds::shrinkings(cx, future)).unwrap_or_default()
                 }
             });
             (finding.problem, fixes.unwrap_or_default())

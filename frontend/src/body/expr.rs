@@ -278,8 +278,8 @@ pub(super) fn literal(written: &hir::Literal) -> Literal {
         hir::Literal::CString(_) => Literal::CStr,
         hir::Literal::Char(_) => Literal::Char,
         hir::Literal::Bool(_) => Literal::Bool,
-        hir::Literal::Int(_, suffix) => Literal::Int(suffix.map(signed)),
-        hir::Literal::Uint(_, suffix) => Literal::Int(suffix.map(unsigned)),
+        &hir::Literal::Int(value, suffix) => Literal::Int(suffix.map(signed), value.try_into().unwrap_or(u64::MAX)),
+        &hir::Literal::Uint(value, suffix) => Literal::Int(suffix.map(unsigned), value.try_into().unwrap_or(u64::MAX)),
         hir::Literal::Float(_, suffix) => Literal::Float(suffix.map(float)),
     }
 }

@@ -84,7 +84,7 @@ impl Lowering<'_> {
         match self.evaluate(expr)? {
             Scalar::Int(value) => Some(value),
             Scalar::Char(value) => Some(u32::from(value).into()),
-            Scalar::Bool(_) => None,
+            Scalar::Bool(_) | Scalar::Unevaluated(_) => None,
         }
     }
 }

@@ -49,6 +49,11 @@ impl Snapshot<'_> {
         })
     }
 
+    /// Whether an item comes out of a macro, which may have rewritten what the user wrote.
+    pub fn is_made_by_macro(&self, def: DefId) -> bool {
+        self.db.def(def).ast_id(self.db).file_id.is_macro()
+    }
+
     /// The text of an item or, if a macro made it, of the whole call.
     pub fn written_item(&self, def: DefId) -> Location {
         file_location(self.db, written_range(self.db, self.db.def(def).ast_id(self.db)))

@@ -3,7 +3,7 @@
 //! [`super::interpreter`] is far quicker to start than rust-analyzer's, which is asked only for the value of a named
 //! constant that needs more.
 
-use opaque_solver::{DefId, Head, IntTy, Kind, MemberKind, Scalar, Ty};
+use opaque_solver::{DefId, Head, IntTy, Kind, MemberKind, Node, Scalar, Site, Ty};
 use ra_ap_cfg::{CfgAtom, CfgExpr};
 use ra_ap_hir_def::expr_store::path::{GenericArg, Path};
 use ra_ap_hir_def::expr_store::{Body, HygieneId};
@@ -27,7 +27,9 @@ impl Lowering<'_> {
             Expr::Path(path) => self.constant_path(path),
             Expr::Block { statements, tail: Some(tail), .. } if statements.is_empty() => self.constant(*tail),
             _ => {
-                let value = self.evaluate(expr);
+                let site = Site { owner: self.owner_id(), node: Node::Expr(expr.into_raw().into()) };
+                let in_alias = matches!(self.db.def(site.owner), Def::Alias(_)).then_some(Scalar::Unevaluated(site));
+                let value = self.evaluate(expr).or(in_alias);
                 self.scalar(value)
             }
         }
@@ -50,6 +52,10 @@ impl Lowering<'_> {
     fn constant_path(&mut self, path: &Path) -> Ty {
         match self.value_at(path) {
             Some(ResolveValueResult::ValueNs(ValueNs::GenericParam(param))) => self.param(param.into()),
+            Some(ResolveValueResult::ValueNs(ValueNs::ConstId(constant))) => {
+                let unevaluated = Scalar::Unevaluated(Site::item(self.db.id(Def::Const(constant))));
+                Kind::Const(const_value(self.db, constant).unwrap_or(unevaluated)).into()
+            }
             None if path.type_anchor().is_none() => self.unresolved(path),
             _ => {
                 let value = self.evaluate_path(path);
@@ -66,7 +72,7 @@ impl Lowering<'_> {
     }
 
     fn scalar(&self, value: Option<Scalar>) -> Ty {
-        value.map_or_else(|| self.unknown("a constant could not be evaluated"), |value| Kind::Const(value).into())
+        value.map_or_else(|| self.unknown(Scalar::UNEVALUATED), |value| Kind::Const(value).into())
     }
 
     pub(crate) fn evaluate(&mut self, expr: ExprId) -> Option<Scalar> {
@@ -107,7 +113,7 @@ impl Lowering<'_> {
         let member = inherent.iter().copied().chain(enclosing).chain(of_traits).find_map(|candidate| {
             let members = db.members(candidate);
             let found = members.iter().find(|member| member.name == name && member.kind == MemberKind::Const)?;
-            (db.impl_header(candidate).args[0] == self_ty).then_some(found.def)
+            differ_in_lifetimes_at_most(db.impl_header(candidate).args[0], self_ty).then_some(found.def)
         })?;
         let Def::Const(constant) = db.def(member) else { return None };
         const_value(db, constant)
@@ -196,6 +202,14 @@ fn interpret(db: &dyn Db, id: DefId, constant: ConstId) -> Option<Scalar> {
         Kind::Int(_) => Some(Scalar::Int(bits as i128)),
         _ => None,
     }
+}
+
+/// An omitted lifetime is a hole or an error here, so whatever stands in its place agrees.
+fn differ_in_lifetimes_at_most(declared: Ty, written: Ty) -> bool {
+    let mut pairs = declared.args().into_iter().zip(written.args());
+    declared.is_region()
+        || (declared.kind() == written.kind()
+            && pairs.all(|(declared, written)| differ_in_lifetimes_at_most(declared, written)))
 }
 
 fn is_signed(int: IntTy) -> bool {

@@ -125,6 +125,7 @@ impl Interpreter<'_, '_> {
                     Scalar::Int(value) => value,
                     Scalar::Bool(value) => value.into(),
                     Scalar::Char(value) => u32::from(value).into(),
+                    Scalar::Unevaluated(_) => return Err(Exit::NotUnderstood),
                 };
                 let target = self.lowering.ty(type_ref);
                 int(self.lowering.wrapped(value, target))

@@ -7,7 +7,7 @@ use super::subjects::Subject;
 use crate::analysis::Analysis;
 use crate::items::{has_self_parameter, own_bounds};
 use crate::print::{self, member_name};
-use crate::terms::{anonymous_site, gap_in, outward_parts, param_index, parts};
+use crate::terms::{gap_in, outward_parts, param_index, parts};
 use crate::{Guarantee, PublicOpaque, Remark, spans};
 
 /// In the order of [`AUTO_TRAITS`](crate::AUTO_TRAITS).
@@ -87,7 +87,7 @@ fn guarantee(cx: &Analysis<'_>, subject: &Subject, leak: Option<&Leak>, names: &
         Leak::No(_) => Ok(Guarantee::No),
         Leak::Unknown(gap) => Err(spans::of_gap(cx, *gap)),
         Leak::When(bounds) => {
-            let is_private = |ty: Ty| anonymous_site(ty).is_some() || matches!(ty.kind(), Kind::Opaque(_));
+            let is_private = |ty: Ty| ty.closure_site().is_some() || matches!(ty.kind(), Kind::Opaque(_));
             if let Some(bound) = bounds.iter().find(|it| outward_parts(it.as_tuple()).any(is_private)) {
                 let why = format!("it depends on `{}`, which callers cannot write", print::goal(cx, *bound));
                 return Err(Remark::new(why, None));

@@ -6,7 +6,7 @@ use opaque_typeck::CaptureMode;
 use crate::analysis::Analysis;
 use crate::items::is_async_fn_body;
 use crate::print::{self, phrase};
-use crate::terms::{anonymous_site, written_parts};
+use crate::terms::written_parts;
 use crate::{Closure, Link, Span};
 
 /// How many of a hidden type's closures are described.
@@ -14,7 +14,7 @@ const CLOSURES: usize = 16;
 
 pub(crate) fn in_type(cx: &Analysis<'_>, hidden: Ty) -> Vec<Closure> {
     let describe = |ty: Ty| {
-        let site = anonymous_site(ty).filter(|&site| !is_async_fn_body(cx, site))?;
+        let site = ty.closure_site().filter(|&site| !is_async_fn_body(cx, site))?;
         let owner_args = &ty.args().as_slice()[if matches!(ty.kind(), Kind::Coroutine(_)) { 2 } else { 3 }..];
         let checked = cx.engine(site.owner).checked_body(site.owner);
         let captures = checked.captures.get(&site.node).into_iter().flatten().map(|capture| {

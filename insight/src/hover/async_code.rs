@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use opaque_frontend::Target;
-use opaque_solver::{DefId, Kind, Ty};
+use opaque_solver::{DefId, Kind, Lang, Ty};
 use opaque_typeck::body::Expr;
 
 use crate::analysis::Analysis;
 use crate::body_view::BodyView;
 use crate::describe::{auto_traits, closures};
+use crate::items::holds;
 use crate::leaks::reliance::Reliance;
 use crate::print::{self, member_name};
-use crate::terms::{anonymous_site, gap_in};
+use crate::terms::gap_in;
 use crate::{AsyncCode, Span, size};
 
 /// At its `async` keyword or at a value of its type.
@@ -35,9 +36,19 @@ fn rewritten_async_fn(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<(
         let outermost = view.exprs().find(|&id| matches!(view.body[id], Expr::Async { .. }))?;
         of_type(cx, view.ty(outermost)?, function)
     });
-    let summary = format!("a macro makes `{}` return this", member_name(cx, function));
-    let declared = print::type_text(cx, cx.program.signature(function).output).pretty;
-    Some((keyword, AsyncCode { declared, summary, ..block.unwrap_or_default() }))
+    let (name, output) = (member_name(cx, function), cx.program.signature(function).output);
+    let is_returned = cx.program.lang_item(Lang::Future).is_some_and(|future| holds(cx, output, future, function));
+    let code = match block {
+        Some(block) if !is_returned => {
+            AsyncCode { summary: format!("the future that a macro makes `{name}` run"), ..block }
+        }
+        block => AsyncCode {
+            declared: print::type_text(cx, output).pretty,
+            summary: format!("a macro makes `{name}` return this"),
+            ..block.unwrap_or_default()
+        },
+    };
+    Some((keyword, code))
 }
 
 fn of_type(cx: &Analysis<'_>, ty: Ty, within: DefId) -> Option<AsyncCode> {
@@ -46,7 +57,7 @@ fn of_type(cx: &Analysis<'_>, ty: Ty, within: DefId) -> Option<AsyncCode> {
         Kind::AsyncClosure(_) => "closure",
         _ => return None,
     };
-    let owner = anonymous_site(ty)?.owner;
+    let owner = ty.closure_site()?.owner;
     Some(AsyncCode {
         declared: format!("impl {}", print::call_signature(cx, ty)),
         summary: format!("an async {noun} in `{}`", member_name(cx, owner)),

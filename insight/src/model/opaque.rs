@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Link, Remark, Solver, Span};
+use crate::{AtAwait, Await, Link, Remark, Solver, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hover {
@@ -15,9 +15,10 @@ pub struct Hover {
     pub is_use_site: bool,
     /// The errors in how these opaques are defined. With one, the rest says what the code tries to do.
     pub errors: Vec<Remark>,
-    /// Empty only where there is `async_code`.
+    /// Empty only where there is `async_code` or `at_await`.
     pub opaques: Vec<Opaque>,
     pub async_code: Option<AsyncCode>,
+    pub at_await: Option<AtAwait>,
 }
 
 /// An async block, an async closure, or an `async fn` that a macro has rewritten.
@@ -61,6 +62,8 @@ pub struct Opaque {
     pub auto_traits: Vec<AutoTrait>,
     /// `None` when the hidden type is not known.
     pub size: Option<Size>,
+    /// Of an `async fn`, if they are known. A hover leaves them out.
+    pub awaits: Option<Vec<Await>>,
     /// The item that it is written in, from its crate on: `shop::cart::Cart::items`.
     pub path: String,
     pub visibility: Visibility,

@@ -70,6 +70,7 @@ impl Writer<'_, '_> {
             Kind::Const(Scalar::Int(value)) => value.to_string().into(),
             Kind::Const(Scalar::Bool(value)) => value.to_string().into(),
             Kind::Const(Scalar::Char(value)) => format!("{value:?}").into(),
+            Kind::Const(Scalar::Unevaluated(_)) => self.not_code("_"),
             Kind::Var(Sort::Int, _) => self.not_code("{integer}"),
             Kind::Var(Sort::Float, _) => self.not_code("{float}"),
             Kind::Var(Sort::Region, _) => ELIDED.into(),

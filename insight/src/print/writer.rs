@@ -132,7 +132,8 @@ pub fn member_name(cx: &Analysis<'_>, def: DefId) -> String {
     }
 }
 
-/// Of a closure or async block: `src/a.rs:8:25`, or without the folder `a.rs:8:25`.
+/// Of a closure or async block: `src/a.rs:8:25`, or without the folder `a.rs:8:25`, and in another crate
+/// `tokio/a.rs:8:25`.
 pub(super) fn position(cx: &Analysis<'_>, site: Site, with_folder: bool) -> String {
     let Some(Location { path, range, .. }) = cx.source.closure_head(site) else {
         return member_name(cx, site.owner);
@@ -145,5 +146,10 @@ pub(super) fn position(cx: &Analysis<'_>, site: Site, with_folder: bool) -> Stri
         // A dependency's file is shown from its package's folder on.
         Err(_) => components.iter().rev().position(|name| name == "src").map_or(1, |inside| inside + 2),
     };
-    format!("{}:{line}:{column}", components[components.len().saturating_sub(shown)..].join("/"))
+    let file = components[components.len().saturating_sub(shown)..].join("/");
+    let krate = cx.program.item(site.owner).krate;
+    match with_folder || cx.source.selected_crates().contains(&krate) {
+        true => format!("{file}:{line}:{column}"),
+        false => format!("{}/{file}:{line}:{column}", cx.source.crate_info(krate).name),
+    }
 }

@@ -8,7 +8,10 @@ use super::parts::{self, Answers};
 use super::{Session, shared_files};
 use crate::analysis::Analysis;
 use crate::problems::{self, merged};
-use crate::{Cancelled, CheckedFile, Coverage, Opaque, Problem, coverage, describe};
+use crate::{Cancelled, CheckedFile, Coverage, FutureQuery, Futures, Opaque, Problem, coverage, describe, inside};
+
+/// Each list has its own copy of the trees that it shares with others.
+const FILES_PER_LIST: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Scope<'a> {
@@ -56,6 +59,13 @@ impl Session {
             checked.push(CheckedFile { path: path.clone(), problems, coverage });
         }
         (checked, ending)
+    }
+
+    pub(crate) fn futures(&mut self, query: FutureQuery<'_>) -> Result<Futures, Cancelled> {
+        let files = self.project.files()?;
+        let parts = Vec::from_iter(files.chunks(FILES_PER_LIST));
+        let found = self.ask_in_parts(Focus::Targets, &parts, |cx, part| inside::list(cx, part, query));
+        Ok(inside::joined(found.unless_cancelled()?.into_iter().flatten()))
     }
 
     pub(crate) fn reveal(&mut self, scope: Scope<'_>, item: Option<&str>) -> Result<Vec<Opaque>, Cancelled> {

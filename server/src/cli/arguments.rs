@@ -193,6 +193,8 @@ pub enum Format {
     Github,
     /// SARIF 2.1.0
     Sarif,
+    /// For `futures`: a page with a chart
+    Html,
 }
 
 /// Parses the names that a type has in JSON, so that flags and settings are spelled alike.

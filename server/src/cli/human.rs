@@ -50,9 +50,16 @@ pub fn hover(hover: &Hover, locator: &Locator<'_>) -> String {
         let notes = facts::of_async_code(code).into_iter().map(|fact| Level::NOTE.no_name().message(plain(&fact)));
         render(&[title.elements(marked(&hover.span, locator)).elements(notes)])
     });
+    let at_await = hover.at_await.iter().map(|at| {
+        let title = Level::INFO.with_name("await").primary_title(plain(&facts::await_heading(at)));
+        let notes = at.state.parts.iter().map(facts::part).chain(facts::cancellation(at));
+        render(&[title
+            .elements(marked(&hover.span, locator))
+            .elements(notes.map(|it| Level::NOTE.no_name().message(plain(&it))))])
+    });
     let whole = hover.site_type.iter().map(|whole| format!("the type here, revealed: {}", whole.pretty));
     let opaques = hover.opaques.iter().map(|each| opaque(each, locator));
-    Vec::from_iter(errors.chain(async_code).chain(whole).chain(opaques)).join("\n\n") + "\n"
+    Vec::from_iter(errors.chain(at_await).chain(async_code).chain(whole).chain(opaques)).join("\n\n") + "\n"
 }
 
 pub fn api_changes(comparison: &ApiComparison, locator: &Locator<'_>) -> String {

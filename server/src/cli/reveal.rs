@@ -60,7 +60,8 @@ pub(super) fn reveal(target: &Target, flags: &RevealFlags) -> Result<Exit, Failu
 fn at_cursor(mut run: Run, cursor: &Cursor) -> Result<Exit, Failure> {
     let (path, offset) = run.offset_of(cursor)?;
     let Some(hover) = run.ask("inferring hidden types", |workspace| workspace.hover(&path, offset))? else {
-        let help = "point at an `impl Trait`, at `async`, or at a call or variable whose type has an opaque in it";
+        let help =
+            "point at an `impl Trait`, at `async` or `await`, or at a call or variable whose type has an opaque in it";
         return Err(Failure::new(format!("there is no opaque type at {cursor}"), Some(help)));
     };
     match run.format {

@@ -92,7 +92,7 @@ impl Run {
             Locator { base: root.map_or(here.base.clone(), Path::to_owned), ..here }
         };
         match self.format {
-            Format::Human | Format::Json => self.print(human, json),
+            Format::Human | Format::Json | Format::Html => self.print(human, json),
             Format::Short => print(&report::lines::short(problems, &self.locator_from_here())),
             Format::Github => print(&report::lines::github(problems, &in_repository())),
             Format::Sarif => print(&format!("{:#}\n", report::sarif::log(problems, &in_repository()))),

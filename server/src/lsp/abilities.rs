@@ -78,6 +78,7 @@ impl Abilities {
             definition_provider: Some(OneOf::Left(true)),
             type_definition_provider: Some(true.into()),
             references_provider: Some(OneOf::Left(true)),
+            document_highlight_provider: Some(OneOf::Left(true)),
             code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
             code_action_provider: Some(match self.code_action_literals {
                 true => CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() }.into(),

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use opaque_fixes::AppliedFix;
-use opaque_insight::{Cancelled, Edit, Fix, Hidden, Problem, Span};
+use opaque_insight::{Cancelled, Edit, Fix, Hidden, OpaqueKind, Problem, Span};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
 use super::analysis::Analysis;
 use super::diagnostics;
 use super::document::Document;
-use super::names::{APPLY_EDIT, EXPLAIN, FIX_ALL, VERIFY};
+use super::names::{APPLY_EDIT, EXPLAIN, FIX_ALL, SHOW_FUTURE, VERIFY};
 use super::view::View;
 use crate::report::{capitalized, count};
 
@@ -45,10 +45,12 @@ pub fn code_actions(
     let fix_all = if only.is_some() && is_wanted(&FIX_ALL) { fix_all(analysis, document)? } else { None };
     let (fix_all, log) = fix_all.unzip();
     let rewrites = opaque_fixes::rewrites(&mut analysis.workspace, &document.path, selection.clone())?;
-    let hover = analysis
-        .workspace
-        .hover(&document.path, selection.start)?
-        .filter(|hover| !hover.is_use_site && !hover.opaques.is_empty());
+    let hover = analysis.workspace.hover(&document.path, selection.start)?;
+    let is_at_future = hover.as_ref().is_some_and(|hover| {
+        let is_async_fn = hover.opaques.iter().any(|opaque| opaque.kind == OpaqueKind::AsyncFn);
+        hover.at_await.is_some() || hover.async_code.is_some() || (is_async_fn && !hover.is_use_site)
+    });
+    let hover = hover.filter(|hover| !hover.is_use_site && !hover.opaques.is_empty());
 
     let view = analysis.view(document);
     let mut actions: Vec<CodeAction> = Vec::new();
@@ -82,6 +84,9 @@ pub fn code_actions(
         actions.push(explain("Explain this problem", view.range(span).start));
     } else if hover.is_some() {
         actions.push(explain("Explain this hidden type", range.start));
+    }
+    if is_at_future {
+        actions.push(command_action("Show future", SHOW_FUTURE, vec![json!(document.uri), json!(range.start)]));
     }
     let mut opaques = hover.iter().flat_map(|hover| &hover.opaques);
     if document.is_file() && opaques.any(|opaque| matches!(opaque.hidden, Hidden::Unknown(_))) {

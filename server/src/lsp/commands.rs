@@ -15,7 +15,7 @@ use super::analysis::Analysis;
 use super::document::{Document, detached_root};
 use super::feedback::Progress;
 use super::mailbox::Urgency;
-use super::names::{APPLY_EDIT, EXPLAIN, RELOAD, SHOW_LOCATIONS, VERIFY};
+use super::names::{APPLY_EDIT, EXPLAIN, RELOAD, SHOW_FUTURE, SHOW_LOCATIONS, VERIFY};
 use super::session::Session;
 use crate::report::proofs::{self, Layout};
 use crate::report::{self, Locator};
@@ -32,7 +32,12 @@ pub async fn execute(session: &Session, command: &str, arguments: Vec<Value>) ->
         }
         EXPLAIN => {
             let (uri, position) = parse(arguments)?;
-            explain(session, &uri, position).await?;
+            let explanation = session.ask_at(&uri, position, explanation_text).await?;
+            show_text(session, explanation, "there is no opaque type or problem to explain here").await;
+        }
+        SHOW_FUTURE => {
+            let (uri, position) = parse(arguments)?;
+            show_text(session, session.ask_at(&uri, position, future_text).await?, "there is no future here").await;
         }
         VERIFY => {
             let (uri,) = parse(arguments)?;
@@ -71,11 +76,9 @@ async fn show_locations(session: &Session, locations: &[Location]) {
     }
 }
 
-async fn explain(session: &Session, uri: &Url, position: Position) -> Result<()> {
-    let Some((text, name)) = session.ask_at(uri, position, explanation_text).await? else {
-        session.feedback.message(MessageType::INFO, "there is no opaque type or problem to explain here".into());
-        return Ok(());
-    };
+/// `answer` is a text, and a name for its file.
+async fn show_text(session: &Session, answer: Option<(String, String)>, if_none: &str) {
+    let Some((text, name)) = answer else { return session.feedback.message(MessageType::INFO, if_none.into()) };
     // Named for its contents, since an editor that still has an older one open might not read it again.
     let path = paths::cache_dir().join("explanations").join(format!("{name}-{}.txt", &paths::digest(&text)[..6]));
     let summary = text.lines().next().unwrap_or_default();
@@ -88,10 +91,18 @@ async fn explain(session: &Session, uri: &Url, position: Position) -> Result<()>
     {
         session.feedback.message(MessageType::INFO, format!("see `{}`: {summary}", path.display()));
     }
-    Ok(())
 }
 
-/// The explanation, and a name for its file.
+fn future_text(
+    analysis: &mut Analysis,
+    document: &Document,
+    offset: usize,
+) -> std::result::Result<Option<(String, String)>, Cancelled> {
+    let found = analysis.workspace.future_at(&document.path, offset)?;
+    let locator = Locator { sources: Sources::of(&analysis.workspace), base: base_of(document) };
+    Ok((!found.listed.is_empty()).then(|| (report::futures::trees(&found, &locator), "future".to_owned())))
+}
+
 fn explanation_text(
     analysis: &mut Analysis,
     document: &Document,

@@ -1,6 +1,6 @@
 //! Each request's answer. These run on a project's worker thread.
 
-use opaque_insight::{Cancelled, Lens, LensKind};
+use opaque_insight::{Cancelled, Lens, LensKind, Span};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
@@ -44,6 +44,26 @@ pub fn explanation(analysis: &mut Analysis, document: &Document, offset: usize) 
     Ok(explanation.map(|explanation| report::json::explanation(&explanation, &|span| json!(view.location(span)))))
 }
 
+pub fn future(analysis: &mut Analysis, document: &Document, offset: usize) -> Result<Option<Value>, Cancelled> {
+    let found = analysis.workspace.future_at(&document.path, offset)?;
+    let view = analysis.view(document);
+    Ok((!found.listed.is_empty()).then(|| report::futures::tree_json(&found, &|span| json!(view.location(span)))))
+}
+
+/// The local's own uses are among them, since an editor may show the highlights of one server only.
+pub fn highlights(
+    analysis: &mut Analysis,
+    document: &Document,
+    offset: usize,
+) -> Result<Option<Vec<DocumentHighlight>>, Cancelled> {
+    let Some(live) = analysis.workspace.live_range(&document.path, offset)? else { return Ok(None) };
+    let view = analysis.view(document);
+    let mentions = live.mentions.iter().map(|span| (span, DocumentHighlightKind::READ));
+    let marked = mentions.chain(live.awaits.iter().map(|span| (span, DocumentHighlightKind::TEXT)));
+    let here = marked.filter(|(span, _)| span.path == document.path);
+    Ok(Some(here.map(|(span, kind)| DocumentHighlight { range: view.range(span), kind: Some(kind) }).collect()))
+}
+
 pub fn lenses(analysis: &mut Analysis, document: &Document) -> Result<Vec<CodeLens>, Cancelled> {
     let mut lenses = analysis.workspace.lenses(&document.path)?;
     if analysis.settings.size_lenses {
@@ -73,20 +93,26 @@ fn lens(lens: &Lens, view: &View<'_>) -> CodeLens {
 }
 
 pub fn inlay_hints(analysis: &mut Analysis, document: &Document, range: Range) -> Result<Vec<InlayHint>, Cancelled> {
-    let hints = analysis.workspace.inlay_hints(&document.path, document.text.offsets(range, analysis.unit()))?;
+    let (path, range) = (&document.path, document.text.offsets(range, analysis.unit()));
+    let hidden_types =
+        analysis.settings.inlay_hints.then(|| analysis.workspace.inlay_hints(path, range.clone())).transpose()?;
+    let awaits = analysis.settings.await_hints.then(|| analysis.workspace.bytes_at_awaits(path, range)).transpose()?;
     let view = analysis.view(document);
-    let hint = |hint: opaque_insight::InlayHint| {
-        let shown = console::truncate_str(&hint.hidden, analysis.settings.longest_hint.max(1), "…");
-        InlayHint {
-            position: view.range(&hint.span).end,
-            label: format!("= {shown}").into(),
-            kind: Some(InlayHintKind::TYPE),
-            text_edits: None,
-            tooltip: (shown != hint.hidden).then(|| hint.hidden.clone().into()),
-            padding_left: Some(true),
-            padding_right: None,
-            data: None,
-        }
+    let hint = |after: &Span, label: String| InlayHint {
+        position: view.range(after).end,
+        label: label.into(),
+        kind: None,
+        text_edits: None,
+        tooltip: None,
+        padding_left: Some(true),
+        padding_right: None,
+        data: None,
     };
-    Ok(hints.into_iter().map(hint).collect())
+    let of_opaque = |opaque: opaque_insight::InlayHint| {
+        let shown = console::truncate_str(&opaque.hidden, analysis.settings.longest_hint.max(1), "…");
+        let tooltip = (shown != opaque.hidden).then(|| opaque.hidden.clone().into());
+        InlayHint { kind: Some(InlayHintKind::TYPE), tooltip, ..hint(&opaque.span, format!("= {shown}")) }
+    };
+    let of_awaits = awaits.into_iter().flatten().map(|(span, bytes)| hint(&span, report::bytes(bytes)));
+    Ok(hidden_types.into_iter().flatten().map(of_opaque).chain(of_awaits).collect())
 }

@@ -29,6 +29,10 @@ impl Handlers {
         self.session().ask_at(&at.text_document.uri, at.position, features::explanation).await
     }
 
+    pub async fn future(&self, at: TextDocumentPositionParams) -> Result<Option<Value>> {
+        self.session().ask_at(&at.text_document.uri, at.position, features::future).await
+    }
+
     fn session(&self) -> &Session {
         self.session.get().expect("tower-lsp calls no handler before `initialize`")
     }
@@ -113,6 +117,14 @@ impl LanguageServer for Handlers {
         Ok(unless_empty(definitions).map(Into::into))
     }
 
+    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        let (at, unit) = (params.text_document_position_params, self.session().abilities.unit);
+        let highlights = self.session().ask(&at.text_document.uri, Urgency::Decoration, move |analysis, document| {
+            features::highlights(analysis, document, document.text.offset(at.position, unit))
+        });
+        highlights.await
+    }
+
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         if !self.session().settings().lenses {
             return Ok(Some(Vec::new()));
@@ -121,7 +133,8 @@ impl LanguageServer for Handlers {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        if !self.session().settings().inlay_hints {
+        let settings = self.session().settings();
+        if !settings.inlay_hints && !settings.await_hints {
             return Ok(Some(Vec::new()));
         }
         let hints = self.session().ask(&params.text_document.uri, Urgency::Decoration, move |analysis, document| {

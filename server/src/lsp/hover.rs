@@ -15,7 +15,13 @@ pub fn render(hover: &Hover, verified: Option<&Verification>, view: &View<'_>) -
     for error in &hover.errors {
         page.paragraph(&Fact::default().prose("Error: ").remark(error));
     }
+    if let Some(at) = &hover.at_await {
+        page.paragraph(&facts::await_heading(at));
+        page.list(&Vec::from_iter(at.state.parts.iter().map(facts::part)));
+        facts::cancellation(at).iter().for_each(|fact| page.paragraph(fact));
+    }
     if let Some(code) = &hover.async_code {
+        page.rule();
         page.code_block(&code.declared);
         page.paragraph(&Fact::default().prose(&capitalized(&code.summary)));
         page.list(&facts::of_async_code(code));

@@ -20,6 +20,7 @@ pub struct Settings {
     pub lenses: bool,
     pub size_lenses: bool,
     pub inlay_hints: bool,
+    pub await_hints: bool,
     pub longest_hint: usize,
 }
 
@@ -32,6 +33,7 @@ impl Default for Settings {
             lenses: true,
             size_lenses: false,
             inlay_hints: false,
+            await_hints: false,
             longest_hint: 60,
         }
     }
@@ -79,6 +81,7 @@ impl Settings {
             "lens.enable" => self.lenses = parse(value)?,
             "lens.futureSize" => self.size_lenses = parse(value)?,
             "inlayHints.enable" => self.inlay_hints = parse(value)?,
+            "inlayHints.awaitBytes" => self.await_hints = parse(value)?,
             "inlayHints.maxLength" => self.longest_hint = parse(value)?,
             "cache.enable" => options.uses_cache = parse(value)?,
             // Editors keep settings of their own in the same section.

@@ -1,7 +1,8 @@
 //! The quiet lines under a hidden type, worded once for the hover and for `reveal`.
 
 use opaque_insight::{
-    AsyncCode, AutoTrait, Captures, Closure, Hidden, Holds, Link, Opaque, Remark, Size, SizePart, Span,
+    AsyncCode, AtAwait, AutoTrait, Captures, Closure, FuturePart, Hidden, Holds, Link, Opaque, Remark, Size, SizePart,
+    Span,
 };
 
 /// A list longer than this ends with a count of the rest.
@@ -50,6 +51,37 @@ pub fn facts(opaque: &Opaque) -> Vec<Fact> {
 pub fn of_async_code(code: &AsyncCode) -> Vec<Fact> {
     let holding = (!code.captures.is_empty()).then(|| Fact::default().prose("holds ").codes(&code.captures));
     holding.into_iter().chain(auto_traits(&code.auto_traits)).chain(code.size.iter().flat_map(size)).collect()
+}
+
+/// "the future of `serve` awaits the future of `read`, holding 1049 of its 1056 bytes"
+pub fn await_heading(at: &AtAwait) -> Fact {
+    let fact = Fact::default().prose(&super::capitalized(&at.future));
+    let holding = match (at.state.bytes, at.future_bytes) {
+        (Some(held), Some(whole)) => format!(", holding {held} of its {}", super::bytes(whole)),
+        (Some(held), None) => format!(", holding {}", super::bytes(held)),
+        (None, _) => String::new(),
+    };
+    match &at.unknown {
+        Some(why) => fact.prose(" stops here. What it holds is unknown, because ").remark(why),
+        None => fact.prose(&format!(" {}{holding}", at.state.what.text)),
+    }
+}
+
+/// `None` if it is not known, or nothing is dropped.
+pub fn cancellation(at: &AtAwait) -> Option<Fact> {
+    let fact = Fact::default().prose("If it is cancelled here, it drops, in this order: ");
+    (!at.dropped.is_empty()).then(|| fact.prose(&at.dropped.join(", ")))
+}
+
+pub fn part(part: &FuturePart) -> Fact {
+    let mut fact = Fact::default().prose(&part.what.text);
+    if let Some(ty) = &part.ty {
+        fact = fact.prose(": ").code(ty);
+    }
+    let details = part.bytes.map(super::bytes).into_iter().chain(part.remarks.iter().cloned());
+    let text =
+        String::from_iter(details.enumerate().map(|(nth, it)| format!("{}{it}", if nth == 0 { ", " } else { "; " })));
+    fact.remark(&Remark { text, span: part.what.span.clone() })
 }
 
 fn size(size: &Size) -> Vec<Fact> {

@@ -2,8 +2,8 @@
 //! from the types of `opaque-insight`.
 
 use opaque_insight::{
-    AutoTrait, Checkup, Coverage, Explanation, Fix, Hidden, Holds, Hover, Opaque, Problem, ProofStep, Rejection,
-    Remark, Size, Span, Verification,
+    AutoTrait, Await, Checkup, Coverage, Explanation, Fix, FutureState, Hidden, Holds, Hover, Opaque, Problem,
+    ProofStep, Rejection, Remark, Size, Span, Verification,
 };
 use serde_json::{Value, json};
 
@@ -23,10 +23,19 @@ pub fn hover(hover: &Hover, locator: &Locator<'_>) -> Value {
             "size": code.size.as_ref().and_then(|it| size(it, locator)),
         })
     });
+    let at_await = hover.at_await.as_ref().map(|it| {
+        json!({
+            "future": it.future,
+            "state": state(&it.state, &|span| json!(locator.of(span))),
+            "dropped": it.dropped,
+            "unknown": it.unknown.as_ref().map(|why| remark(why, locator)),
+        })
+    });
     json!({
         "opaques": array(&hover.opaques, |each| opaque(each, locator)),
         "errors": array(&hover.errors, |error| remark(error, locator)),
         "async_code": async_code,
+        "await": at_await,
     })
 }
 
@@ -132,13 +141,14 @@ fn opaque(opaque: &Opaque, locator: &Locator<'_>) -> Value {
         "auto_traits": Value::Object(auto_traits.collect()),
         "size": opaque.size.as_ref().and_then(|it| size(it, locator)),
         "size_unknown": opaque.size.as_ref().and_then(|it| why_no_size(it, locator)),
+        "awaits": opaque.awaits.as_ref().map(|all| awaits(all, locator)),
         "path": opaque.path,
         "visibility": opaque.visibility,
     });
     placed(Some(&opaque.span), locator, fields)
 }
 
-fn size(size: &Size, locator: &Locator<'_>) -> Option<Value> {
+pub(super) fn size(size: &Size, locator: &Locator<'_>) -> Option<Value> {
     let Size::Known { bytes, largest_at, parts } = size else { return None };
     let parts = array(parts, |it| {
         placed(it.what.span.as_ref(), locator, json!({ "depth": it.depth, "bytes": it.bytes, "message": it.what.text }))
@@ -148,12 +158,34 @@ fn size(size: &Size, locator: &Locator<'_>) -> Option<Value> {
     )
 }
 
-fn why_no_size(size: &Size, locator: &Locator<'_>) -> Option<Value> {
+pub(super) fn why_no_size(size: &Size, locator: &Locator<'_>) -> Option<Value> {
     match size {
         Size::Known { .. } => None,
         Size::DependsOn(param) => Some(placed(None, locator, json!({ "message": format!("it depends on `{param}`") }))),
         Size::Unknown(why) => Some(remark(why, locator)),
     }
+}
+
+pub(super) fn awaits(awaits: &[Await], locator: &Locator<'_>) -> Value {
+    array(awaits, |point| {
+        let holds =
+            array(&point.holds, |it| json!({ "name": it.name, "type": it.ty, "bytes": it.bytes, "live": it.is_live }));
+        placed(point.span.as_ref(), locator, json!({ "bytes": point.bytes, "holds": holds }))
+    })
+}
+
+pub(super) fn state(state: &FutureState, locate: &dyn Fn(&Span) -> Value) -> Value {
+    let parts = array(&state.parts, |part| {
+        json!({
+            "text": part.what.text,
+            "location": part.what.span.as_ref().map(locate),
+            "type": part.ty,
+            "bytes": part.bytes,
+            "remarks": part.remarks,
+            "nodes": part.nodes,
+        })
+    });
+    json!({ "text": state.what.text, "location": state.what.span.as_ref().map(locate), "bytes": state.bytes, "parts": parts })
 }
 
 fn exact(hidden: &Hidden) -> Option<&str> {
@@ -203,7 +235,7 @@ fn remark(remark: &Remark, locator: &Locator<'_>) -> Value {
 }
 
 /// Adds the fields of a place to an object, as nulls if there is no place.
-fn placed(span: Option<&Span>, locator: &Locator<'_>, mut object: Value) -> Value {
+pub(super) fn placed(span: Option<&Span>, locator: &Locator<'_>, mut object: Value) -> Value {
     let place = json!(span.map(|span| locator.of(span)));
     for field in ["file", "line", "column"] {
         object[field] = place[field].clone();
@@ -214,6 +246,6 @@ fn placed(span: Option<&Span>, locator: &Locator<'_>, mut object: Value) -> Valu
     object
 }
 
-fn array<T>(items: &[T], convert: impl Fn(&T) -> Value) -> Value {
+pub(super) fn array<T>(items: &[T], convert: impl Fn(&T) -> Value) -> Value {
     items.iter().map(convert).collect()
 }

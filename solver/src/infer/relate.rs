@@ -4,7 +4,7 @@
 //! happens to one in its defining scope is the difference between the solvers.
 
 use super::{InferCtxt, NoSolution};
-use crate::{Args, Flags, Kind, Mutability, Predicate, PredicateKind, Region, Sort, Ty, Variance};
+use crate::{Args, Flags, Kind, Mutability, Predicate, PredicateKind, Region, Sort, Ty, Variance, limits};
 
 /// Whether the old solver may define an opaque here. The next solver always may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +74,7 @@ impl InferCtxt<'_> {
             (Kind::Var(Sort::General, _), _) => return self.instantiate(a, b),
             (_, Kind::Var(Sort::General, _)) => return self.instantiate(b, a),
             (Kind::Opaque(_), _) | (_, Kind::Opaque(_)) => return self.relate_opaque(a, b, define),
+            _ if let Some(gap) = a.unevaluated().or(b.unevaluated()) => limits::reached(gap),
             _ => return self.relate_rigid(a, variance, b, define),
         }
         Ok(())

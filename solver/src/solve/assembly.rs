@@ -263,6 +263,7 @@ impl InferCtxt<'_> {
     fn may_unify(&self, pattern: Ty, actual: Ty, in_impl: bool) -> bool {
         let is_flexible = |ty: Ty| match ty.kind() {
             Kind::Region(_) | Kind::Var(Sort::General | Sort::Region, _) | Kind::Unknown(_) => true,
+            Kind::Const(_) => ty.unevaluated().is_some(),
             Kind::Projection(_) => ty.binders_needed() > 0,
             Kind::Opaque(_) => {
                 (self.cx.rules.defers_alias_relate() || self.mode().coherence.is_some()) && self.may_normalize(ty)

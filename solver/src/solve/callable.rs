@@ -2,8 +2,7 @@
 
 use super::assembly::{Goal, Tried};
 use crate::{
-    Args, Certainty, ClosureKind, FnHeader, InferCtxt, Kind, Lang, MaybeCause, Mutability, NoSolution, Predicate,
-    Scalar, Ty,
+    Args, Certainty, ClosureKind, FnHeader, InferCtxt, Kind, Lang, MaybeCause, NoSolution, Predicate, Scalar, Ty,
 };
 
 impl Lang {
@@ -35,10 +34,7 @@ impl InferCtxt<'_> {
             return Some((header, signature));
         };
         let (inputs, output) = signature.split_output();
-        // The last stands for a borrow of the closure itself, whose captures the future may use.
-        let lent = Ty::reference(self.fresh_region(), Ty::unit(), Mutability::Shared);
-        let held = Ty::tuple([parts.captures].into_iter().chain(inputs.iter().copied()).chain([lent]));
-        let future = Ty::new(Kind::Coroutine(site), &*[&[output, held], parts.owner_args].concat());
+        let future = parts.future(site, inputs, output, self.fresh_region());
         Some((header, inputs.iter().copied().chain([future]).collect()))
     }
 

@@ -122,6 +122,13 @@ pub enum Scalar {
     Int(i128),
     Bool(bool),
     Char(char),
+    /// A named constant, or one in an alias, whose value was not worked out. It is known to equal only itself.
+    Unevaluated(Site),
+}
+
+impl Scalar {
+    /// Completes "unknown, because …".
+    pub const UNEVALUATED: &str = "a constant could not be evaluated";
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -177,6 +184,15 @@ pub struct ClosureParts {
     pub signature: Ty,
     pub captures: Ty,
     pub owner_args: &'static [Ty],
+}
+
+impl ClosureParts {
+    /// What a call of an async closure gives. It borrows the closure, whose captures it may use, for `lent`.
+    pub fn future(self, site: Site, inputs: &[Ty], output: Ty, lent: Ty) -> Ty {
+        let borrow = Ty::reference(lent, Ty::unit(), Mutability::Shared);
+        let held = Ty::tuple([self.captures].into_iter().chain(inputs.iter().copied()).chain([borrow]));
+        Ty::new(Kind::Coroutine(site), &*[&[output, held], self.owner_args].concat())
+    }
 }
 
 /// The arguments of a coroutine type, by name.
@@ -315,6 +331,14 @@ impl Ty {
         }
     }
 
+    /// Where a closure, async closure or coroutine is written.
+    pub fn closure_site(self) -> Option<Site> {
+        match self.kind() {
+            Kind::Closure(site) | Kind::AsyncClosure(site) | Kind::Coroutine(site) => Some(site),
+            _ => None,
+        }
+    }
+
     /// The tuple of what a closure, async closure or coroutine captures.
     pub fn captures(self) -> Option<Ty> {
         self.closure_parts().map(|parts| parts.captures).or(self.coroutine_parts().map(|parts| parts.captures))
@@ -355,6 +379,12 @@ impl Ty {
             Kind::Opaque(def) if wanted(def) => Some(def),
             _ => None,
         })
+    }
+
+    /// Why the value of this constant is not known.
+    pub fn unevaluated(self) -> Option<Gap> {
+        let Kind::Const(Scalar::Unevaluated(site)) = self.kind() else { return None };
+        Some(Gap::new(Scalar::UNEVALUATED, Site::item(site.owner)))
     }
 
     /// The first unknown part.

@@ -121,10 +121,10 @@ impl Checker<'_> {
                 None => self.gap("the standard library has no `CStr`", at),
             },
             (Literal::ByteStr { length }, _) => borrowed(array_of(Kind::Int(IntTy::U8).into(), length)),
-            (Literal::Int(Some(int)), _) | (Literal::Int(None), Some(Kind::Int(int))) => Kind::Int(int).into(),
-            (Literal::Int(None), Some(Kind::Char)) => Kind::Int(IntTy::U8).into(),
-            (Literal::Int(None), Some(Kind::Ptr(_))) => Kind::Int(IntTy::Usize).into(),
-            (Literal::Int(None), _) => self.infcx.fresh(Sort::Int),
+            (Literal::Int(Some(int), _), _) | (Literal::Int(None, _), Some(Kind::Int(int))) => Kind::Int(int).into(),
+            (Literal::Int(None, _), Some(Kind::Char)) => Kind::Int(IntTy::U8).into(),
+            (Literal::Int(None, _), Some(Kind::Ptr(_))) => Kind::Int(IntTy::Usize).into(),
+            (Literal::Int(None, _), _) => self.infcx.fresh(Sort::Int),
             (Literal::Float(Some(float)), _) | (Literal::Float(None), Some(Kind::Float(float))) => {
                 Kind::Float(float).into()
             }

@@ -15,70 +15,21 @@ use crate::{Engine, PANICKED};
 /// Not yet polled, finished and panicked.
 const STATES_WITHOUT_LOCALS: usize = 3;
 
-/// The await at which a future holds most.
-#[derive(Clone, Debug)]
-pub struct LargestAwait {
-    /// `None` if the future never awaits, and holds only what it captures.
-    pub site: Option<Site>,
-    /// The largest first.
-    pub values: Vec<SavedValue>,
-}
-
-#[derive(Clone, Debug)]
-pub struct SavedValue {
-    pub name: Option<String>,
-    pub ty: Ty,
-    pub bytes: u64,
-    pub site: Site,
-    /// The future that is polled there.
-    pub is_awaited: bool,
-    /// Its place in the frame. `None` for a capture.
-    pub slot: Option<usize>,
-}
-
 impl Engine<'_> {
-    /// The async block or `async fn` body behind a type.
-    pub fn future_behind(&self, ty: Ty, within: DefId) -> Option<Site> {
-        let Kind::Coroutine(site) = super::revealed(&mut self.revealing(within), ty)?.kind() else { return None };
-        Some(site)
-    }
-
-    pub fn largest_await(&self, ty: Ty, within: DefId) -> Option<LargestAwait> {
+    /// The size of a future if the value in one of its slots were a `Box`, or else were not saved at all.
+    pub fn size_without(&self, ty: Ty, within: DefId, slot: usize, is_boxed: bool) -> Option<u64> {
         let mut layouts = Layouts::new(self, within).ok()?;
-        let future = layouts.reveal(ty).ok()?;
-        let (Kind::Coroutine(site), parts) = (future.kind(), future.coroutine_parts()?) else { return None };
-        let frame = self.frame(site).ok()?;
-        let slots: Vec<Ty> = frame.slots.iter().map(|slot| slot.ty.subst(parts.owner_args)).collect();
-        let sizes: Vec<u64> = layouts.all(slots.iter().copied()).ok()?.iter().map(|it| it.size.bytes()).collect();
-        let largest = frame.awaits.iter().rev().max_by_key(|it| it.saved.iter().map(|slot| sizes[slot]).sum::<u64>());
-        let mut values = Vec::new();
-        for slot in largest.iter().flat_map(|it| it.saved.iter()) {
-            let (name, site) =
-                (frame.slots[slot].name.map(|it| it.to_string()), Site { node: frame.slots[slot].origin, ..site });
-            let is_awaited = largest.is_some_and(|it| it.awaited == Some(slot));
-            values.push(SavedValue { name, ty: slots[slot], bytes: sizes[slot], site, is_awaited, slot: Some(slot) });
-        }
-        for ((name, node), ty) in frame.upvars.iter().cloned().zip(upvar_types(&frame, parts.captures)?) {
-            let (bytes, site) = (layouts.of(ty).ok()?.size.bytes(), Site { node, ..site });
-            values.push(SavedValue { name: Some(name), ty, bytes, site, is_awaited: false, slot: None });
-        }
-        values.sort_by_key(|value| std::cmp::Reverse(value.bytes));
-        Some(LargestAwait { site: largest.map(|it| Site { node: it.origin, ..site }), values })
-    }
-
-    /// The size of a future if one of its values were in a `Box` or, unless it is awaited, not saved at all.
-    pub fn size_without(&self, ty: Ty, within: DefId, value: &SavedValue) -> Option<u64> {
-        let mut layouts = Layouts::new(self, within).ok()?;
+        layouts.is_lower_bound = true;
         let future = layouts.reveal(ty).ok()?;
         let Kind::Coroutine(site) = future.kind() else { return None };
-        let stand_in = match value.is_awaited {
+        let stand_in = match is_boxed {
             true => Layout::scalar(&layouts.target, layouts.scalar(Primitive::Pointer(AddressSpace::ZERO), 1, None)),
             false => Layout::unit(&layouts.target, true),
         };
-        Some(layouts.future(future, site, Some((value.slot?, stand_in))).ok()?.size.bytes())
+        Some(layouts.future(future, site, Some((slot, stand_in))).ok()?.size.bytes())
     }
 
-    fn frame(&self, future: Site) -> Result<Arc<Frame>, Gap> {
+    pub(super) fn frame(&self, future: Site) -> Result<Arc<Frame>, Gap> {
         memoized_method!(self.frame, [], |engine, future: Site| -> Result<Arc<Frame>, Gap> {
             engine.find_frame(future)
         })
@@ -88,8 +39,7 @@ impl Engine<'_> {
         let is_half_typed =
             (!self.is_whole(future.owner)).then(|| Gap::new("this function has a syntax error", future));
         let mir = self.mir(future.owner);
-        let is_its = |ty: Ty| matches!(ty.kind(), Kind::Coroutine(site) | Kind::AsyncClosure(site) if site == future);
-        let graph = mir.bodies.iter().find(|graph| graph.closure.is_some_and(is_its));
+        let graph = mir.graph_of(future);
         if let Some(gap) = is_half_typed.or(graph.and_then(|it| it.gap).map(|it| it.0)) {
             return Err(gap);
         }
@@ -149,7 +99,7 @@ fn variant_fields(frame: &Frame) -> IndexVec<usize, IndexVec<usize, usize>> {
 }
 
 /// The type of an async closure's future lists the closure's captures as one, then the arguments, then a borrow.
-fn upvar_types(frame: &Frame, captures: Ty) -> Option<Vec<Ty>> {
+pub(super) fn upvar_types(frame: &Frame, captures: Ty) -> Option<Vec<Ty>> {
     let parts = |tuple: Ty| (tuple.kind() == Kind::Tuple).then(|| tuple.args().to_vec());
     match &parts(captures)?[..] {
         [of_closure, arguments @ .., _] if frame.is_of_closure => Some([&parts(*of_closure)?, arguments].concat()),

@@ -109,7 +109,7 @@ impl Engine<'_> {
     }
 
     /// The length of the longest chain of futures in `ty`, each of which holds the next.
-    fn nested_futures(&self, ty: Ty) -> usize {
+    pub fn nested_futures(&self, ty: Ty) -> usize {
         let mut longest = 0;
         ty.visit(Flags::OPAQUE | Flags::CLOSURE, |part| {
             if let Kind::Opaque(_) | Kind::Coroutine(_) = part.kind() {

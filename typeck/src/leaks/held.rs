@@ -28,7 +28,7 @@ impl Held {
 }
 
 impl Engine<'_> {
-    pub(crate) fn held_types(&self, future: Site) -> Args {
+    pub fn held_types(&self, future: Site) -> Args {
         let mut seen = FxHashSet::default();
         self.held_by(future).iter().map(|held| held.ty).filter(|&ty| seen.insert(ty)).collect()
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use opaque_solver::{AdtKind, Kind, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Access, BitSet, Body, Destructors, Local, MovePaths, Place, Point, Points, StatementKind, States};
+use super::{Access, BitSet, Body, Destructors, Local, MovePaths, Place, Point, Points, Role, StatementKind, States};
 use crate::place::Projection;
 
 pub(super) struct Elaborated {
@@ -46,15 +46,10 @@ struct Elaborator<'a, 'e> {
 
 impl Body {
     pub(super) fn elaborated(&self, destructors: &mut Destructors<'_>) -> Elaborated {
-        let drop_at = |point: Point| match &self[point].kind {
-            StatementKind::Drop { place, .. } if self.is_reached(point) => Some((point, place)),
-            _ => None,
-        };
-        let drops: Vec<(Point, &Place)> = self.points().filter_map(drop_at).collect();
+        let drops = self.reached_drops();
         let dropped = Dropped::new(self, drops.iter().map(|it| it.1), destructors);
         let dead = dropped.dead_drops(&drops, destructors);
-        let [maybe_initialized, maybe_uninitialized] = [true, false].map(|it| dropped.states(it, &dead));
-        let mut elaborator = Elaborator { dropped: &dropped, destructors, maybe_initialized, maybe_uninitialized };
+        let mut elaborator = Elaborator::new(&dropped, &dead, destructors);
 
         let (mut graph, mut reads) = (self.clone(), Vec::new());
         for (point, place) in drops {
@@ -76,6 +71,41 @@ impl Body {
         }
         graph.index();
         dropped.with_flags(graph, &reads)
+    }
+
+    /// The locals and captures whose destructors run if the future is dropped at an await, in order. With each, whether
+    /// that depends on the path taken to the await.
+    pub(crate) fn dropped_at(&self, suspension: Point, destructors: &mut Destructors<'_>) -> Vec<(Place, bool)> {
+        let cleanup = std::iter::successors(self[suspension].unwind, |&point| self[point].next.first().copied());
+        let wholes = cleanup.filter_map(|point| match &self[point].kind {
+            StatementKind::Drop { place, .. } => Some(place),
+            _ => None,
+        });
+        let each_capture = |whole: &Place| match self[whole.base].role {
+            Role::Environment => {
+                let fields = self[whole.base].ty.args().into_iter().enumerate();
+                fields.map(|(index, ty)| whole.clone().project(Projection::Field(index), ty)).collect()
+            }
+            _ => vec![whole.clone()],
+        };
+        let places = Vec::from_iter(wholes.flat_map(each_capture).filter(|it| destructors.needs_drop(self.ty(it))));
+        let drops = self.reached_drops();
+        let dropped = Dropped::new(self, drops.iter().map(|it| it.1).chain(&places), destructors);
+        let mut elaborator = Elaborator::new(&dropped, &dropped.dead_drops(&drops, destructors), destructors);
+        let with_effect = |place: &Place| {
+            let mut effect = Effect::default();
+            elaborator.elaborate(suspension, dropped.paths.find(place)?, &mut effect);
+            effect.runs_destructor.then(|| (place.clone(), !effect.flags.is_empty()))
+        };
+        places.iter().filter_map(with_effect).collect()
+    }
+
+    fn reached_drops(&self) -> Vec<(Point, &Place)> {
+        let drop_at = |point: Point| match &self[point].kind {
+            StatementKind::Drop { place, .. } if self.is_reached(point) => Some((point, place)),
+            _ => None,
+        };
+        self.points().filter_map(drop_at).collect()
     }
 
     fn is_reached(&self, point: Point) -> bool {
@@ -185,7 +215,12 @@ impl<'a> Dropped<'a> {
     }
 }
 
-impl Elaborator<'_, '_> {
+impl<'a, 'e> Elaborator<'a, 'e> {
+    fn new(dropped: &'a Dropped<'a>, dead: &Points, destructors: &'a mut Destructors<'e>) -> Self {
+        let [maybe_initialized, maybe_uninitialized] = [true, false].map(|it| dropped.states(it, dead));
+        Elaborator { dropped, destructors, maybe_initialized, maybe_uninitialized }
+    }
+
     fn elaborate(&mut self, point: Point, path: usize, effect: &mut Effect) {
         let Dropped { graph, paths, parts } = self.dropped;
         if !self.dropped.has_any_of(&self.maybe_initialized[point], path) {

@@ -23,12 +23,15 @@ pub(crate) struct Slot {
     pub ty: Ty,
     pub name: Option<Symbol>,
     pub origin: Node,
+    pub is_drop_flag: bool,
 }
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Suspension {
     pub origin: Node,
     pub saved: DenseBitSet<usize>,
+    /// Those of `saved` whose values have been moved away.
+    pub moved: Vec<usize>,
     /// The slot of the future that is polled.
     pub awaited: Option<usize>,
 }
@@ -42,14 +45,16 @@ impl Body {
         let mut slots = Vec::new();
         let slot_of_local = add_slots(&mut slots, locals.candidates().len(), saved.iter(), |bit| {
             let local = locals.candidates()[bit];
-            Slot { ty: graph[local].ty, name: graph.name(local), origin: graph[local].origin }
+            Slot { ty: graph[local].ty, name: graph.name(local), origin: graph[local].origin, is_drop_flag: false }
         });
         let first_flag = slots.len();
         let slot_of_flag = add_slots(&mut slots, flags.len(), points.iter().map(|&it| &live_flags[it]), |flag| Slot {
             ty: Kind::Bool.into(),
             name: None,
             origin: graph[flags[flag]].origin,
+            is_drop_flag: true,
         });
+        let initialized = self.maybe_initialized_locals(&locals.candidates().iter().map(|it| it.index()).collect());
         let suspension = |(&point, saved): (&Point, &BitSet)| {
             let polled = match graph[point].kind {
                 StatementKind::Await(future) => locals.candidates().binary_search(&future).ok(),
@@ -58,7 +63,18 @@ impl Body {
             let flags = live_flags[point].iter().filter_map(|flag| slot_of_flag[flag]);
             let mut held = DenseBitSet::new_empty(slots.len());
             saved.iter().filter_map(|bit| slot_of_local[bit]).chain(flags).for_each(|slot| _ = held.insert(slot));
-            Suspension { origin: graph[point].origin, saved: held, awaited: polled.and_then(|bit| slot_of_local[bit]) }
+            let is_moved = |&bit: &usize| {
+                let local = locals.candidates()[bit];
+                !initialized[point].contains(local.index())
+                    || (!locals.is_live(bit, point) && destructors.needs_drop(graph[local].ty))
+            };
+            let moved = saved.iter().filter(is_moved).filter_map(|bit| slot_of_local[bit]).collect();
+            Suspension {
+                origin: graph[point].origin,
+                saved: held,
+                moved,
+                awaited: polled.and_then(|bit| slot_of_local[bit]),
+            }
         };
         let awaits = points.iter().zip(&saved).map(suspension).collect();
 

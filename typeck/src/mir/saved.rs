@@ -75,6 +75,11 @@ impl<'a> SavedLocals<'a> {
         saved
     }
 
+    /// Whether a candidate may yet be used or dropped.
+    pub fn is_live(&self, bit: usize, point: Point) -> bool {
+        self.live[point].contains(bit)
+    }
+
     /// The locals that need their storage during a statement.
     pub fn requiring_storage(&self, point: Point) -> BitSet {
         let mut required = self.maybe_written[point].clone();

@@ -14,6 +14,10 @@ function subcommands.explain(client)
   require("opaque_lsp.explanation").open(client, vim.lsp.util.make_position_params(0, client.offset_encoding))
 end
 
+function subcommands.future(client)
+  require("opaque_lsp.future").open(client, vim.lsp.util.make_position_params(0, client.offset_encoding))
+end
+
 function subcommands.verify(client)
   client:exec_cmd({ title = "Verify with rustc", command = protocol.VERIFY, arguments = { vim.uri_from_bufnr(0) } })
 end

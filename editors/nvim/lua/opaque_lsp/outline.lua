@@ -1,4 +1,4 @@
--- An explanation as lines of highlighted text, with folds.
+-- Lines of highlighted text with folds, and an explanation as such lines.
 
 local protocol = require("opaque_lsp.protocol")
 
@@ -33,12 +33,17 @@ local MARKS = {
 ---@param text string Plain, with code between backticks.
 ---@param group? string
 ---@return opaque_lsp.Chunk[]
-local function prose(text, group)
+function M.prose(text, group)
   local chunks = {}
   for index, piece in ipairs(vim.split(text, "`")) do
     table.insert(chunks, { piece, index % 2 == 0 and "OpaqueLspCode" or group })
   end
   return chunks
+end
+
+---@return opaque_lsp.Outline
+function M.new()
+  return setmetatable({ lines = {}, folds = {} }, Outline)
 end
 
 ---@param chunks opaque_lsp.Chunk[]
@@ -72,7 +77,7 @@ function Outline:step(step, indent)
   if step.kind == "candidate" then
     table.insert(chunks, { "candidate: ", "Comment" })
   end
-  self:add(vim.list_extend(chunks, prose(step.text)), protocol.optional(step.location), step.decisive)
+  self:add(vim.list_extend(chunks, M.prose(step.text)), protocol.optional(step.location), step.decisive)
   local first = #self.lines
   self:steps(step.children, indent .. "  ", step.noise)
   self:fold(first, step.noise)
@@ -104,12 +109,12 @@ end
 ---@param explanation opaque_lsp.Explanation
 ---@return opaque_lsp.Outline
 function M.of(explanation)
-  local outline = setmetatable({ lines = {}, folds = {} }, Outline)
-  outline:add(prose(explanation.summary, "Title"), explanation.location)
+  local outline = M.new()
+  outline:add(M.prose(explanation.summary, "Title"), explanation.location)
   for _, proof in ipairs(explanation.proofs) do
     outline:add({})
     local heading = { MARKS[proof.outcome], { proof.solver == "old" and "Old solver: " or "Next solver: ", "Title" } }
-    outline:add(vim.list_extend(heading, prose(proof.verdict)))
+    outline:add(vim.list_extend(heading, M.prose(proof.verdict)))
     local first = #outline.lines
     outline:steps(proof.steps, "  ")
     outline:fold(first, false)

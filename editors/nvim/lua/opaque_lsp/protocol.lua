@@ -30,13 +30,38 @@
 ---@field noise boolean
 ---@field children opaque_lsp.Step[]
 
+---@class opaque_lsp.Entry
+---@field text string
+---@field location? lsp.Location
+---@field bytes? integer
+
+---@class opaque_lsp.Part: opaque_lsp.Entry
+---@field type? string
+---@field remarks string[]
+---@field nodes integer[]
+
+---@class opaque_lsp.State: opaque_lsp.Entry
+---@field parts opaque_lsp.Part[]
+
+---@class opaque_lsp.Future: opaque_lsp.Entry
+---@field unknown? string
+---@field depth integer
+---@field local boolean
+---@field states opaque_lsp.State[]
+
+---@class opaque_lsp.FutureTree
+---@field roots integer[] Indices of `nodes`, from 0.
+---@field nodes opaque_lsp.Future[]
+
 local M = {
   SECTION = "opaque-lsp",
   SHOW_LOCATIONS = "opaque-lsp.showLocations",
   EXPLAIN = "opaque-lsp.explain",
+  SHOW_FUTURE = "opaque-lsp.showFuture",
   VERIFY = "opaque-lsp.verify",
   RELOAD = "opaque-lsp.reload",
   EXPLAIN_REQUEST = "opaque-lsp/explain",
+  FUTURE_REQUEST = "opaque-lsp/future",
   TRUST_REQUEST = "opaque-lsp/trust",
   STATUS_NOTIFICATION = "opaque-lsp/status",
 }

@@ -4,8 +4,8 @@ import * as vscode from "vscode";
 import { OPEN_SOURCE } from "../links";
 import { EXPLAIN_REQUEST, type Explanation, NAME } from "../protocol";
 import type { Server } from "../server";
+import { type SavedSubject, Subject } from "../subject";
 import { explanationHtml, noticeHtml, page } from "./page";
-import { type SavedSubject, Subject } from "./subject";
 
 const VIEW_TYPE = "opaque-lsp.explanation";
 const QUIET_BEFORE_ASKING_MS = 200;
@@ -126,10 +126,8 @@ export class ExplanationPanel {
     }
   }
 
-  private async ask(subject: Subject): Promise<Explanation | null> {
-    const client = await this.server.running();
-    const place = client.code2ProtocolConverter.asTextDocumentPositionParams(...(await subject.place()));
-    return client.sendRequest<Explanation | null>(EXPLAIN_REQUEST, place);
+  private ask(subject: Subject): Promise<Explanation | null> {
+    return this.server.askAbout<Explanation>(EXPLAIN_REQUEST, subject);
   }
 
   private show(body: string): void {

@@ -1,6 +1,6 @@
 //! The words for an `.await` that is missing, misplaced or of no future, and for a chain of them that is too long.
 
-use opaque_solver::{DefId, ItemKind, Kind, Lang, OpaqueOrigin, Site, Ty};
+use opaque_solver::{DefId, ItemKind, Kind, Lang, Site, Ty};
 use opaque_typeck::{Culprit, LeakStep, Via};
 
 use super::message::Wording;
@@ -38,9 +38,8 @@ pub(super) fn outside_async(cx: &Analysis<'_>, closure: Option<Site>, item: DefI
 
 pub(super) fn not_a_future(cx: &Analysis<'_>, ty: Ty, is_awaited: bool) -> Wording {
     let wording = Wording::new("E0277", format!("`{}` is not a future", phrase(cx, ty)));
-    let is_async = |&opaque: &DefId| cx.origin(opaque) == OpaqueOrigin::AsyncFn;
     match ty.kind() {
-        Kind::FnDef(def) if cx.program.declared_opaques(def).first().is_some_and(is_async) => {
+        Kind::FnDef(def) if cx.engine(def).is_async_fn(def) => {
             Wording::new("E0277", format!("the function `{}` is not a future", member_name(cx, def)))
                 .because("an `async fn` gives one only when it is called")
         }
@@ -68,12 +67,8 @@ pub(super) fn too_deep(
         "a chain of {} awaits takes {depth} nested goals, and the crate's `recursion_limit` is {limit}",
         awaits.len()
     ));
-    let names = Vec::from_iter(awaits.iter().map(|it| format!("`{}`", member_name(cx, it.1.owner))));
-    let shown = match &names[..] {
-        [first @ .., _, last] if first.len() > 4 => [&first[..3], &["…".to_owned(), last.clone()]].concat(),
-        all => all.to_vec(),
-    };
-    let wording = wording.note(format!("the chain is {}", shown.join(" → ")), None);
+    let names = awaits.iter().map(|it| member_name(cx, it.1.owner));
+    let wording = wording.note(format!("the chain is {}", prose::chain(names.collect())), None);
     let longest_part = |&&(at, _): &&(usize, Site)| at.max(depth - at);
     match awaits.iter().filter(|it| cx.is_local(it.1.owner)).min_by_key(longest_part) {
         Some(cut) => wording.note(

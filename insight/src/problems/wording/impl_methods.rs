@@ -5,6 +5,7 @@ use opaque_typeck::Unlikeness;
 
 use super::message::Wording;
 use crate::analysis::Analysis;
+use crate::terms::ELIDED;
 use crate::words::occurrences;
 use crate::{Span, print};
 
@@ -22,6 +23,20 @@ pub(super) fn unlike(cx: &Analysis<'_>, method: DefId, unlikeness: Unlikeness) -
             Wording::new("E0053", format!("`{name}` has an incompatible parameter for its trait"))
                 .because(format!("the trait takes `{expected}`, and this impl `{found}`"))
                 .note("this is the parameter", input)
+        }
+        Unlikeness::Output { expected, found } => {
+            let (expected, found) = print::contrast(cx, expected, found);
+            Wording::new("E0053", format!("`{name}` has an incompatible return type for its trait"))
+                .because(format!("the trait returns `{expected}`, and this impl `{found}`"))
+        }
+        Unlikeness::Outlives { longer, shorter } => {
+            let [longer, shorter] = [longer, shorter].map(|it| match print::phrase(cx, it) {
+                name if name == ELIDED => "an elided lifetime".to_owned(),
+                name => format!("`{name}`"),
+            });
+            Wording::new("E0308", format!("the lifetimes in the signature of `{name}` do not fit its trait")).because(
+                format!("this impl needs {longer} to outlive {shorter}, which the trait does not ask of callers"),
+            )
         }
         Unlikeness::Stricter(clause) => Wording::new("E0276", format!("`{name}` asks more than it does in its trait"))
             .because(format!("callers through the trait need not meet `{}`", print::goal(cx, clause)))

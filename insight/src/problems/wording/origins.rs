@@ -6,7 +6,6 @@ use crate::analysis::Analysis;
 use crate::items::alias_naming;
 use crate::print::{self, phrase};
 use crate::prose;
-use crate::terms::anonymous_site;
 
 /// Each as prose: "`u8`", "the future of `load`", "`Vec<impl Debug>` (with the `impl Debug` of `sample`)".
 pub(super) fn contrast(cx: &Analysis<'_>, one: Ty, other: Ty) -> (String, String) {
@@ -26,7 +25,7 @@ pub(super) fn contrast(cx: &Analysis<'_>, one: Ty, other: Ty) -> (String, String
 }
 
 fn first_differing_parts(cx: &Analysis<'_>, one: Ty, other: Ty) -> (Ty, Ty) {
-    let is_sealed = cx.as_opaque(one).is_some() || anonymous_site(one).is_some();
+    let is_sealed = cx.as_opaque(one).is_some() || one.closure_site().is_some();
     if is_sealed || one.kind() != other.kind() || one.args().len() != other.args().len() {
         return (one, other);
     }

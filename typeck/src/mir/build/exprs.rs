@@ -236,6 +236,9 @@ impl Builder<'_, '_> {
     }
 
     fn await_future(&mut self, future: ExprRef, origin: ExprId, target: &Place) {
+        // rustc passes the future through a temporary. Its storage sets the unwinding paths from here on apart from
+        // earlier ones, and so decides which drops on them need a flag.
+        self.declare(Ty::unit(), Role::Temporary, origin.into(), self.scopes.temporaries);
         self.in_scope(origin, |this| {
             let polled: Local = this.temporary(future, this.tree[future].ty, this.depth());
             this.awaits += 1;

@@ -1,4 +1,4 @@
-// The place that is explained. It moves with the text around it.
+// The place that a panel is about. It moves with the text around it.
 
 import * as vscode from "vscode";
 
