@@ -11,6 +11,7 @@ mod cloning;
 mod define;
 mod desugar;
 mod error_type;
+mod hangs;
 mod hidden_type;
 mod moving;
 mod mutable;
@@ -31,6 +32,7 @@ use opaque_typeck::{Conflict, Culprit, EscapeKind, LeakStep, Mover, Owner, Place
 
 pub(crate) use self::captures::narrow_for_callers;
 pub(crate) use self::define::mark_all_definers;
+pub(crate) use self::hangs::for_hang;
 pub(crate) use self::shrinking::shrinkings;
 use crate::candidate::{Alternatives, Candidate, each};
 use crate::context::{Body, Context};

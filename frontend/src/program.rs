@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use opaque_solver::{
     Adt, Compiler, CrateId, DefId, Gap, Generics, Head, ImplHeader, ImplScope, Item, Lang, Member, Node, Opaque,
-    Predicate, Program, RuleSet, Signature, TraitFlags, Ty, Variance,
+    Predicate, Program, RuleSet, Signature, Symbol, TraitFlags, Ty, Variance,
 };
 use opaque_typeck::body::{Body, ScopeId};
 use opaque_typeck::{Misuse, Representation, SourceProgram};
@@ -18,6 +18,7 @@ use crate::items::{
     representation, scopes, variance, walk,
 };
 use crate::load::Database;
+use crate::source::{names, written};
 
 impl Database {
     fn as_db(&self) -> &dyn Db {
@@ -175,6 +176,18 @@ impl SourceProgram for Database {
 
     fn is_shared(&self, def: DefId) -> bool {
         matches!(self.as_db().def(def), Def::Static(id) if !StaticSignature::of(self, id).flags.contains(StaticFlags::MUTABLE))
+    }
+
+    fn library_name(&self, krate: CrateId) -> Symbol {
+        names::library_name(self, self.as_db().krate(krate))
+    }
+
+    fn modules_around(&self, item: DefId) -> Vec<Symbol> {
+        names::modules_around(self, item)
+    }
+
+    fn is_written_async(&self, function: DefId) -> bool {
+        written::header(self, function).is_some_and(|header| header.async_keyword.is_some())
     }
 
     fn is_in_a_body(&self, item: DefId) -> bool {

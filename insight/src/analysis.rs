@@ -9,7 +9,7 @@ use std::sync::Arc;
 use opaque_frontend::{Location, Project, Snapshot};
 use opaque_project::Behaviour;
 use opaque_solver::{CrateId, DefId, ItemKind, Lang, OpaqueOrigin, RuleSet, Site, Ty};
-use opaque_typeck::{Engine, SourceProgram};
+use opaque_typeck::{Engine, OwnTypes, SourceProgram};
 use rustc_hash::FxHashMap;
 
 use crate::lines::Lines;
@@ -25,14 +25,15 @@ pub struct Analysis<'a> {
     /// The active solver.
     pub solver: Solver,
     rule_sets: RefCell<FxHashMap<CrateId, RuleSet>>,
+    pub(crate) own_types: RefCell<FxHashMap<CrateId, OwnTypes>>,
     lines: RefCell<FxHashMap<PathBuf, Rc<Lines>>>,
 }
 
 impl<'a> Analysis<'a> {
     pub(crate) fn new(source: &'a Snapshot<'a>, project: &'a Project, options: &'a Options, folder: &'a Path) -> Self {
         let (program, solver) = (source.program(), active_solver(options, project));
-        let (rule_sets, lines) = Default::default();
-        Analysis { program, source, project, options, folder, solver, rule_sets, lines }
+        let (rule_sets, own_types, lines) = Default::default();
+        Analysis { program, source, project, options, folder, solver, rule_sets, own_types, lines }
     }
 
     /// The same workspace, through another snapshot of it.

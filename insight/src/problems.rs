@@ -12,7 +12,7 @@ pub(crate) mod wording;
 
 use std::path::Path;
 
-use opaque_solver::{DefId, RuleSet};
+use opaque_solver::{DefId, RuleSet, Site};
 use opaque_typeck::{self as typeck, Culprit, PANICKED};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,13 +20,13 @@ use self::allowed::is_allowed;
 use crate::analysis::Analysis;
 use crate::items::is_declared_in;
 use crate::size::{budget, depth};
-use crate::{Problem, Remark, Rules, Severity, Solver, Span, coverage, difference, spans};
+use crate::{Problem, Remark, Rules, Severity, Solver, Span, coverage, difference, hangs, spans};
 
 /// A problem, and what to explain when asked about it.
 pub struct Finding {
     pub problem: Problem,
     pub(crate) culprit: Culprit,
-    /// `None` for what no solver rejects: a difference between them, or a large future.
+    /// `None` for what no solver rejects: a difference between them, a hang, or a future that is too large or too deep.
     pub cause: Option<typeck::Problem>,
 }
 
@@ -42,12 +42,17 @@ enum Opinion {
 /// Whether a solver finds fault with how an opaque is defined, remembered for one question.
 type Faults = FxHashMap<(Solver, DefId), bool>;
 
-/// In order of path and position, each once.
+/// In order of path and position, each once. A guard that an error names gets no warning too.
 pub(crate) fn merged(problems: impl IntoIterator<Item = Problem>) -> Vec<Problem> {
     let mut problems = Vec::from_iter(problems);
     problems.sort_by_cached_key(|problem| problem.span.order());
     let mut seen = FxHashSet::default();
     problems.retain(|problem| seen.insert((problem.span.clone(), problem.message.clone())));
+    let errors = problems
+        .iter()
+        .filter(|it| it.severity == Severity::Error && it.code.as_deref() != Some(hangs::BLOCKING_GUARD));
+    let named = FxHashSet::from_iter(errors.flat_map(|it| &it.notes).filter_map(|note| note.span.clone()));
+    problems.retain(|it| it.code.as_deref() != Some(hangs::BLOCKING_GUARD) || !named.contains(&it.span));
     // `?` asks twice of one operand.
     problems.dedup_by(|later, earlier| {
         later.message == earlier.message
@@ -105,6 +110,12 @@ fn findings_with(cx: &Analysis<'_>, item: DefId, faults: &mut Faults) -> Vec<Fin
         }
     }
     if findings.iter().all(|it| it.problem.severity != Severity::Error) {
+        let hangs = hangs::in_item(cx, item).into_iter();
+        findings.extend(hangs.map(|(problem, _)| Finding {
+            problem,
+            culprit: Culprit::Async(Site::item(item)),
+            cause: None,
+        }));
         let too_deep = depth::overflow(cx, item);
         findings.extend(too_deep.map(|(problem, it)| Finding { problem, culprit: Culprit::Async(it), cause: None }));
         let large = budget::large_futures(cx, item).into_iter();

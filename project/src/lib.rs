@@ -5,6 +5,7 @@ mod build;
 mod build_inputs;
 mod cancel;
 mod cargo;
+pub mod clippy;
 mod compilation;
 mod complaint;
 mod config;

@@ -21,6 +21,7 @@ pub struct Options {
     pub max_future_size: u64,
     /// It gets an error instead.
     pub denies_large_futures: bool,
+    pub lock_types: LockTypes,
     /// The edition of files that no package includes. `None` is the newest.
     pub edition: Option<Edition>,
     pub features: Vec<String>,
@@ -71,6 +72,7 @@ impl Default for Options {
             rules: Rules::Auto,
             max_future_size: 16 << 10,
             denies_large_futures: false,
+            lock_types: LockTypes::default(),
             edition: None,
             features: Vec::new(),
             workspace_features: Vec::new(),
@@ -103,8 +105,9 @@ impl Default for Options {
 impl Options {
     /// Without the choices that only the analysis reads, so that a change of those loads nothing again.
     pub fn for_loading(&self) -> Options {
-        let Options { solver, compare_solvers, rules, max_future_size, denies_large_futures, .. } = Options::default();
-        Options { solver, compare_solvers, rules, max_future_size, denies_large_futures, ..self.clone() }
+        let Options { solver, compare_solvers, rules, max_future_size, denies_large_futures, lock_types, .. } =
+            Options::default();
+        Options { solver, compare_solvers, rules, max_future_size, denies_large_futures, lock_types, ..self.clone() }
     }
 
     /// [`Self::cache_dir`], or its default.
@@ -113,6 +116,15 @@ impl Options {
         let folder = self.cache_dir.clone().unwrap_or_else(default);
         crate::paths::canonical(&std::path::absolute(&folder).unwrap_or(folder))
     }
+}
+
+/// A project's own locks and guards, each by a path that begins with a crate's name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LockTypes {
+    pub locks: Vec<String>,
+    /// Whoever needs their lock blocks its thread.
+    pub blocking_guards: Vec<String>,
+    pub async_guards: Vec<String>,
 }
 
 /// The kinds of Cargo target to analyse. With none set: libraries and binaries, as for `cargo check`.

@@ -9,8 +9,8 @@ use toml::Value;
 use crate::{LoadNotice, Options, manifest};
 
 const TABLE: &str = "opaque-lsp";
-const KEYS: &str =
-    "`solver`, `rules`, `max-future-size`, `features`, `all-features`, `no-default-features` and `target`";
+const KEYS: &str = "`solver`, `rules`, `max-future-size`, `locks`, `blocking-guards`, `async-guards`, `features`, \
+     `all-features`, `no-default-features` and `target`";
 
 impl Options {
     /// With the settings of the workspace around `path`, wherever these options are at their default. A bad setting
@@ -40,6 +40,7 @@ impl Options {
                 true => self.max_future_size,
                 false => own.max_future_size,
             },
+            lock_types: own.lock_types,
             workspace_features: if self.features.is_empty() { own.features } else { Vec::new() },
             all_features: self.all_features || own.all_features,
             no_default_features: self.no_default_features || own.no_default_features,
@@ -56,6 +57,9 @@ impl Options {
             "rules" if value.is_integer() => self.rules = parse(&value.to_string().into())?,
             "rules" => self.rules = parse(value)?,
             "max-future-size" => self.max_future_size = parse(value)?,
+            "locks" => self.lock_types.locks = parse(value)?,
+            "blocking-guards" => self.lock_types.blocking_guards = parse(value)?,
+            "async-guards" => self.lock_types.async_guards = parse(value)?,
             "features" => self.features = parse(value)?,
             "all-features" => self.all_features = parse(value)?,
             "no-default-features" => self.no_default_features = parse(value)?,

@@ -141,7 +141,7 @@ pub enum StatementKind {
     Inspect(Place),
     /// Keeps a place alive up to here, and reads nothing.
     Mention(Place),
-    /// From here on, an enum is known to be of this variant, or known not to be.
+    /// From here on, an enum is known to be of this variant, or known not to be. In a future, `true` counts as variant 1.
     Downcast {
         place: Place,
         variant: usize,

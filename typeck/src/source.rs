@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use opaque_solver::{Compiler, CrateId, DefId, Gap, Head, ImplScope, Node, Program, RuleSet, Ty};
+use opaque_solver::{Compiler, CrateId, DefId, Gap, Head, ImplScope, Node, Program, RuleSet, Symbol, Ty};
 
 use crate::body::{Body, ScopeId};
 use crate::{Misuse, Representation};
@@ -65,6 +65,15 @@ pub trait SourceProgram: Program + salsa::Database {
 
     /// Whether an impl is written with a trait, resolved or not.
     fn implements_a_trait(&self, impl_def: DefId) -> bool;
+
+    /// That of a crate, or `std` for each crate of the standard library.
+    fn library_name(&self, krate: CrateId) -> Symbol;
+
+    /// The names of the modules that an item is defined in.
+    fn modules_around(&self, item: DefId) -> Vec<Symbol>;
+
+    /// Whether a function has the `async` keyword, even if a macro then takes it off.
+    fn is_written_async(&self, function: DefId) -> bool;
 
     fn is_in_a_body(&self, item: DefId) -> bool;
 

@@ -13,7 +13,7 @@ use crate::product::{Diagnostic, Product};
 use crate::published::Crate;
 use crate::table::{print_head, print_row, share};
 
-/// Load widely used crates, and fail on trouble with one that builds, or if 0.5% of the bodies are skipped
+/// Load widely used crates, and fail on trouble with one that builds, or if over 0.1% of the bodies are skipped
 ///
 /// Each is checked under both solvers, with the newest dependencies that it allows. `cargo check` is asked only where
 /// there is trouble. A run that is stopped goes on where it was, until the binary changes.
@@ -34,6 +34,8 @@ struct Outcome {
     /// What the binary said of the project or the tools.
     trouble: Option<String>,
     false_errors: Vec<String>,
+    /// Only a reader can tell whether they are true.
+    warnings: Vec<String>,
     checked: usize,
     skipped: Vec<String>,
 }
@@ -99,8 +101,10 @@ fn load(folder: &Path, flags: &[&str], product: &Product) -> Result<Outcome> {
     let mut outcome = Outcome { builds: true, trouble: Some(stderr).filter(|it| !it.is_empty()), ..Outcome::default() };
     match serde_json::from_slice(&output.stdout) {
         Ok(Report { diagnostics, coverage }) => {
-            let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-            outcome.false_errors = errors.map(|at| format!("{}:{}: {}", at.file, at.line, at.message)).collect();
+            for at in diagnostics {
+                let list = if at.is_error() { &mut outcome.false_errors } else { &mut outcome.warnings };
+                list.push(format!("{}:{}: {}", at.file, at.line, at.message));
+            }
             let describe =
                 |at: SkippedBody| format!("{}:{}: {}", at.file.unwrap_or_default(), at.line.unwrap_or(0), at.message);
             (outcome.checked, outcome.skipped) =
@@ -128,6 +132,7 @@ fn saved(name: &str, product: &Product, measure: impl FnOnce() -> Result<Outcome
     if outcome.builds {
         outcome.trouble.iter().for_each(|trouble| eprintln!("{trouble}"));
         outcome.false_errors.iter().for_each(|error| eprintln!("false error: {error}"));
+        outcome.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         outcome.skipped.iter().for_each(|body| eprintln!("skipped: {body}"));
     } else {
         eprintln!("`cargo check` fails here too");
@@ -145,6 +150,6 @@ fn report(all: &[Outcome]) -> Result<()> {
     print_row(&[&figures[..], &[share(skipped, bodies)]].concat());
     ensure!(bodies > 0, "no body was checked");
     ensure!(loaded == built.len() && false_errors == 0, "some that build did not load, or have false errors");
-    ensure!(skipped * 200 < bodies, "too many bodies were skipped");
+    ensure!(skipped * 1000 <= bodies, "too many bodies were skipped");
     Ok(())
 }

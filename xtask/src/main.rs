@@ -13,6 +13,7 @@ mod edits;
 mod fixtures;
 mod functions;
 mod generated;
+mod hangs;
 mod loading;
 mod mistakes;
 mod process;
@@ -40,6 +41,7 @@ enum Task {
     Breaks(breaks::Task),
     ApiGuard(api_guard::Task),
     Sizes(sizes::Task),
+    Hangs(hangs::Task),
     Loading(loading::Task),
     Mistakes(mistakes::Task),
     Behaviour(behaviour::Task),
@@ -57,6 +59,7 @@ fn main() -> Result<()> {
         Task::Breaks(task) => task.run(),
         Task::ApiGuard(task) => task.run(),
         Task::Sizes(task) => task.run(),
+        Task::Hangs(task) => task.run(),
         Task::Loading(task) => task.run(),
         Task::Mistakes(task) => task.run(),
         Task::Behaviour(task) => task.run(),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use opaque_insight::size::budget;
-use opaque_insight::{Analysis, Edit, Problem, Span, problems};
+use opaque_insight::{Analysis, Edit, Problem, Span, hangs, problems};
 use opaque_solver::DefId;
 use rustc_hash::FxHashMap;
 
@@ -47,7 +47,9 @@ pub(super) fn proposals(analysis: &Analysis<'_>, wanted: &Problem) -> Option<(Pr
                 Some(cause) => kinds::for_problem(cx, cause, item),
                 None => {
                     let large = budget::large_futures(cx, item).into_iter().find(|it| it.0 == finding.problem);
-                    large.map(|(_, future)| kinds::shrinkings(cx, future)).unwrap_or_default()
+                    let hang = hangs::in_item(cx, item).into_iter().find(|it| it.0 == finding.problem);
+                    let shrinkings = large.map(|(_, future)| kinds::shrinkings(cx, future));
+                    shrinkings.or(hang.map(|it| kinds::for_hang(cx, &it.1))).unwrap_or_default()
                 }
             });
             (finding.problem, fixes.unwrap_or_default())

@@ -6,7 +6,6 @@
 use std::iter;
 
 use opaque_solver::{Adt, CrateId, DefId, Field, Gap, Signature, Site, Symbol, Ty};
-use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::nameres::crate_def_map;
 use ra_ap_hir_def::nameres::diagnostics::DefDiagnosticKind;
 use ra_ap_hir_expand::InFile;
@@ -18,7 +17,7 @@ use crate::db::Db;
 use crate::def::Def;
 use crate::lowered::UndecidedNames;
 use crate::source::names::crate_name;
-use crate::source::ranges::syntax_of;
+use crate::source::ranges::{module_syntax, syntax_of};
 use ra_ap_base_db::Crate;
 
 /// The options that rustc, Cargo and their tools decide, besides those that begin with `target_`.
@@ -140,13 +139,6 @@ fn gate_of(db: &dyn Db, node: InFile<SyntaxNode>, krate: CrateId) -> Option<Stri
     let around = iter::successors(Some(node), call).flat_map(|node| node.value.ancestors());
     let mut attributes = around.flat_map(|node| node.children()).filter(|child| child.kind() == SyntaxKind::ATTR);
     attributes.find_map(|attribute| words(&attribute).find_map(|word| open_option(db, &word, krate)))
-}
-
-/// Its `mod` item, and its file, which may have inner attributes.
-fn module_syntax(db: &dyn Db, module: ModuleId) -> impl Iterator<Item = InFile<SyntaxNode>> {
-    let origin = module.def_map(db)[module].origin;
-    let file = origin.file_id().map(|file| InFile::new(file.into(), file.parse(db).syntax_node()));
-    origin.declaration().map(|declared| syntax_of(db, declared.erase())).into_iter().chain(file)
 }
 
 /// If `word` begins a condition, the first option in that which only a build script could set.

@@ -143,7 +143,7 @@ fn spelled_in_crate_of(db: &dyn Db, def: DefId, tokens: &Tokens) -> Option<Locat
 }
 
 /// `None` for [`Node::Item`], and for a node that has no syntax of its own or around it.
-fn node_syntax(db: &dyn Db, site: Site) -> Option<InFile<SyntaxNode>> {
+pub(super) fn node_syntax(db: &dyn Db, site: Site) -> Option<InFile<SyntaxNode>> {
     match site.node {
         Node::Item => None,
         Node::ImplTrait(nth) => {

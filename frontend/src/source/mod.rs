@@ -1,12 +1,13 @@
 //! Between ids and source text: where things are, what stands at a place, and how things are named.
 
 mod exports;
+mod lints;
 mod listing;
 pub(crate) mod locate;
 pub(crate) mod names;
 mod pointed;
 pub(crate) mod ranges;
-mod written;
+pub(crate) mod written;
 
 use std::ops::Range;
 use std::path::PathBuf;

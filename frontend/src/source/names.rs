@@ -8,11 +8,15 @@ use ra_ap_base_db::{Crate, FileId};
 use ra_ap_hir_def::find_path::{PrefixKind, find_path};
 use ra_ap_hir_def::item_scope::ItemInNs;
 use ra_ap_hir_def::nameres::crate_def_map;
+use ra_ap_hir_def::resolver::HasResolver;
 use ra_ap_hir_def::{FindPathConfig, ModuleId};
+use ra_ap_hir_expand::mod_path::{ModPath, PathKind};
+use ra_ap_hir_expand::name::Name;
 use ra_ap_syntax::{SyntaxKind, SyntaxNode, T};
 
 use crate::db::Db;
 use crate::def::Def;
+use crate::items::impls::linked_crates;
 use crate::items::nested::enclosing_body;
 use crate::items::walk::{module_files, modules_in_file};
 use crate::types::symbol;
@@ -77,10 +81,21 @@ impl Snapshot<'_> {
             }
             None => vec![Symbol::new(&crate_name(self.db, self.db.crate_of(def)))],
         };
-        let parent = |&module: &ModuleId| module.def_map(self.db)[module].parent;
-        let modules: Vec<_> = iter::successors(Some(self.db.def(def).module(self.db)), parent).collect();
-        path.extend(modules.iter().rev().filter_map(|module| module.name(self.db)).map(|name| symbol(&name)));
+        path.extend(modules_around(self.db, def));
         path
+    }
+
+    /// The struct or enum at a path that begins with the name of `krate`, or of a crate that it depends on.
+    pub fn type_at_path(&self, krate: CrateId, path: &str) -> Option<DefId> {
+        let (db, segments) = (self.db, Vec::from_iter(path.trim_start_matches("::").split("::").map(Name::new_root)));
+        let (first, rest) = segments.split_first()?;
+        let home = *linked_crates(db, db.krate(krate)).iter().find(|&&it| crate_name(db, it) == first.as_str())?;
+        let root = crate_def_map(db, db.krate(home)).root_module_id();
+        let within = ModPath::from_segments(PathKind::Crate, rest.iter().cloned());
+        match Def::from_declaration(root.resolver(db).resolve_module_path_in_items(db, &within).take_types()?)? {
+            alias @ Def::Alias(_) => db.declared_type(db.id(alias))?.def(),
+            def => Some(db.id(def)),
+        }
     }
 
     /// The shortest path by which the item `from` can name a type, trait, alias or free function, if any can.
@@ -103,6 +118,19 @@ impl Snapshot<'_> {
         let path = find_path(self.db, item, module, PrefixKind::Plain, false, config)?;
         Some(path.display(self.db, module.krate(self.db).data(self.db).edition).to_string())
     }
+}
+
+/// The outermost first, as far as the crate's root or a block.
+pub(crate) fn modules_around(db: &dyn Db, def: DefId) -> Vec<Symbol> {
+    let parent = |&module: &ModuleId| module.def_map(db)[module].parent;
+    let modules: Vec<_> = iter::successors(Some(db.def(def).module(db)), parent).collect();
+    modules.iter().rev().filter_map(|module| module.name(db)).map(|name| symbol(&name)).collect()
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn library_name(db: &dyn Db, krate: Crate) -> Symbol {
+    let krate = db.crate_id(krate);
+    Symbol::new(&if db.is_std(krate) { "std".to_owned() } else { crate_name(db, krate) })
 }
 
 pub(crate) fn crate_name(db: &dyn Db, krate: CrateId) -> String {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_expand::{
     ErasedAstId, FileRange, HirFileId, InFile, MacroCallId, MacroCallKind, MacroDefKind, resolve_span,
 };
@@ -17,6 +18,13 @@ pub(super) type Tokens = InFile<(SyntaxToken, SyntaxToken)>;
 
 pub(crate) fn syntax_of(db: &dyn Db, id: ErasedAstId) -> InFile<SyntaxNode> {
     id.with_value(id.to_ptr(db).to_node(&id.file_id.parse_or_expand(db)))
+}
+
+/// Its `mod` item, and its file, which may have inner attributes.
+pub(crate) fn module_syntax(db: &dyn Db, module: ModuleId) -> impl Iterator<Item = InFile<SyntaxNode>> {
+    let origin = module.def_map(db)[module].origin;
+    let file = origin.file_id().map(|file| InFile::new(file.into(), file.parse(db).syntax_node()));
+    origin.declaration().map(|declared| syntax_of(db, declared.erase())).into_iter().chain(file)
 }
 
 /// The text of an item or, if a macro made it, the whole call. Needs no syntax tree.

@@ -8,6 +8,7 @@ use ra_ap_syntax::ast::{self, HasName};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, TextRange, TextSize};
 
 use crate::db::Db;
+use crate::source::locate::locate;
 use crate::source::ranges::{file_location, written_range};
 use crate::{Location, Snapshot};
 
@@ -28,25 +29,7 @@ pub struct Header {
 impl Snapshot<'_> {
     /// `None` for what is no function, and for one that a macro made or has in its arguments.
     pub fn header(&self, def: DefId) -> Option<Header> {
-        let name = self.locate(Site::item(def))?;
-        let function = written_node(self.db, def, &name)?.ancestors().find_map(ast::Fn::cast)?;
-        let range = |node: &SyntaxNode| Range::from(node.text_range());
-        if range(function.name()?.syntax()) != name.range {
-            return None;
-        }
-        let mut parts = function.syntax().children_with_tokens();
-        let start =
-            parts.find(|part| !part.kind().is_trivia() && part.kind() != SyntaxKind::ATTR)?.text_range().start();
-        let (params, output) =
-            (function.param_list()?, function.ret_type().and_then(|it| it.ty()).map(|it| range(it.syntax())));
-        Some(Header {
-            path: name.path,
-            whole: start.into()..output.clone().unwrap_or(range(params.syntax())).end,
-            async_keyword: function.async_token().map(|it| it.text_range().into()),
-            inputs: params.syntax().children().map(|param| range(&param)).collect(),
-            output,
-            block: function.body().map(|block| range(block.syntax())),
-        })
+        header(self.db, def)
     }
 
     /// Whether an item comes out of a macro, which may have rewritten what the user wrote.
@@ -58,6 +41,27 @@ impl Snapshot<'_> {
     pub fn written_item(&self, def: DefId) -> Location {
         file_location(self.db, written_range(self.db, self.db.def(def).ast_id(self.db)))
     }
+}
+
+pub(crate) fn header(db: &dyn Db, def: DefId) -> Option<Header> {
+    let name = locate(db, Site::item(def))?;
+    let function = written_node(db, def, &name)?.ancestors().find_map(ast::Fn::cast)?;
+    let range = |node: &SyntaxNode| Range::from(node.text_range());
+    if range(function.name()?.syntax()) != name.range {
+        return None;
+    }
+    let mut parts = function.syntax().children_with_tokens();
+    let start = parts.find(|part| !part.kind().is_trivia() && part.kind() != SyntaxKind::ATTR)?.text_range().start();
+    let (params, output) =
+        (function.param_list()?, function.ret_type().and_then(|it| it.ty()).map(|it| range(it.syntax())));
+    Some(Header {
+        path: name.path,
+        whole: start.into()..output.clone().unwrap_or(range(params.syntax())).end,
+        async_keyword: function.async_token().map(|it| it.text_range().into()),
+        inputs: params.syntax().children().map(|param| range(&param)).collect(),
+        output,
+        block: function.body().map(|block| range(block.syntax())),
+    })
 }
 
 /// The smallest node of the file's own tree that covers a place.

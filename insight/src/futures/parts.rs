@@ -1,6 +1,7 @@
 //! What a future holds at an await, in the user's words. A macro's own values are summed under its name.
 
-use opaque_solver::{Site, Ty};
+use opaque_solver::{Node, Site, Ty};
+use opaque_typeck::body::{Arm, Expr};
 use opaque_typeck::{AwaitPoint, FutureContents, Room, SavedValue};
 
 use super::{FutureOf, rewriting_macro, stands_for_function};
@@ -97,7 +98,7 @@ pub(crate) fn what_is_awaited(cx: &Analysis<'_>, point: &AwaitPoint) -> Remark {
 pub(crate) fn awaits(cx: &Analysis<'_>, future: FutureOf) -> Option<Vec<Await>> {
     let (contents, mut spelled) = (future.contents(cx).ok()?, rustc_hash::FxHashMap::default());
     let mut held = |value: &SavedValue| Held {
-        name: value.name.map(|it| it.to_string()),
+        name: value.name.map(|it| it.to_string()).or_else(|| is_loop_iterator(cx, value).then(|| "iter".to_owned())),
         ty: spelled.entry(value.ty).or_insert_with(|| phrase(cx, value.ty)).clone(),
         bytes: value.bytes,
         is_live: !value.is_moved,
@@ -125,8 +126,19 @@ fn name_of(cx: &Analysis<'_>, future: Site, value: &SavedValue) -> String {
         (Some(name), _) if is_parameter() => format!("`{name}`, moved to a local"),
         (Some(name), _) => format!("`{name}`"),
         (None, _) if value.is_awaited => format!("awaiting {}", type_name(cx, value.ty)),
+        (None, _) if is_loop_iterator(cx, value) => format!("the {} of a `for` loop", type_name(cx, value.ty)),
         (None, _) => format!("a temporary {}", type_name(cx, value.ty)),
     }
+}
+
+/// A `for` loop arrives as a match that binds its iterator.
+fn is_loop_iterator(cx: &Analysis<'_>, value: &SavedValue) -> bool {
+    let is_bound = matches!((value.site.node, value.room), (Node::Pat(_), Room::Slot(_)));
+    is_bound
+        && cx.program.body(value.site.owner).is_some_and(|body| {
+            let binds_it = |arm: &Arm| value.site.node == arm.pat.into() && matches!(body[arm.body], Expr::Loop(_));
+            body.exprs.iter().any(|expr| matches!(expr, Expr::Match { arms, .. } if arms.iter().any(binds_it)))
+        })
 }
 
 /// `None` for the embedded standard library, which is in no file that an editor could open.

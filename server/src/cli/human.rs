@@ -32,7 +32,7 @@ pub fn problems(problems: &[Problem], coverage: &Coverage, lists_skipped: bool, 
             (number > 0).then(|| count(number, noun))
         });
     let tally = Some(tally.collect::<Vec<_>>().join(" and ")).filter(|tally| !tally.is_empty());
-    let summary = format!("{} with opaque types", tally.as_deref().unwrap_or("no problems"));
+    let summary = format!("{} with opaque types or futures", tally.as_deref().unwrap_or("no problems"));
     let hint = if coverage.skipped.is_empty() || lists_skipped { "" } else { "; `--strict` lists them" };
     let summary = format!("{summary}\n{}{hint}", report::coverage_summary(coverage.checked, coverage.skipped.len()));
     let skipped = coverage.skipped.iter().filter(|_| lists_skipped).map(|why| {

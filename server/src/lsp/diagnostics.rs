@@ -1,5 +1,6 @@
 //! Problems as diagnostics: one where rustc has the error, and one on each guilty line, each linked to the other.
 
+use opaque_insight::hangs::BLOCKING_GUARD;
 use opaque_insight::{Notice, Problem, Rejection, Remark, Severity, Span};
 use tower_lsp::lsp_types::*;
 
@@ -41,7 +42,7 @@ pub fn of_notice(notice: &Notice, unit: Unit) -> Option<Diagnostic> {
     Some(diagnostic(range, notice.severity, None, &notice_text(notice)))
 }
 
-/// A line that is guilty of many errors gets one diagnostic, which links to them all.
+/// A line that is guilty of many errors gets one diagnostic, which links to them all. A guard there gets no warning too.
 pub fn merged(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
     let mut merged: Vec<Diagnostic> = Vec::new();
     for new in diagnostics {
@@ -56,6 +57,10 @@ pub fn merged(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnost
             None => merged.push(new),
         }
     }
+    let of_errors =
+        Vec::from_iter(merged.iter().filter(|it| it.severity == Some(DiagnosticSeverity::ERROR)).map(|it| it.range));
+    let guard_warning = Some(NumberOrString::String(BLOCKING_GUARD.to_owned()));
+    merged.retain(|it| it.code != guard_warning || !of_errors.contains(&it.range));
     merged.sort_by_key(|diagnostic| diagnostic.range.start);
     merged
 }

@@ -181,6 +181,14 @@ impl Builder<'_, '_> {
                 self.condition(right);
                 self.frontier.extend(decided);
             }
+            // The search for hangs needs to know what each branch of a future has found.
+            _ if self.graph.is_future() => {
+                let truth = Place::from(self.declare(ty, Role::Temporary, origin.into(), self.depth()));
+                let found = |holds| StatementKind::Downcast { place: truth.clone(), variant: 1, holds };
+                self.with_temporaries(origin, |this| this.lower(condition, &truth));
+                self.may_jump(Label::Otherwise, |this| _ = this.emit(found(false), origin));
+                self.emit(found(true), origin);
+            }
             _ => {
                 self.with_temporaries(origin, |this| _ = this.temporary(condition, ty, this.depth()));
                 self.may_jump(Label::Otherwise, |_| {});
