@@ -9,8 +9,41 @@ use crate::load::tokens::tokens;
 /// The parser does not know `final fn`, and no type depends on it. The word is reserved in every release.
 const FINAL: &str = "final";
 
-/// Blanks a byte order mark, a shebang and each [`FINAL`] qualifier, and takes the carriage return out of each CRLF.
 pub(super) fn normalized(given: &str) -> Cow<'_, str> {
+    let mut text = as_lexed(given);
+    let semicolons =
+        Vec::from_iter(text.match_indices("macro_rules!").flat_map(|(at, _)| semicolons_of_jumps(&text, at)));
+    semicolons.into_iter().for_each(|at| text.to_mut().replace_range(at..=at, " "));
+    text
+}
+
+/// The last token of each rule of a macro that expands to `return ..;` alone, as `bail!` does in some crates. rustc takes
+/// that for an expression too and the parser does not, and a jump means the same without it.
+fn semicolons_of_jumps(text: &str, definition: usize) -> Vec<usize> {
+    let (mut found, mut depth, mut is_jump, mut before) = (Vec::new(), 0, false, [("", 0); 2]);
+    for token in tokens(&text[definition..]).filter(|token| token.is_code()) {
+        let (word, at) = (&text[definition..][token.range.clone()], definition + token.range.start);
+        match word {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" if depth <= 1 => break,
+            ")" | "]" | "}" => {
+                found.extend((depth == 2 && is_jump && before[1].0 == ";").then_some(before[1].1));
+                (depth, is_jump) = (depth - 1, is_jump && depth > 2);
+            }
+            "return" | "break" | "continue"
+                if depth == 2 && before[0].0 == ">" && ["(", "[", "{"].contains(&before[1].0) =>
+            {
+                is_jump = true
+            }
+            _ => is_jump &= depth > 2 || before[1].0 != ";",
+        }
+        before = [before[1], (word, at)];
+    }
+    found
+}
+
+/// Blanks a byte order mark, a shebang and each [`FINAL`] qualifier, and takes the carriage return out of each CRLF.
+fn as_lexed(given: &str) -> Cow<'_, str> {
     let after_mark = given.strip_prefix('\u{feff}').unwrap_or(given);
     let code = &after_mark[rustc_lexer::strip_shebang(after_mark).unwrap_or(0)..];
     // Most files need no lexing: `finally` is common, and the word alone is not.
@@ -45,6 +78,16 @@ pub(super) fn normalized(given: &str) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::normalized;
+
+    #[test]
+    fn only_a_rule_that_is_one_jump_loses_its_semicolon() {
+        let rules = |end: &str| {
+            format!(
+                "macro_rules! a {{ () => {{ return f({{ g(); }}){end} }}; (1) => {{ f(); }}; (2) => {{ return; f(); }} }} {{ return; }}"
+            )
+        };
+        assert_eq!(normalized(&rules(";")), rules(" "));
+    }
 
     #[test]
     fn nothing_moves() {
