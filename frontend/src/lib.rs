@@ -18,7 +18,9 @@ mod tests;
 mod types;
 
 pub use snapshot::Snapshot;
-pub use source::{AliasUsage, CrateInfo, Export, Header, Location, OpaqueSyntax, Pointed, Target, Visibility};
+pub use source::{
+    AliasUsage, CrateInfo, DIRECTIVE, Directive, Export, Header, Location, OpaqueSyntax, Pointed, Target, Visibility,
+};
 
 pub use load::{Focus, Project, Refusal, doctor};
 pub use opaque_project::{Cancel, Cancelled, Edition, LoadError, LoadNotice, Options, Options as LoadOptions};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use opaque_frontend::{Location, Project, Snapshot};
-use opaque_project::Behaviour;
+use opaque_frontend::{Directive, Location, Project, Snapshot};
+use opaque_project::{Behaviour, PackageSettings};
 use opaque_solver::{CrateId, DefId, ItemKind, Lang, OpaqueOrigin, RuleSet, Site, Ty};
 use opaque_typeck::{Engine, OwnTypes, SourceProgram};
 use rustc_hash::FxHashMap;
@@ -26,14 +26,28 @@ pub struct Analysis<'a> {
     pub solver: Solver,
     rule_sets: RefCell<FxHashMap<CrateId, RuleSet>>,
     pub(crate) own_types: RefCell<FxHashMap<CrateId, OwnTypes>>,
+    pub(crate) directives: RefCell<FxHashMap<PathBuf, Rc<[Directive]>>>,
+    pub(crate) settings: RefCell<FxHashMap<PathBuf, Rc<PackageSettings>>>,
     lines: RefCell<FxHashMap<PathBuf, Rc<Lines>>>,
 }
 
 impl<'a> Analysis<'a> {
     pub(crate) fn new(source: &'a Snapshot<'a>, project: &'a Project, options: &'a Options, folder: &'a Path) -> Self {
         let (program, solver) = (source.program(), active_solver(options, project));
-        let (rule_sets, own_types, lines) = Default::default();
-        Analysis { program, source, project, options, folder, solver, rule_sets, own_types, lines }
+        let (rule_sets, own_types, directives, settings, lines) = Default::default();
+        Analysis {
+            program,
+            source,
+            project,
+            options,
+            folder,
+            solver,
+            rule_sets,
+            own_types,
+            directives,
+            settings,
+            lines,
+        }
     }
 
     /// The same workspace, through another snapshot of it.

@@ -27,6 +27,7 @@ mod hover;
 mod inside;
 pub mod items;
 pub mod leaks;
+pub mod levels;
 mod lines;
 mod model;
 pub mod navigate;
@@ -49,11 +50,11 @@ pub use inside::FutureQuery;
 pub use lines::Lines;
 pub use model::*;
 pub use opaque_frontend::doctor;
-pub use opaque_project::git;
 pub use opaque_project::paths::write_atomically;
 pub use opaque_project::{
-    Cancel, Cancelled, Checkup, Edition, Health, Input, OnProgress, Options, Revision, Rules, Solver, Targets, Trusted,
-    run_if_rustc_wrapper, this_build,
+    Cancel, Cancelled, Checkup, Edition, Health, Input, OnProgress, Options, ProjectSetting, Revision, Rules, Solver,
+    Targets, Trusted, run_if_rustc_wrapper, this_build,
 };
+pub use opaque_project::{cache, git, lints, manifest};
 pub use session::files::Scope;
 pub use workspace::{Notice, OpenError, Status, Workspace};

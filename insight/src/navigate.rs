@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
 use crate::hidden::{self, Instance};
-use crate::items::opaques_of_file;
+use crate::items::{is_in_trait, opaques_of_file};
 use crate::print::phrase;
 use crate::terms::{gap_in, written_parts};
 use crate::{DefiningUse, InlayHint, Lens, LensKind, Link, Size, Span, cursor, definers, prose, size, spans};
@@ -22,7 +22,10 @@ pub(crate) fn lenses(cx: &Analysis<'_>, path: &Path) -> Vec<Lens> {
         let aliases = cx.guarded(|| aliases_defined_by(cx, item)).filter(|aliases| !aliases.is_empty())?;
         Some(Lens { span: cx.item_span(item).filter(|span| span.path == path)?, kind: LensKind::Defines(aliases) })
     };
-    let on_opaques = written_opaques(cx, path, 0..usize::MAX).filter_map(on_opaque);
+    // Outside a trait, the one defining use of an `async fn` is its body.
+    let is_telling =
+        |&(opaque, _): &(DefId, Span)| cx.origin(opaque) != OpaqueOrigin::AsyncFn || is_in_trait(cx, opaque);
+    let on_opaques = written_opaques(cx, path, 0..usize::MAX).filter(is_telling).filter_map(on_opaque);
     let mut lenses: Vec<_> = on_opaques.chain(cx.source.items_of_file(path).into_iter().filter_map(on_item)).collect();
     lenses.sort_by_key(|lens| lens.span.range.start);
     lenses

@@ -4,7 +4,6 @@
 //! whatever their codes and places, and a solver that did not understand an item is not said to accept it.
 
 pub mod advice;
-mod allowed;
 pub mod guilt;
 mod related;
 pub mod unawaited;
@@ -16,11 +15,10 @@ use opaque_solver::{DefId, RuleSet, Site};
 use opaque_typeck::{self as typeck, Culprit, PANICKED};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::allowed::is_allowed;
 use crate::analysis::Analysis;
 use crate::items::is_declared_in;
 use crate::size::{budget, depth};
-use crate::{Problem, Remark, Rules, Severity, Solver, Span, coverage, difference, hangs, spans};
+use crate::{Problem, Remark, Rules, Severity, Solver, Span, coverage, difference, hangs, levels, spans};
 
 /// A problem, and what to explain when asked about it.
 pub struct Finding {
@@ -48,9 +46,7 @@ pub(crate) fn merged(problems: impl IntoIterator<Item = Problem>) -> Vec<Problem
     problems.sort_by_cached_key(|problem| problem.span.order());
     let mut seen = FxHashSet::default();
     problems.retain(|problem| seen.insert((problem.span.clone(), problem.message.clone())));
-    let errors = problems
-        .iter()
-        .filter(|it| it.severity == Severity::Error && it.code.as_deref() != Some(hangs::BLOCKING_GUARD));
+    let errors = problems.iter().filter(|it| it.severity == Severity::Error && !it.solvers.is_empty());
     let named = FxHashSet::from_iter(errors.flat_map(|it| &it.notes).filter_map(|note| note.span.clone()));
     problems.retain(|it| it.code.as_deref() != Some(hangs::BLOCKING_GUARD) || !named.contains(&it.span));
     // `?` asks twice of one operand.
@@ -71,14 +67,19 @@ pub(crate) fn of_file(cx: &Analysis<'_>, file: &Path) -> Vec<Problem> {
 fn unmerged(cx: &Analysis<'_>, path: &Path, faults: &mut Faults) -> Vec<Problem> {
     if let Some(refusal) = cx.project.refusal(path) {
         let span = Span { path: path.to_owned(), range: refusal.offset..refusal.offset };
-        return vec![Problem::general(span, Severity::Error, "refused", refusal.message)];
+        return Vec::from_iter(levels::applied(
+            cx,
+            Problem::general(span, Severity::Error, "refused", refusal.message),
+            None,
+        ));
     }
-    let mut problems = Vec::new();
+    let mut problems = levels::unknown_names(cx, path);
     for item in cx.source.items_of_file(path) {
         match cx.guarded(|| (findings_with(cx, item, faults), choice_of_rules(cx, item))) {
             Some((findings, choice)) => problems.extend(findings.into_iter().map(|it| it.problem).chain(choice)),
-            None => problems.extend(cx.item_span(item).map(|span| {
-                Problem::general(span, Severity::Info, "panic", format!("not checked, because {PANICKED}"))
+            None => problems.extend(cx.item_span(item).and_then(|span| {
+                let why = format!("not checked, because {PANICKED}");
+                levels::applied(cx, Problem::general(span, Severity::Info, "panic", why), Some(item))
             })),
         }
     }
@@ -121,8 +122,8 @@ fn findings_with(cx: &Analysis<'_>, item: DefId, faults: &mut Faults) -> Vec<Fin
         let large = budget::large_futures(cx, item).into_iter();
         findings.extend(large.map(|(problem, it)| Finding { problem, culprit: Culprit::Async(it.site), cause: None }));
     }
-    findings.retain(|finding| !is_allowed(cx, &finding.problem, item));
-    findings
+    let at_level = |it: Finding| Some(Finding { problem: levels::applied(cx, it.problem, Some(item))?, ..it });
+    findings.into_iter().filter_map(at_level).collect()
 }
 
 /// A cycle of recursion is one error, at the first of its functions.
@@ -229,8 +230,6 @@ pub fn choice_of_rules(cx: &Analysis<'_>, item: DefId) -> Option<Problem> {
                    which let any item in an alias's module define it";
     let note = "today's rustc needs `#[define_opaque(..)]` on each item that defines an alias; \
                 set `rules` to `current` or `2023` to choose for yourself";
-    Some(Problem {
-        notes: vec![Remark::new(note, None)],
-        ..Problem::general(cx.item_span(opaque)?, Severity::Warning, "rules-2023", message.to_owned())
-    })
+    let warning = Problem::general(cx.item_span(opaque)?, Severity::Warning, "rules-2023", message.to_owned());
+    levels::applied(cx, Problem { notes: vec![Remark::new(note, None)], ..warning }, Some(item))
 }

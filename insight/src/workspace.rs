@@ -17,8 +17,8 @@ use crate::session::{Session, parts};
 use crate::verify::rustc::Failure;
 use crate::{
     Api, ApiComparison, ApiReport, Cancel, Cancelled, CheckedFile, Compilation, Coverage, DefiningUse, Explanation,
-    Fingerprint, FutureQuery, Futures, Hover, InlayHint, Input, Lens, LiveRange, OnProgress, Opaque, Options, Problem,
-    Severity, Solver, Span, Verification, awaits, dependents, hover, inside, navigate, verify,
+    Fingerprint, Fix, FutureQuery, Futures, Hover, InlayHint, Input, Lens, LiveRange, OnProgress, Opaque, Options,
+    Problem, Severity, Solver, Span, Verification, awaits, dependents, hover, inside, levels, navigate, verify,
 };
 
 /// A loaded Cargo workspace, or a set of files that no package includes.
@@ -128,9 +128,12 @@ impl Workspace {
         self.session.project.has_unsaved_interfaces()
     }
 
-    /// Saves what lets later runs skip most of the libraries that were loaded so far. Slow, the first time.
+    /// Saves what lets later runs skip most of the libraries that were loaded so far. Slow, the first time. It also prunes the
+    /// cache folder.
     pub fn save_interfaces(&mut self) -> Result<(), Cancelled> {
-        self.session.project.save_interfaces()
+        self.session.project.save_interfaces()?;
+        opaque_project::cache::prune_if_due(&self.options.cache_folder());
+        Ok(())
     }
 
     /// Frees what only long work needs. No answer is lost.
@@ -210,6 +213,11 @@ impl Workspace {
     /// names, so it misses a caller that a macro spells.
     pub fn dependent_files(&mut self, edited: &[Span]) -> Result<Vec<PathBuf>, Cancelled> {
         self.session.ask(Focus::Targets, |cx| dependents::files(cx, edited))
+    }
+
+    /// The comment that allows a problem, if it can be allowed.
+    pub fn allowance(&mut self, problem: &Problem) -> Result<Option<Fix>, Cancelled> {
+        self.session.ask(Focus::File(&problem.span.path), |cx| levels::allowance(cx, problem))
     }
 
     /// Puts a question of the caller's own. If that panics, the answer is the default.

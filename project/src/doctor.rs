@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::releases::SUPPORTED;
 use crate::toolchain::{self, Toolchain};
-use crate::{Cancel, Cancelled, LoadNotice, Options, process, std_sources};
+use crate::{Cancel, Cancelled, LoadNotice, Options, cache, process, std_sources};
 
 pub const MISSING_SERVER_HELP: &str = "use a toolchain from rustup, which has one, or turn proc macros off";
 
@@ -27,7 +27,13 @@ pub fn doctor(folder: &Path, options: &Options, probe: Probe) -> Vec<Checkup> {
         cargo(folder, &cancel),
         std_sources(toolchain.as_ref(), options),
         server(toolchain.as_ref(), options, probe),
+        cache_folder(&options.cache_folder()),
     ]
+}
+
+fn cache_folder(folder: &Path) -> Checkup {
+    let (size, limit) = (cache::size(folder).div_ceil(1 << 20), cache::limit() >> 20);
+    Checkup::ok("cache", format!("{size} MiB of at most {limit}, in {}", folder.display()))
 }
 
 fn rustc(found: &Toolchain) -> Checkup {

@@ -10,7 +10,7 @@ use crate::{Cargo, LoadNotice, Options, Selection, settings};
 impl Cargo {
     /// The flags for a selection's packages, targets and features.
     pub(crate) fn selection_flags(&self, selection: &Selection, options: &Options) -> Vec<String> {
-        [selection.args(), self.feature_flags(selection, options)].concat()
+        [selection.args(options), self.feature_flags(selection, options)].concat()
     }
 
     pub(crate) fn feature_flags(&self, selection: &Selection, options: &Options) -> Vec<String> {

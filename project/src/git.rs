@@ -1,7 +1,7 @@
 //! Runs git, and asks it what it could not bring back.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::{Cancel, Cancelled, process};
@@ -19,6 +19,15 @@ pub fn uncommitted(folder: &Path) -> Result<Vec<String>, String> {
 pub fn can_restore(file: &Path) -> Result<bool, String> {
     let (folder, name) = file.parent().zip(file.file_name()).ok_or("it is no file")?;
     Ok(status(folder, &["--ignored"], name)?.is_empty())
+}
+
+/// The root of the repository around a folder or, if that is a submodule, of the outermost one that has it.
+pub fn outermost_root(folder: &Path) -> Option<PathBuf> {
+    let root = folder.ancestors().find(|folder| folder.join(".git").exists())?;
+    let mut git = command();
+    git.current_dir(root).args(["rev-parse", "--show-superproject-working-tree"]);
+    let is_submodule = output(git, &Cancel::default()).is_ok_and(|printed| printed.is_ok_and(|it| !it.is_empty()));
+    root.parent().filter(|_| is_submodule).and_then(outermost_root).or(Some(root.to_owned()))
 }
 
 fn status(folder: &Path, flags: &[&str], path: &OsStr) -> Result<Vec<String>, String> {

@@ -50,7 +50,7 @@ impl Invocation {
         let own =
             Selection { packages: vec![package], target_flags: unit.target.flags(), is_test, ..selection.clone() };
         let mut args = cargo.selection_flags(&own, options);
-        args.extend((!is_test).then(|| "--profile=check".into()));
+        args.extend((!is_test && options.profile.is_none()).then(|| "--profile=check".into()));
         Self::new(setup, args, Some(trust), options)
     }
 

@@ -14,6 +14,11 @@ pub fn nearest(path: &Path) -> Option<PathBuf> {
     path.ancestors().map(|folder| folder.join(NAME)).find(|manifest| manifest.is_file())
 }
 
+/// That of the package around a file.
+pub fn package_name(file: &Path) -> Option<String> {
+    Some(read(&nearest(file)?)?.get("package")?.get("name")?.as_str()?.to_owned())
+}
+
 /// The manifest that governs a path. A virtual one has no say in the stray files and folders below it.
 pub fn governing(path: &Path) -> Option<PathBuf> {
     let is_opened = |manifest: &Path| manifest == path || manifest.parent() == Some(path);

@@ -1,5 +1,6 @@
 //! Everything a user can choose that changes an answer.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use opaque_rules::Solver;
 use serde::{Deserialize, Serialize};
 
 use crate::Trusted;
+use crate::lints::Levels;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
@@ -19,8 +21,10 @@ pub struct Options {
     pub rules: Rules,
     /// In bytes. A larger future gets a warning. 0 is no limit.
     pub max_future_size: u64,
-    /// It gets an error instead.
-    pub denies_large_futures: bool,
+    /// Those of flags or of an editor, which win over a manifest's.
+    pub lints: Levels,
+    /// What the user has chosen, even if that is the default. A manifest decides the others.
+    pub chosen: BTreeSet<ProjectSetting>,
     pub lock_types: LockTypes,
     /// The edition of files that no package includes. `None` is the newest.
     pub edition: Option<Edition>,
@@ -42,6 +46,9 @@ pub struct Options {
     pub named_bins: Vec<String>,
     pub named_examples: Vec<String>,
     pub named_tests: Vec<String>,
+    pub named_benches: Vec<String>,
+    /// `None` is the one that `cargo check` takes.
+    pub profile: Option<String>,
     /// Cargo must not change the lock file.
     pub locked: bool,
     /// Nothing is downloaded.
@@ -71,7 +78,8 @@ impl Default for Options {
             checks_plain_bodies: false,
             rules: Rules::Auto,
             max_future_size: 16 << 10,
-            denies_large_futures: false,
+            lints: Levels::default(),
+            chosen: BTreeSet::new(),
             lock_types: LockTypes::default(),
             edition: None,
             features: Vec::new(),
@@ -87,6 +95,8 @@ impl Default for Options {
             named_bins: Vec::new(),
             named_examples: Vec::new(),
             named_tests: Vec::new(),
+            named_benches: Vec::new(),
+            profile: None,
             locked: false,
             offline: false,
             trusted: Trusted::Nothing,
@@ -105,9 +115,9 @@ impl Default for Options {
 impl Options {
     /// Without the choices that only the analysis reads, so that a change of those loads nothing again.
     pub fn for_loading(&self) -> Options {
-        let Options { solver, compare_solvers, rules, max_future_size, denies_large_futures, lock_types, .. } =
+        let Options { solver, compare_solvers, rules, max_future_size, lints, chosen, lock_types, .. } =
             Options::default();
-        Options { solver, compare_solvers, rules, max_future_size, denies_large_futures, lock_types, ..self.clone() }
+        Options { solver, compare_solvers, rules, max_future_size, lints, chosen, lock_types, ..self.clone() }
     }
 
     /// [`Self::cache_dir`], or its default.
@@ -116,6 +126,30 @@ impl Options {
         let folder = self.cache_dir.clone().unwrap_or_else(default);
         crate::paths::canonical(&std::path::absolute(&folder).unwrap_or(folder))
     }
+}
+
+/// The options that a manifest can set too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum ProjectSetting {
+    Solver,
+    Rules,
+    MaxFutureSize,
+    Features,
+    AllFeatures,
+    NoDefaultFeatures,
+    Target,
+}
+
+impl ProjectSetting {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Solver,
+        Self::Rules,
+        Self::MaxFutureSize,
+        Self::Features,
+        Self::AllFeatures,
+        Self::NoDefaultFeatures,
+        Self::Target,
+    ];
 }
 
 /// A project's own locks and guards, each by a path that begins with a crate's name.

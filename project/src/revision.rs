@@ -51,7 +51,8 @@ impl Revision {
         let is_trusted = trusted.covers(setup.cargo.as_ref().map_or(&setup.folder, |cargo| &cargo.root));
         let trusted = if is_trusted { Trusted::Folders(vec![old_path.clone()]) } else { Trusted::Nothing };
         // The lock file may be today's, which need not fit.
-        let given = Options { locked: false, ..context.options.clone() };
+        let chosen = crate::ProjectSetting::ALL.into();
+        let given = Options { locked: false, chosen, ..context.options.clone() };
         let options = Options { solver, rules, all_features, no_default_features, target, trusted, ..given };
         let Some(cargo) = &setup.cargo else {
             return Ok(Revision { path: old_path, options: Some(options), new_features: Vec::new(), _files: files });

@@ -30,10 +30,13 @@ impl Selection {
         Selection { is_build_script: false, ..self.clone() }
     }
 
-    pub(crate) fn args(&self) -> Vec<String> {
+    pub(crate) fn args(&self, options: &Options) -> Vec<String> {
         let packages = self.packages.iter().map(|spec| format!("--package={spec}"));
         let features = self.features.iter().map(|feature| format!("--features={feature}"));
-        let profile = self.is_test.then(|| "--profile=test".to_owned());
+        // Only the profile gives `cfg(test)` to a target that is no test or benchmark.
+        let are_tests = self.target_flags.iter().any(|flag| flag.starts_with("--test") || flag.starts_with("--bench"));
+        let chosen = options.profile.as_deref().filter(|_| are_tests || !self.is_test);
+        let profile = chosen.or(self.is_test.then_some("test")).map(|name| format!("--profile={name}"));
         packages.chain(self.target_flags.iter().cloned()).chain(features).chain(profile).collect()
     }
 
@@ -62,7 +65,7 @@ impl Cargo {
             ([all("--tests", tests), named("--test", &options.named_tests)].concat(), true),
             ([all("--lib", lib), all("--bins", bins), named("--bin", &options.named_bins)].concat(), false),
             ([all("--examples", examples), named("--example", &options.named_examples)].concat(), false),
-            (all("--benches", benches), true),
+            ([all("--benches", benches), named("--bench", &options.named_benches)].concat(), true),
         ];
         let mut kinds = Vec::from_iter(kinds.into_iter().filter(|(flags, _)| !flags.is_empty()));
         if kinds.is_empty() {
@@ -77,6 +80,7 @@ impl Cargo {
         first.extend(self.naming_no_member(&options.packages).filter(|_| !options.whole_workspace).cloned());
         let groups = [Some(first), Some(others).filter(|others| !others.is_empty())];
         let of_kind = |(target_flags, is_test): (Vec<String>, bool)| {
+            let is_test = is_test || options.profile.as_deref() == Some("test");
             let selection = Selection { target_flags, is_test, ..Selection::default() };
             groups.iter().flatten().map(move |packages| Selection { packages: packages.clone(), ..selection.clone() })
         };

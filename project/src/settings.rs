@@ -3,48 +3,39 @@
 use std::path::Path;
 
 use cargo_metadata::Package;
-use serde::de::DeserializeOwned;
 use toml::Value;
 
-use crate::{LoadNotice, Options, manifest};
+use crate::metadata::{TABLE, entries, parse};
+use crate::{LoadNotice, Options, PackageSettings, ProjectSetting, manifest};
 
-const TABLE: &str = "opaque-lsp";
-const KEYS: &str = "`solver`, `rules`, `max-future-size`, `locks`, `blocking-guards`, `async-guards`, `features`, \
-     `all-features`, `no-default-features` and `target`";
+const KEYS: &str = "`solver`, `rules`, `max-future-size`, `lints`, `api-auto-traits`, `api-allow`, `locks`, \
+     `blocking-guards`, `async-guards`, `features`, `all-features`, `no-default-features` and `target`";
 
 impl Options {
-    /// With the settings of the workspace around `path`, wherever these options are at their default. A bad setting
-    /// costs only itself, and gives a notice.
+    /// With the settings of the workspace around `path`, wherever the user has not chosen. A bad setting costs only itself,
+    /// and gives a notice.
     pub fn with_project_settings(&self, path: &Path) -> (Options, Vec<LoadNotice>) {
         let (mut own, mut notices) = (Options::default(), Vec::new());
         let Some(root) = manifest::governing(path).map(|manifest| manifest::workspace_root(&manifest)) else {
             return (self.clone(), notices);
         };
         let file = root.join(manifest::NAME);
-        let manifest = manifest::read(&file).unwrap_or_default();
         for section in ["workspace", "package"] {
-            let table = manifest.get(section).and_then(|section| section.get("metadata")?.get(TABLE)?.as_table());
-            for (key, value) in table.into_iter().flatten() {
-                if let Err(why) = own.set(key, value, &root) {
-                    let message = format!("`{section}.metadata.{TABLE}.{key}` is ignored: {why}");
-                    notices.push(LoadNotice::warning(message, format!("fix it in `{}`", file.display())));
-                }
+            for (key, value) in entries(&file, section) {
+                notices.extend(own.set(&key, &value, &root).err().map(|why| ignored(&file, section, &key, &why)));
             }
         }
+        let winner = |setting| if self.chosen.contains(&setting) { self } else { &own };
+        let has_features = self.chosen.contains(&ProjectSetting::Features);
         let options = Options {
-            solver: self.solver.or(own.solver),
-            rules: if self.rules == Default::default() { own.rules } else { self.rules },
-            max_future_size: match self.denies_large_futures
-                || self.max_future_size != Options::default().max_future_size
-            {
-                true => self.max_future_size,
-                false => own.max_future_size,
-            },
-            lock_types: own.lock_types,
-            workspace_features: if self.features.is_empty() { own.features } else { Vec::new() },
-            all_features: self.all_features || own.all_features,
-            no_default_features: self.no_default_features || own.no_default_features,
-            target: self.target.clone().or(own.target),
+            solver: winner(ProjectSetting::Solver).solver,
+            rules: winner(ProjectSetting::Rules).rules,
+            max_future_size: winner(ProjectSetting::MaxFutureSize).max_future_size,
+            lock_types: own.lock_types.clone(),
+            workspace_features: if has_features { Vec::new() } else { own.features.clone() },
+            all_features: winner(ProjectSetting::AllFeatures).all_features,
+            no_default_features: winner(ProjectSetting::NoDefaultFeatures).no_default_features,
+            target: winner(ProjectSetting::Target).target.clone(),
             ..self.clone()
         };
         (options, notices)
@@ -68,6 +59,7 @@ impl Options {
                 let is_file = target.ends_with(".json");
                 self.target = Some(if is_file { root.join(target).display().to_string() } else { target });
             }
+            _ if PackageSettings::KEYS.contains(&key) => PackageSettings::default().set(key, value, root)?,
             _ => return Err(format!("the settings are {KEYS}")),
         }
         Ok(())
@@ -79,15 +71,28 @@ pub(crate) fn features_of(member: &Package) -> impl Iterator<Item = &str> {
     member.metadata[TABLE]["features"].as_array().into_iter().flatten().filter_map(|feature| feature.as_str())
 }
 
-/// A notice if a member that is not the root sets what holds for a whole workspace.
-pub(crate) fn misplaced(member: &Package) -> Option<LoadNotice> {
-    let key = member.metadata[TABLE].as_object()?.keys().find(|key| *key != "features")?;
-    Some(LoadNotice::warning(
-        format!("`package.metadata.{TABLE}.{key}` of `{}` is ignored: a member sets only `features`", member.name),
-        format!("move it to `[workspace.metadata.{TABLE}]`"),
-    ))
+/// For a member that is not the root: what is wrong, and what holds for a whole workspace.
+pub(crate) fn faults_of(member: &Package) -> Vec<LoadNotice> {
+    let file = member.manifest_path.as_std_path();
+    let fault = |(key, value): (String, Value)| match key.as_str() {
+        "features" => None,
+        _ if PackageSettings::KEYS.contains(&key.as_str()) => {
+            Some(ignored(file, "package", &key, &PackageSettings::default().set(&key, &value, file).err()?))
+        }
+        _ => Some(LoadNotice::warning(
+            format!(
+                "`package.metadata.{TABLE}.{key}` of `{}` is ignored: a member sets only `features`, `{}`",
+                member.name,
+                PackageSettings::KEYS.join("`, `")
+            ),
+            format!("move it to `[workspace.metadata.{TABLE}]`"),
+        )),
+    };
+    let own = member.metadata[TABLE].is_object().then(|| entries(file, "package"));
+    own.into_iter().flatten().filter_map(fault).collect()
 }
 
-fn parse<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
-    value.clone().try_into().map_err(|error: toml::de::Error| error.message().to_owned())
+fn ignored(file: &Path, section: &str, key: &str, why: &str) -> LoadNotice {
+    let message = format!("`{section}.metadata.{TABLE}.{key}` is ignored: {why}");
+    LoadNotice::warning(message, format!("fix it in `{}`", file.display()))
 }

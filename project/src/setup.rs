@@ -6,8 +6,8 @@ use std::{fs, io, thread};
 use crate::cargo::{HOW_TO_TRUST, folder_of};
 use crate::config::Config;
 use crate::launcher::Launcher;
-use crate::std_sources::StdSources;
-use crate::{Cancelled, Cargo, Context, LoadNotice, Options, Platform, Toolchain, hash, manifest, settings};
+use crate::std_sources::{self, StdSources};
+use crate::{Cancelled, Cargo, Context, LoadNotice, Options, Platform, Toolchain, cache, hash, manifest, settings};
 
 pub struct Setup {
     /// That of the manifest, or of what was opened.
@@ -22,6 +22,8 @@ pub struct Setup {
     pub std: StdSources,
     pub cargo: Option<Cargo>,
     pub notices: Vec<LoadNotice>,
+    /// They keep what it uses of the cache folder from being pruned.
+    _leases: Vec<fs::File>,
 }
 
 impl Setup {
@@ -59,7 +61,10 @@ impl Setup {
         let std = StdSources::obtain(tool_folder, toolchain.as_ref(), context)?;
         notices
             .extend(std.notices.iter().cloned().chain(cargo.iter().flat_map(|cargo| notices_of(cargo, path, options))));
+        let of_std = toolchain.as_ref().map(|it| std_sources::conda_prefix(it, options)).filter(|it| it.is_dir());
+        let used = cargo.as_ref().map(|_| &scratch).into_iter().chain(&of_std);
         Ok(Self {
+            _leases: used.flat_map(|entry| cache::lease(entry)).collect(),
             tool_folder: tool_folder.to_owned(),
             folder,
             scratch,
@@ -90,7 +95,7 @@ fn notices_of(cargo: &Cargo, path: &Path, options: &Options) -> Vec<LoadNotice> 
     });
     let of_members = match &cargo.members {
         Ok(members) => {
-            let misplaced = members.iter().filter(|it| folder_of(it) != cargo.root).filter_map(settings::misplaced);
+            let misplaced = members.iter().filter(|it| folder_of(it) != cargo.root).flat_map(settings::faults_of);
             let of_selection = [cargo.faults_of_selection(path, options), cargo.unknown_features(path, options)];
             of_selection.into_iter().flatten().chain(misplaced).collect()
         }

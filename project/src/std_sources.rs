@@ -83,7 +83,7 @@ fn is_library(folder: &Path) -> bool {
     landmark(folder).is_file()
 }
 
-fn conda_prefix(toolchain: &Toolchain, options: &Options) -> PathBuf {
+pub(crate) fn conda_prefix(toolchain: &Toolchain, options: &Options) -> PathBuf {
     options.cache_folder().join("rust-src").join(&toolchain.release)
 }
 

@@ -6,6 +6,7 @@ mod check;
 mod fix;
 mod futures;
 mod human;
+mod levels;
 mod outcome;
 mod progress;
 mod reveal;
@@ -14,7 +15,7 @@ mod run;
 use std::path::Path;
 
 use clap::{Parser, Subcommand};
-use opaque_insight::{Health, Options, Scope, Workspace};
+use opaque_insight::{Health, Options, Scope, Workspace, lints};
 use serde_json::json;
 
 use self::api::ApiFlags;
@@ -25,10 +26,11 @@ use self::outcome::{Exit, Failure, print, show_notices};
 use self::reveal::RevealFlags;
 use self::run::Run;
 use crate::paths::{self, folder_of};
+use crate::report::codes::Page;
 use crate::report::proofs::{self, Layout};
 use crate::{process, report};
 
-/// Shows what is behind `impl Trait`. With no command, runs the language server.
+/// Shows what is behind `impl Trait` and inside futures. With no command, runs the language server.
 #[derive(Parser)]
 #[command(name = "opaque-lsp", version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Exit status: 0 no error found, 1 errors found, 2 could not run.")]
@@ -36,6 +38,9 @@ pub struct Arguments {
     /// Run the language server on standard input and output (the default)
     #[arg(long)]
     stdio: bool,
+    /// Print the page on a code, such as `futurelock` or `E0700`, or list the codes
+    #[arg(long, value_name = "CODE", num_args = 0..=1)]
+    pub explain: Option<Option<String>>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -51,7 +56,7 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
-    /// Report the problems that involve opaque types, under both solvers
+    /// Report hangs, and the errors that involve opaque types or futures, under both solvers
     Check {
         #[command(flatten)]
         flags: CheckFlags,
@@ -113,6 +118,21 @@ pub fn run(command: Command) -> Exit {
     };
     show_notices(&notices);
     Exit::CouldNotRun
+}
+
+pub fn explain_code(code: Option<&str>) -> Exit {
+    let printed = match code.map(|code| (code, Page::of(code))) {
+        None => {
+            print(&String::from_iter(Page::all().map(|page| format!("{}\n    {}\n", page.heading, page.summary()))))
+        }
+        Some((_, Some(page))) => print(&format!("# {}\n\n{}\n", page.heading, page.text)),
+        Some((code, None)) if report::codes::of_rustc(code).is_some() => Err(Failure::new(
+            format!("opaque-lsp leaves {code} to rustc"),
+            Some(&format!("run `rustc --explain {code}`")),
+        )),
+        Some((code, None)) => Err(Failure::new(lints::unknown(code), None)),
+    };
+    printed.map_err(|Failure(notices)| show_notices(&notices)).map_or(Exit::CouldNotRun, |()| Exit::NoErrorFound)
 }
 
 fn explain(cursor: &Cursor, unfold_noise: bool, common: &Common) -> Result<Exit, Failure> {

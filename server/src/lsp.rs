@@ -7,6 +7,7 @@
 mod abilities;
 mod actions;
 mod analysis;
+mod bodies;
 mod checks;
 mod commands;
 mod diagnostics;

@@ -21,9 +21,10 @@ fn main() {
     }
     let arguments = cli::Arguments::parse();
     start_logging();
-    let status = match arguments.command {
-        Some(command) => cli::run(command) as i32,
-        None => lsp::serve(),
+    let status = match (arguments.command, arguments.explain) {
+        (Some(command), _) => cli::run(command) as i32,
+        (None, Some(code)) => cli::explain_code(code.as_deref()) as i32,
+        (None, None) => lsp::serve(),
     };
     exit(status)
 }

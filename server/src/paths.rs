@@ -4,6 +4,8 @@ use std::env;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
+use opaque_insight::manifest;
+
 /// `path` made absolute, with symbolic links resolved as far as it exists.
 pub fn resolve(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
@@ -37,6 +39,14 @@ pub fn is_library(path: &Path) -> bool {
 /// Whether `path` is among the sources of std that a toolchain holds.
 pub fn is_std(path: &Path) -> bool {
     path.ancestors().any(|folder| folder.ends_with("rustlib/src"))
+}
+
+/// The package of a file, or else its folder, if another of `files` has its name.
+pub fn qualifier<'a>(file: &Path, files: impl Iterator<Item = &'a Path>) -> Option<String> {
+    let mut namesakes = files.filter(|other| *other != file && other.file_name() == file.file_name()).peekable();
+    let package = namesakes.peek().map(|_| manifest::package_name(file))?;
+    let is_own = namesakes.all(|other| manifest::package_name(other) != package);
+    package.filter(|_| is_own).or_else(|| Some(file.parent()?.file_name()?.display().to_string()))
 }
 
 /// A hash that is stable for one build of this program, and fit for a file name.

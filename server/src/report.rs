@@ -1,5 +1,6 @@
 //! Wording and layout that the command line and the language server share.
 
+pub mod codes;
 pub mod facts;
 pub mod futures;
 pub mod json;

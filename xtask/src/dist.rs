@@ -85,5 +85,13 @@ mod tests {
             listing.as_ref().unwrap().lines().map(|line| line.strip_prefix(&prefix).unwrap()).collect();
         names.sort();
         assert_eq!(names, ["", "LICENSE-APACHE", "LICENSE-MIT", "README.md", "cargo-opaque.exe", "opaque-lsp.exe"]);
+
+        let manifest = std::fs::read_to_string(project_root().join("server/Cargo.toml")).unwrap();
+        let for_binstall =
+            [("name", "opaque-lsp"), ("version", env!("CARGO_PKG_VERSION")), ("target", "x86_64-pc-windows-msvc")]
+                .iter()
+                .fold(manifest, |text, (key, value)| text.replace(&format!("{{ {key} }}"), value));
+        assert!(for_binstall.contains(&format!("/{}\"", archive.file_name().unwrap().display())));
+        assert!(for_binstall.contains(&format!("bin-dir = \"{prefix}{{ bin }}")));
     }
 }

@@ -6,6 +6,7 @@ mod behaviour;
 mod bench;
 mod breaks;
 mod client;
+mod codes;
 mod conformance;
 mod dist;
 mod editing;
@@ -42,6 +43,7 @@ enum Task {
     ApiGuard(api_guard::Task),
     Sizes(sizes::Task),
     Hangs(hangs::Task),
+    Codes(codes::Task),
     Loading(loading::Task),
     Mistakes(mistakes::Task),
     Behaviour(behaviour::Task),
@@ -60,6 +62,7 @@ fn main() -> Result<()> {
         Task::ApiGuard(task) => task.run(),
         Task::Sizes(task) => task.run(),
         Task::Hangs(task) => task.run(),
+        Task::Codes(task) => task.run(),
         Task::Loading(task) => task.run(),
         Task::Mistakes(task) => task.run(),
         Task::Behaviour(task) => task.run(),

@@ -23,7 +23,9 @@ pub(crate) fn shrinkings(cx: &Context<'_, '_>, future: FutureOf) -> Vec<Alternat
         let Room::Slot(slot) = value.room else { return None };
         let left = cx.engine(written.within).size_without(written.ty, written.within, slot, is_boxed)?;
         let title = format!("{}, which leaves about {} bytes", candidate.title, left + whole.saturating_sub(inner));
-        Some(Candidate { title, ..candidate }.guessed_if(!cx.options.denies_large_futures, "the size may not matter"))
+        let is_denied =
+            opaque_insight::levels::is_denied(cx, opaque_insight::size::budget::LARGE_FUTURE, future.within);
+        Some(Candidate { title, ..candidate }.guessed_if(!is_denied, "the size may not matter"))
     };
     let of_value = |value: &SavedValue| {
         let (endings, boxings) = match value.is_awaited {

@@ -46,8 +46,10 @@ pub(super) fn proposals(analysis: &Analysis<'_>, wanted: &Problem) -> Option<(Pr
             let fixes = cx.guarded(|| match &finding.cause {
                 Some(cause) => kinds::for_problem(cx, cause, item),
                 None => {
-                    let large = budget::large_futures(cx, item).into_iter().find(|it| it.0 == finding.problem);
-                    let hang = hangs::in_item(cx, item).into_iter().find(|it| it.0 == finding.problem);
+                    let is_it =
+                        |it: &Problem| (&it.span, &it.message) == (&finding.problem.span, &finding.problem.message);
+                    let large = budget::large_futures(cx, item).into_iter().find(|it| is_it(&it.0));
+                    let hang = hangs::in_item(cx, item).into_iter().find(|it| is_it(&it.0));
                     let shrinkings = large.map(|(_, future)| kinds::shrinkings(cx, future));
                     shrinkings.or(hang.map(|it| kinds::for_hang(cx, &it.1))).unwrap_or_default()
                 }

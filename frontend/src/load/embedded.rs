@@ -23,7 +23,7 @@ const FILES: &[(&str, &str)] = files! {
 };
 
 /// Named after the contents, so that versions of this program do not share a folder.
-static FOLDER: LazyLock<String> = LazyLock::new(|| format!("embedded-{:016x}", hash(FILES)));
+static FOLDER: LazyLock<String> = LazyLock::new(|| format!("{}{:016x}", opaque_project::cache::EMBEDDED, hash(FILES)));
 
 /// The folder that the files are said to be in. They are written there for editors to follow links into; analysis
 /// reads them from memory, and works without.

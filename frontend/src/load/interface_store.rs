@@ -3,7 +3,6 @@
 //! An interface is filed under all that its crate is compiled with, and is used only if its sources are unchanged. A
 //! file appears whole or not at all, and a damaged one is a miss, so servers need no lock and may be killed.
 
-use std::cell::Cell;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,14 +15,11 @@ use super::description::Description;
 use super::embedded;
 use super::interface::Interface;
 
-/// In bytes. Before a project adds its own, the oldest are deleted down to this.
-const LIMIT: u64 = 256 << 20;
 const OUT_DIR: &str = "OUT_DIR";
 
 #[derive(Clone)]
 pub(super) struct Store {
     folder: PathBuf,
-    is_pruned: Cell<bool>,
 }
 
 /// What an interface is filed under.
@@ -56,9 +52,7 @@ impl Key {
 
 impl Store {
     pub(super) fn new(options: &Options) -> Option<Store> {
-        options
-            .uses_cache
-            .then(|| Store { folder: options.cache_folder().join("interfaces"), is_pruned: Cell::default() })
+        options.uses_cache.then(|| Store { folder: options.cache_folder().join("interfaces") })
     }
 
     pub(super) fn read(&self, key: &Key) -> Option<(Arc<Interface>, Fingerprint)> {
@@ -77,9 +71,6 @@ impl Store {
         for source in &mut interface.sources {
             source.path = source.path.strip_prefix(&key.generated).unwrap_or(&source.path).to_owned();
         }
-        if !self.is_pruned.replace(true) {
-            keep_newest(&self.folder, LIMIT);
-        }
         let encoded = postcard::to_allocvec(&interface).map_err(io::Error::other)?;
         paths::write_atomically(&self.file(key), &[&hash(&encoded[..]).to_le_bytes(), &encoded[..]].concat())?;
         Ok(key.fingerprint(&interface))
@@ -92,35 +83,4 @@ impl Store {
 
 pub(crate) fn digest_of(path: &Path) -> Option<u64> {
     embedded::text(path).map(hash).or_else(|| fs::read(path).ok().map(hash))
-}
-
-fn keep_newest(folder: &Path, mut bytes_left: u64) {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> = entries.filter_map(|entry| Some((entry.path(), entry.metadata().ok()?))).collect();
-    files.sort_by_key(|(_, metadata)| std::cmp::Reverse(metadata.modified().ok()));
-    for (path, metadata) in files {
-        bytes_left = bytes_left.saturating_sub(metadata.len());
-        if bytes_left == 0 {
-            // Another server may have been quicker.
-            _ = fs::remove_file(path);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::{Duration, SystemTime};
-
-    use super::*;
-
-    #[test]
-    fn the_oldest_files_go_first() {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, age) in [("b", 3), ("a", 2), ("c", 1)] {
-            let file = fs::File::create(folder.path().join(name)).unwrap();
-            file.set_len(100).and_then(|()| file.set_modified(SystemTime::now() - Duration::from_secs(age))).unwrap();
-        }
-        keep_newest(folder.path(), 250);
-        assert_eq!(["a", "b", "c"].map(|name| folder.path().join(name).exists()), [true, false, true]);
-    }
 }

@@ -1,5 +1,6 @@
 //! Between ids and source text: where things are, what stands at a place, and how things are named.
 
+mod directives;
 mod exports;
 mod lints;
 mod listing;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 
 use opaque_solver::{DefId, Site, Ty};
 
+pub use directives::{DIRECTIVE, Directive};
 pub use exports::{Export, Visibility};
 pub(crate) use names::on_one_line;
 pub use written::Header;

@@ -83,6 +83,7 @@ impl Printer<'_> {
             Kind::Region(Region::Param(param)) => param.name.to_string(),
             Kind::Region(Region::Bound { depth, index, .. }) => format!("'^{depth}.{index}"),
             Kind::Const(Scalar::Int(value)) => value.to_string(),
+            Kind::Const(Scalar::Unevaluated(_)) => format!("{{{}}}", Scalar::UNEVALUATED),
             Kind::Const(value) => format!("{value:?}"),
             Kind::Unknown(gap) => format!("{{{}}}", gap.reason),
             other => format!("{other:?}").to_lowercase(),
@@ -150,6 +151,9 @@ impl BodyPrinter<'_> {
         match &self.body[id] {
             Expr::Unknown { reason, operands } => format!("{{{reason}}}({})", self.exprs(operands)),
             Expr::Typed { ty: fixed, operands } => format!("typed<{}>({})", ty(*fixed), self.exprs(operands)),
+            Expr::Literal(opaque_typeck::body::Literal::Int(suffix, _)) => {
+                format!("Int({suffix:?})").replace("(None)", "")
+            }
             Expr::Literal(literal) => format!("{literal:?}").replace("(None)", ""),
             Expr::Local(local) => self.local(local.0),
             Expr::Path(Path::Item { def, args }) => self.types.applied(*def, args),

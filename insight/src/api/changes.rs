@@ -10,7 +10,7 @@ use crate::items::{holds, own_bounds, with_supertraits};
 use crate::print::phrase;
 use crate::prose::{self, join};
 use crate::terms::{param_index, parts};
-use crate::{AUTO_TRAITS, Guarantee, Problem, PublicOpaque, Remark, Severity, Span, leaks};
+use crate::{AUTO_TRAITS, Guarantee, Problem, PublicOpaque, Remark, Severity, Span, leaks, levels};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Change {
@@ -71,7 +71,9 @@ impl Pair<'_, '_> {
     /// The traits that one line takes away in one manner share a message.
     fn auto_traits(&self) -> Vec<Problem> {
         let mut groups: Vec<(Movement, Vec<String>)> = Vec::new();
-        for (at, name) in AUTO_TRAITS.iter().enumerate() {
+        let promised = &levels::settings(self.cx, &self.span.path).api_auto_traits;
+        let is_promised = |name: &str| promised.as_ref().is_none_or(|all| all.iter().any(|it| it == name));
+        for (at, name) in AUTO_TRAITS.iter().enumerate().filter(|it| is_promised(it.1)) {
             let Some(movement) = self.movement(at) else { continue };
             let place = |movement: &Movement| movement.guilt.as_ref().map(|guilt| guilt.span.clone());
             match groups.iter_mut().find(|(it, _)| it.words == movement.words && place(it) == place(&movement)) {

@@ -2,14 +2,14 @@
 
 use opaque_frontend::Project;
 use opaque_project::manifest;
-use opaque_solver::CrateId;
+use opaque_solver::{CrateId, DefId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::{self, Change, change};
 use super::reach::{self, UNNAMEABLE};
 use super::subjects::{self, DEFAULT_BODY, Subject};
 use crate::analysis::Analysis;
-use crate::{Api, ApiComparison, Guarantee, Problem, PublicOpaque, Remark, Span};
+use crate::{Api, ApiComparison, Guarantee, Problem, PublicOpaque, Remark, Severity, Span, levels};
 
 pub(crate) fn with_snapshot(cx: &Analysis<'_>, before: &Api) -> ApiComparison {
     let (libraries, members) = (reach::libraries(cx), cx.project.workspace_targets());
@@ -24,14 +24,18 @@ pub(crate) fn with_snapshot(cx: &Analysis<'_>, before: &Api) -> ApiComparison {
                 let root = Project::root_of(cx.folder).map(|root| root.join(manifest::NAME));
                 let path = root.or_else(|| Some(start_of(cx, libraries.first()?.1).path)).unwrap_or_default();
                 let message = format!("the library `{name}` is gone from the workspace");
-                comparison.changes.push(change(Change::Removed, Span { path, range: 0..0 }, message));
+                comparison.changes.extend(tuned(
+                    cx,
+                    change(Change::Removed, Span { path, range: 0..0 }, message),
+                    None,
+                ));
                 comparison.removed_crates.push(name.clone());
             }
         }
     }
     for (name, krate) in libraries.iter().filter(|(name, _)| !before.crates.contains_key(name)) {
         let message = format!("the snapshot does not have the crate `{name}`, so that is not guarded yet");
-        comparison.changes.push(change(Change::Gain, start_of(cx, *krate), message));
+        comparison.changes.extend(tuned(cx, change(Change::Gain, start_of(cx, *krate), message), None));
     }
     comparison.changes.sort_by_cached_key(|problem| (std::cmp::Reverse(problem.severity), problem.span.order()));
     comparison
@@ -41,7 +45,10 @@ fn compare_crate(cx: &Analysis<'_>, krate: CrateId, before: &[PublicOpaque], com
     let subjects = subjects::of_crate(cx, krate);
     let index = Index::of(&subjects);
     let mut met = FxHashSet::default();
+    let allowed = &levels::settings(cx, &start_of(cx, krate).path).api_allowed;
     for old in before {
+        let is_allowed = old.paths.iter().any(|path| allowed.iter().any(|it| path.split(" #").next() == Some(it)));
+        let unless_allowed = |change, item| tuned(cx, change, item).filter(|_| !is_allowed);
         // Paths that led to one item may now lead to several.
         let mut found: Vec<usize> = old.paths.iter().filter_map(|path| index.exact(path)).collect();
         if found.is_empty() {
@@ -50,21 +57,41 @@ fn compare_crate(cx: &Analysis<'_>, krate: CrateId, before: &[PublicOpaque], com
         found.sort_unstable();
         found.dedup();
         if found.is_empty() {
-            comparison.changes.push(not_found(cx, krate, old, &index));
+            comparison.changes.extend(unless_allowed(not_found(cx, krate, old, &index), None));
             continue;
         }
         comparison.compared += 1;
         comparison.unguarded += usize::from(old.auto_traits.contains(&Guarantee::Unknown));
         for &at in &found {
             let span = place_of(cx, &subjects[at]).unwrap_or_else(|| start_of(cx, krate));
-            comparison.changes.extend(changes::between(cx, old, &subjects[at], &span));
+            let item = Some(subjects[at].owner).filter(|&it| cx.is_local(it));
+            let changes = changes::between(cx, old, &subjects[at], &span);
+            comparison.changes.extend(changes.into_iter().filter_map(|it| unless_allowed(it, item)));
         }
         met.extend(found);
     }
     for (_, new) in subjects.iter().enumerate().filter(|(at, it)| it.is_listed() && !met.contains(at)) {
         let span = place_of(cx, new).unwrap_or_else(|| start_of(cx, krate));
-        comparison.changes.push(change(Change::Gain, span, format!("`{}` is a new opaque", new.path())));
+        let gain = change(Change::Gain, span, format!("`{}` is a new opaque", new.path()));
+        comparison.changes.extend(tuned(cx, gain, None));
     }
+}
+
+/// At its level. An error says how to let it pass.
+fn tuned(cx: &Analysis<'_>, change: Problem, item: Option<DefId>) -> Option<Problem> {
+    let mut change = levels::applied(cx, change, item)?;
+    let code = change.code.as_deref().unwrap_or_default();
+    let for_item = match item {
+        Some(_) => format!("put `// opaque-lsp: allow({code})` above the item"),
+        None => "add its path to `api-allow`".to_owned(),
+    };
+    let for_all = match code {
+        "api-lost-auto-trait" | "api-stricter-condition" => "list the traits that you promise in `api-auto-traits`",
+        _ => "set the code's level in `lints`",
+    };
+    let how = format!("if this is meant, {for_item}, or {for_all}, under `[package.metadata.opaque-lsp]`");
+    change.notes.extend((change.severity == Severity::Error).then(|| Remark::new(how, None)));
+    Some(change)
 }
 
 fn not_found(cx: &Analysis<'_>, krate: CrateId, old: &PublicOpaque, index: &Index<'_>) -> Problem {

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Problem, Remark};
+pub use opaque_project::AUTO_TRAITS;
 
-/// The auto traits that leak, in the order that they are listed in.
-pub const AUTO_TRAITS: [&str; 5] = ["Send", "Sync", "Unpin", "UnwindSafe", "RefUnwindSafe"];
+use crate::{Problem, Remark};
 
 /// The public opaques of some libraries, by the name of the crate, each sorted by path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

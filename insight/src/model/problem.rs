@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use opaque_project::lints;
 use opaque_typeck::PANICKED;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +45,7 @@ impl Problem {
     }
 
     /// One that is no solver's error.
-    pub(crate) fn general(span: Span, severity: Severity, code: &str, message: String) -> Problem {
+    pub fn general(span: Span, severity: Severity, code: &str, message: String) -> Problem {
         let (solvers, notes, guilty_lines, fixes) = Default::default();
         let code = Some(code.to_owned());
         Problem {
@@ -59,6 +60,11 @@ impl Problem {
             guilty_lines,
             fixes,
         }
+    }
+
+    /// Whether a user may allow or deny it. What rustc rejects stays an error.
+    pub(crate) fn has_level(&self) -> bool {
+        self.severity != Severity::Error || self.code.as_deref().is_some_and(|code| lints::CODES.contains(&code))
     }
 
     pub fn guilty_spans(&self) -> impl Iterator<Item = &Span> {

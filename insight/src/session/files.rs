@@ -8,7 +8,9 @@ use super::parts::{self, Answers};
 use super::{Session, shared_files};
 use crate::analysis::Analysis;
 use crate::problems::{self, merged};
-use crate::{Cancelled, CheckedFile, Coverage, FutureQuery, Futures, Opaque, Problem, coverage, describe, inside};
+use crate::{
+    Cancelled, CheckedFile, Coverage, FutureQuery, Futures, Opaque, Problem, coverage, describe, inside, levels,
+};
 
 /// Each list has its own copy of the trees that it shares with others.
 const FILES_PER_LIST: usize = 8;
@@ -40,7 +42,12 @@ impl Session {
 
     /// As [`Self::problems`], file by file and with their coverage. If it is cancelled, it gives the files that were done.
     pub(crate) fn check(&mut self, focus: Focus<'_>, files: &[PathBuf]) -> (Vec<CheckedFile>, Result<(), Cancelled>) {
-        let check = |cx: &Analysis<'_>, file: &Path| (problems::of_file(cx, file), coverage::of_file(cx, file));
+        let check = |cx: &Analysis<'_>, file: &Path| {
+            let (mut problems, coverage) = (problems::of_file(cx, file), coverage::of_file(cx, file));
+            let skipped = coverage.skipped.iter().filter_map(Problem::of_skipped_body);
+            problems.extend(skipped.filter_map(|it| levels::if_asked_for(cx, it)));
+            (problems, coverage)
+        };
         let Answers { parts, mut ending } = self
             .ask_in_parts(focus, files, |cx, file| shared_files::in_each_crate(cx, file, &[], |cx| check(cx, file)));
         let mut checked = Vec::new();

@@ -10,7 +10,7 @@ use crate::analysis::Analysis;
 use crate::futures::{self, FutureOf};
 use crate::{Problem, Remark, Severity, size, spans};
 
-pub(crate) const LARGE_FUTURE: &str = "large-future";
+pub const LARGE_FUTURE: &str = "large-future";
 
 pub fn large_futures(cx: &Analysis<'_>, item: DefId) -> Vec<(Problem, FutureOf)> {
     let is_large = |future: &FutureOf| is_over_budget(cx, *future);
@@ -123,14 +123,13 @@ fn over_budget(cx: &Analysis<'_>, future: FutureOf) -> Option<Problem> {
     };
     let (who, at_least) = (futures::title(cx, future), if future.bytes(cx).is_some() { "" } else { "at least " });
     let message = format!("{who} takes {at_least}{bytes} bytes, and the budget is {}", options.max_future_size);
-    let severity = if options.denies_large_futures { Severity::Error } else { Severity::Warning };
     let (largest_at, parts) = size::breakdown(cx, future, bytes);
     let values = parts.into_iter().filter(|it| it.depth == 0);
     let mut notes: Vec<Remark> =
         values.map(|it| Remark::new(format!("{}: {} bytes", it.what.text, it.bytes), it.what.span)).collect();
     notes.extend(largest_at.map(|span| Remark::new("it holds most at this await", Some(span))));
     let guilty_lines = Vec::from_iter(buffer_line(cx, future, &who));
-    Some(Problem { notes, guilty_lines, ..Problem::general(span?, severity, LARGE_FUTURE, message) })
+    Some(Problem { notes, guilty_lines, ..Problem::general(span?, Severity::Warning, LARGE_FUTURE, message) })
 }
 
 /// A variable that is over the budget alone, and holds no future.

@@ -26,7 +26,7 @@ impl Mirror {
     pub(super) fn around(repository: &Path, cache: &Path) -> io::Result<Mirror> {
         let folder = cache.join("revisions").join(format!("{:016x}", hash(repository)));
         fs::create_dir_all(&folder)?;
-        let lock = File::create(folder.join("lock"))?;
+        let lock = File::create(folder.join(crate::cache::LOCK))?;
         lock.lock()?;
         let mirror = Mirror { top: folder.join("files"), _lock: lock };
         remove(&mirror.top)?;

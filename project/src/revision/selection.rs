@@ -39,6 +39,7 @@ pub(super) fn translated(
         named_bins: Vec::new(),
         named_examples: Vec::new(),
         named_tests: Vec::new(),
+        named_benches: Vec::new(),
         ..options
     };
     (members.iter().any(|member| library(member).is_some()).then_some(options), new_features)

@@ -7,6 +7,7 @@ use opaque_insight::{Api, Cancel, Notice, Options, Severity, SnapshotError, Work
 use serde_json::json;
 
 use super::arguments::{Format, Target};
+use super::levels::LevelFlags;
 use super::outcome::{Exit, Failure, print, show_notices};
 use super::run::Run;
 use super::{fix, human};
@@ -29,10 +30,14 @@ pub struct ApiFlags {
     /// With `--fix`, edit files that have uncommitted changes too
     #[arg(long, requires = "fix")]
     allow_dirty: bool,
+    #[command(flatten)]
+    levels: LevelFlags,
 }
 
 pub(super) fn api(target: &Target, flags: &ApiFlags) -> Result<Exit, Failure> {
-    let (path, options) = (target.locate()?, Options { compare_solvers: false, ..target.common.options() });
+    let (lints, has_bad_flag) =
+        (flags.levels.after(flags.strict.then_some("api-unknown")), flags.levels.tell_unknown_names());
+    let (path, options) = (target.locate()?, Options { compare_solvers: false, lints, ..target.common.options() });
     let saved = flags.against.as_deref().map(read_snapshot).transpose()?;
     if saved.is_none() && flags.against_rev.is_none() && target.common.format != Format::Human {
         return Err(Failure::new("a snapshot has one format".into(), Some("leave out `--format`, or add `--against`")));
@@ -64,12 +69,9 @@ pub(super) fn api(target: &Target, flags: &ApiFlags) -> Result<Exit, Failure> {
     run.ask_quietly("trying fixes", |workspace| {
         opaque_fixes::add_api_fixes(workspace, &before, &mut comparison.changes)
     })?;
-    for unknown in comparison.changes.iter_mut().filter(|it| flags.strict && it.code.as_deref() == Some("api-unknown"))
-    {
-        unknown.severity = Severity::Error;
-    }
     run.print_problems(
         &comparison.changes,
+        &run.workspace.status().notices,
         |locator| human::api_changes(&comparison, locator),
         |locator| {
             let changes = report::json::diagnostics(&comparison.changes, locator);
@@ -77,7 +79,7 @@ pub(super) fn api(target: &Target, flags: &ApiFlags) -> Result<Exit, Failure> {
         },
     )?;
     let is_broken = comparison.changes.iter().any(|change| change.severity == Severity::Error);
-    Ok(Exit::errors_if(is_broken || (flags.strict && !comparison.absent_crates.is_empty())))
+    Ok(Exit::errors_if(is_broken || has_bad_flag || (flags.strict && !comparison.absent_crates.is_empty())))
 }
 
 /// The API of what `today` selects, as it was at a revision.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use opaque_insight::{Edition, Options, Rules, Solver, Targets, Trusted};
+use opaque_insight::{Edition, Options, ProjectSetting, Rules, Solver, Targets, Trusted};
 use serde::de::DeserializeOwned;
 
 use super::outcome::Failure;
@@ -54,9 +54,9 @@ pub struct Common {
     /// Use this solver alone [default: the project's, compared with the other]
     #[arg(long, value_parser = one_of::<Solver>(&["old", "next"]))]
     solver: Option<Solver>,
-    /// Today's rules for opaque types, or those of June 2023
-    #[arg(long, default_value = "auto", value_parser = one_of::<Rules>(&["auto", "current", "2023"]))]
-    rules: Rules,
+    /// Today's rules for opaque types, or those of June 2023 [default: the project's, or auto]
+    #[arg(long, value_parser = one_of::<Rules>(&["auto", "current", "2023"]))]
+    rules: Option<Rules>,
     /// The edition of a file that no package includes [default: 2024]
     #[arg(long, value_parser = one_of::<Edition>(&["2015", "2018", "2021", "2024"]))]
     edition: Option<Edition>,
@@ -88,6 +88,12 @@ pub struct Common {
     /// Analyse for this target triple
     #[arg(long, value_name = "TRIPLE", help_heading = CARGO)]
     target: Option<String>,
+    /// Analyse under the release profile
+    #[arg(long, short, conflicts_with = "profile", help_heading = CARGO)]
+    release: bool,
+    /// Analyse under this profile
+    #[arg(long, value_name = "NAME", help_heading = CARGO)]
+    profile: Option<String>,
     /// The library
     #[arg(long, help_heading = CARGO)]
     lib: bool,
@@ -103,6 +109,9 @@ pub struct Common {
     /// Only this test; may be repeated
     #[arg(long, value_name = "NAME", help_heading = CARGO)]
     test: Vec<String>,
+    /// Only this benchmark; may be repeated
+    #[arg(long, value_name = "NAME", help_heading = CARGO)]
+    bench: Vec<String>,
     /// All examples
     #[arg(long, help_heading = CARGO)]
     examples: bool,
@@ -150,11 +159,20 @@ impl Common {
     pub fn options(&self) -> Options {
         let Self { lib, bins, examples, tests, benches, .. } = *self;
         let features = self.features.iter().flat_map(|list| list.split([',', ' '])).filter(|name| !name.is_empty());
+        let chosen = [
+            (ProjectSetting::Solver, self.solver.is_some()),
+            (ProjectSetting::Rules, self.rules.is_some()),
+            (ProjectSetting::Features, features.clone().next().is_some()),
+            (ProjectSetting::AllFeatures, self.all_features),
+            (ProjectSetting::NoDefaultFeatures, self.no_default_features),
+            (ProjectSetting::Target, self.target.is_some()),
+        ];
         Options {
             solver: self.solver,
             compare_solvers: self.solver.is_none(),
             checks_plain_bodies: true,
-            rules: self.rules,
+            rules: self.rules.unwrap_or_default(),
+            chosen: chosen.into_iter().filter(|it| it.1).map(|it| it.0).collect(),
             edition: self.edition,
             features: features.map(str::to_owned).collect(),
             all_features: self.all_features,
@@ -168,6 +186,8 @@ impl Common {
             named_bins: self.bin.clone(),
             named_examples: self.example.clone(),
             named_tests: self.test.clone(),
+            named_benches: self.bench.clone(),
+            profile: self.profile.clone().or(self.release.then(|| "release".to_owned())),
             locked: self.locked || self.frozen,
             offline: self.offline || self.frozen,
             trusted: Trusted::Everything,

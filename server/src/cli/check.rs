@@ -1,9 +1,12 @@
 //! The `check` command.
 
 use clap::Args;
-use opaque_insight::{Problem, Scope, Severity};
+use opaque_insight::lints::{Level, NEXT_SOLVER};
+use opaque_insight::size::budget::LARGE_FUTURE;
+use opaque_insight::{Problem, ProjectSetting, Scope, Severity};
 
 use super::arguments::Target;
+use super::levels::LevelFlags;
 use super::outcome::{Exit, Failure, show_notices};
 use super::run::Run;
 use super::{fix, human};
@@ -26,6 +29,8 @@ pub struct CheckFlags {
     /// Fix even if there are uncommitted changes
     #[arg(long, requires = "fix")]
     allow_dirty: bool,
+    #[command(flatten)]
+    levels: LevelFlags,
 }
 
 pub(super) fn check(target: &Target, flags: &CheckFlags) -> Result<Exit, Failure> {
@@ -35,8 +40,16 @@ pub(super) fn check(target: &Target, flags: &CheckFlags) -> Result<Exit, Failure
     }
     let mut options = target.common.options();
     if let Some(bytes) = flags.max_future_size {
-        (options.max_future_size, options.denies_large_futures) = (bytes, true);
+        options.max_future_size = bytes;
+        options.chosen.insert(ProjectSetting::MaxFutureSize);
     }
+    let denied = [flags.deny_next.then_some(NEXT_SOLVER), flags.max_future_size.map(|_| LARGE_FUTURE)];
+    options.lints = flags.levels.after(denied.into_iter().flatten());
+    // It lists them in its own way.
+    if flags.strict {
+        options.lints.set("skipped", Level::Allow);
+    }
+    let has_bad_flag = flags.levels.tell_unknown_names();
     let mut run = Run::open(&path, &target.common, options)?;
     if flags.fix {
         fix::apply_preferred_fixes(&mut run, flags.allow_dirty, opaque_fixes::repair)?;
@@ -47,16 +60,15 @@ pub(super) fn check(target: &Target, flags: &CheckFlags) -> Result<Exit, Failure
     // A refused file is a problem too, and is reported once.
     notices.retain(|notice| problems.iter().all(|problem| problem.message != notice.message));
     show_notices(&notices);
-    for denied in problems.iter_mut().filter(|problem| flags.deny_next && problem.breaks_under_next) {
-        denied.severity = Severity::Error;
-    }
     let skipped = coverage.skipped.iter().filter(|_| flags.strict).filter_map(Problem::of_skipped_body);
     let listed: Vec<Problem> = problems.iter().cloned().chain(skipped).collect();
     run.print_problems(
         &listed,
+        &notices,
         |locator| human::problems(&problems, &coverage, flags.strict, locator),
         |locator| report::json::problems(&problems, &coverage, locator),
     )?;
     let is_partial = !coverage.skipped.is_empty() || notices.iter().any(|it| it.severity >= Severity::Warning);
-    Ok(Exit::errors_if(problems.iter().any(|it| it.severity == Severity::Error) || (flags.strict && is_partial)))
+    let has_error = has_bad_flag || problems.iter().any(|it| it.severity == Severity::Error);
+    Ok(Exit::errors_if(has_error || (flags.strict && is_partial)))
 }

@@ -1,6 +1,7 @@
 //! Answers for people, in rustc's style.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -8,7 +9,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Message, Patch
 use console::style;
 use opaque_insight::{
     Agreement, ApiComparison, Checkup, ComparedOpaque, ComparedVerdict, Coverage, Fix, Health, Hidden, Hover, Notice,
-    Opaque, Problem, Rejection, Severity, Span, Verification,
+    Opaque, Problem, Rejection, Remark, Severity, Span, Verification,
 };
 
 use crate::report::facts::{self, Fact};
@@ -39,7 +40,33 @@ pub fn problems(problems: &[Problem], coverage: &Coverage, lists_skipped: bool, 
         let title = Level::ERROR.with_name("skipped").primary_title(&why.text);
         render(&[title.elements(why.span.iter().filter_map(|span| marked(span, locator)))])
     });
-    paragraphs(problems.iter().map(|each| problem(each, locator)).chain(skipped), summary)
+    paragraphs(by_cause(problems, locator).iter().map(|each| problem(each, locator)).chain(skipped), summary)
+}
+
+/// The first of the problems that have the same guilty lines, with a list of the others, and with their own fixes.
+fn by_cause(problems: &[Problem], locator: &Locator<'_>) -> Vec<Problem> {
+    let (mut groups, mut of_cause) = (Vec::<Vec<&Problem>>::new(), HashMap::new());
+    for problem in problems {
+        let lines = Vec::from_iter(problem.guilty_spans());
+        let index = if lines.is_empty() {
+            groups.len()
+        } else {
+            *of_cause.entry((problem.severity, lines)).or_insert(groups.len())
+        };
+        groups.resize(groups.len().max(index + 1), Vec::new());
+        groups[index].push(problem);
+    }
+    let joined = |group: Vec<&Problem>| {
+        let (mut first, others) = (group[0].clone(), &group[1..]);
+        let list = String::from_iter(others.iter().map(|it| format!("\n{}: {}", locator.of(&it.span), it.message)));
+        let text = format!("the same cause breaks {}:{list}", count(others.len(), "more place"));
+        first.notes.extend((!others.is_empty()).then_some(Remark { text, span: None }));
+        for fix in others.iter().flat_map(|it| &it.fixes) {
+            first.fixes.extend(first.fixes.iter().all(|it| it.edits != fix.edits).then(|| fix.clone()));
+        }
+        first
+    };
+    groups.into_iter().map(joined).collect()
 }
 
 pub fn hover(hover: &Hover, locator: &Locator<'_>) -> String {

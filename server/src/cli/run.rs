@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use opaque_insight::{Cancel, Cancelled, Notice, Options, Problem, Severity, Workspace};
+use opaque_insight::{Cancel, Cancelled, Notice, Options, Problem, Severity, Span, Workspace, git, manifest};
 use serde_json::Value;
 use tower_lsp::lsp_types::Position;
 
@@ -78,24 +78,31 @@ impl Run {
         })
     }
 
-    /// As [`Self::print`], in the formats that are lists of problems too.
+    /// As [`Self::print`], in the formats that are lists of problems too. A code host shows no standard error, so its
+    /// formats have the `notices` as well.
     pub fn print_problems(
         &self,
         problems: &[Problem],
+        notices: &[Notice],
         human: impl FnOnce(&Locator<'_>) -> String,
         json: impl FnOnce(&Locator<'_>) -> Value,
     ) -> Result<(), Failure> {
         // Code hosts take paths from the root of the repository.
         let in_repository = || {
-            let root = self.base.ancestors().find(|folder| folder.join(".git").exists());
             let here = self.locator_from_here();
-            Locator { base: root.map_or(here.base.clone(), Path::to_owned), ..here }
+            Locator { base: git::outermost_root(&self.base).unwrap_or(here.base.clone()), ..here }
         };
+        let of_notice = |notice: &Notice| {
+            let in_manifest = || Some(Span { path: manifest::nearest(&self.base)?, range: 0..0 });
+            let span = notice.span.clone().or_else(in_manifest)?;
+            Some(Problem::general(span, notice.severity, "project", report::notice_text(notice)))
+        };
+        let all = || Vec::from_iter(notices.iter().filter_map(of_notice).chain(problems.iter().cloned()));
         match self.format {
             Format::Human | Format::Json | Format::Html => self.print(human, json),
             Format::Short => print(&report::lines::short(problems, &self.locator_from_here())),
-            Format::Github => print(&report::lines::github(problems, &in_repository())),
-            Format::Sarif => print(&format!("{:#}\n", report::sarif::log(problems, &in_repository()))),
+            Format::Github => print(&report::lines::github(&all(), &in_repository())),
+            Format::Sarif => print(&format!("{:#}\n", report::sarif::log(&all(), &in_repository()))),
         }
     }
 

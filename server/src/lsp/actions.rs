@@ -52,6 +52,11 @@ pub fn code_actions(
     });
     let hover = hover.filter(|hover| !hover.is_use_site && !hover.opaques.is_empty());
 
+    for problem in problems.iter_mut().filter(|it| is_here(&it.span) && is_wanted(&CodeActionKind::QUICKFIX)) {
+        let allowance = analysis.workspace.allowance(problem)?;
+        problem.fixes.extend(allowance);
+    }
+
     let view = analysis.view(document);
     let mut actions: Vec<CodeAction> = Vec::new();
     for problem in &problems {

@@ -5,10 +5,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use opaque_insight::{Cancelled, CheckedFile, Coverage, Explanation, Problem, Scope, Span, Verification, Workspace};
+use opaque_insight::{
+    Cancelled, CheckedFile, Coverage, Explanation, Problem, Scope, Span, Verification, Workspace, manifest,
+};
 use tower_lsp::lsp_types::{Diagnostic, Url};
 
 use super::abilities::Abilities;
+use super::bodies::Bodies;
 use super::checks::{Checks, Chore};
 use super::diagnostics;
 use super::document::{Document, detached_root};
@@ -134,10 +137,11 @@ impl Analysis {
     }
 
     fn record(&mut self, CheckedFile { path, mut problems, coverage }: CheckedFile) {
-        problems.retain(|problem| problem.span.path == path);
+        problems.retain(|problem| problem.span.path == path || problem.span.path.ends_with(manifest::NAME));
         let found = survive(|| self.placed(&path, &problems));
         let found = found.unwrap_or_else(|| self.placed(&path, &[Problem::of_panic(&path)]));
-        self.checks.record_coverage(&path, &coverage);
+        let bodies = Bodies::of_file(&coverage, self.view_for(&path));
+        self.checks.record_coverage(&path, bodies);
         self.checks.record(&path, found);
     }
 
@@ -185,10 +189,7 @@ impl Analysis {
 
     /// The diagnostics that come of checking a file, each beside the file that it stands in.
     fn placed(&self, checked: &Path, problems: &[Problem]) -> Vec<(PathBuf, Diagnostic)> {
-        let Some(document) = self.own_documents(checked).next().or(self.last_own_document.as_ref()) else {
-            return Vec::new();
-        };
-        let view = self.view(document);
+        let Some(view) = self.view_for(checked) else { return Vec::new() };
         let mut placed: Vec<_> = problems.iter().flat_map(|problem| diagnostics::of_problem(problem, &view)).collect();
         if let Some(verification) = self.verified.get(checked) {
             let active = self.workspace.status().solver;
@@ -202,6 +203,11 @@ impl Analysis {
             placed.extend(of_rustc.filter(is_news).collect::<Vec<_>>());
         }
         placed.into_iter().map(|(span, diagnostic)| (span.path.clone(), diagnostic)).collect()
+    }
+
+    /// The file need not be open.
+    fn view_for(&self, path: &Path) -> Option<View<'_>> {
+        Some(self.view(self.own_documents(path).next().or(self.last_own_document.as_ref())?))
     }
 
     fn own_documents(&self, path: &Path) -> impl Iterator<Item = &Document> {

@@ -8,17 +8,16 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use opaque_insight::Coverage;
 use tower_lsp::lsp_types::Diagnostic;
 
+use super::bodies::Bodies;
 use super::diagnostics;
 
 #[derive(Default)]
 pub struct Checks {
     /// By the file that was checked. Each is beside the file that it stands in.
     found: BTreeMap<PathBuf, Vec<(PathBuf, Diagnostic)>>,
-    /// How many bodies were checked and how many skipped, by file.
-    coverage: BTreeMap<PathBuf, (usize, usize)>,
+    coverage: BTreeMap<PathBuf, Bodies>,
     /// The open files, and those that blame a line in one.
     urgent: VecDeque<PathBuf>,
     /// Each edited file as it was when its dependents were last looked for.
@@ -91,13 +90,13 @@ impl Checks {
         }
     }
 
-    pub fn record_coverage(&mut self, checked: &Path, coverage: &Coverage) {
-        self.coverage.insert(checked.to_owned(), (coverage.checked, coverage.skipped.len()));
+    pub fn record_coverage(&mut self, checked: &Path, bodies: Bodies) {
+        self.coverage.insert(checked.to_owned(), bodies);
     }
 
     /// The bodies checked and skipped, in the files that have been looked at.
-    pub fn coverage(&self) -> (usize, usize) {
-        self.coverage.values().fold((0, 0), |sum, file| (sum.0 + file.0, sum.1 + file.1))
+    pub fn coverage(&self) -> Bodies {
+        Bodies::of_all(self.coverage.values())
     }
 
     /// What differs in each edited file, as a range of its present text.

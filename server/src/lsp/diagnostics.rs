@@ -6,7 +6,8 @@ use tower_lsp::lsp_types::*;
 
 use super::names::NAME;
 use super::view::View;
-use crate::report::notice_text;
+use crate::paths;
+use crate::report::{codes, notice_text};
 use crate::text::{Sources, Unit};
 
 /// Each with the place that it stands on.
@@ -22,7 +23,13 @@ pub fn of_problem<'p>(problem: &'p Problem, view: &View<'_>) -> Vec<(&'p Span, D
         problem.guilty_lines.iter().filter_map(|line| Some((line.span.as_ref()?, &line.text, &back_to_the_error)));
     let render = |(span, message, notes): (&'p Span, &String, &Vec<Remark>)| {
         let plain = diagnostic(view.location(span)?.range, problem.severity, problem.code.as_deref(), message);
-        Some((span, notes.iter().fold(plain, |diagnostic, note| with_note(diagnostic, note, view))))
+        // An editor's list shows only the name of a note's file.
+        let files = || notes.iter().filter_map(|note| note.span.as_ref()).chain([span]).map(|it| it.path.as_path());
+        let placed = |note: &Remark| match note.span.as_ref().and_then(|it| paths::qualifier(&it.path, files())) {
+            Some(owner) => Remark { text: format!("in `{owner}`: {}", note.text), ..note.clone() },
+            None => note.clone(),
+        };
+        Some((span, notes.iter().fold(plain, |diagnostic, note| with_note(diagnostic, &placed(note), view))))
     };
     [(&problem.span, &message, &problem.notes)].into_iter().chain(guilty).filter_map(render).collect()
 }
@@ -57,9 +64,9 @@ pub fn merged(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnost
             None => merged.push(new),
         }
     }
-    let of_errors =
-        Vec::from_iter(merged.iter().filter(|it| it.severity == Some(DiagnosticSeverity::ERROR)).map(|it| it.range));
     let guard_warning = Some(NumberOrString::String(BLOCKING_GUARD.to_owned()));
+    let errors = merged.iter().filter(|it| it.severity == Some(DiagnosticSeverity::ERROR) && it.code != guard_warning);
+    let of_errors = Vec::from_iter(errors.map(|it| it.range));
     merged.retain(|it| it.code != guard_warning || !of_errors.contains(&it.range));
     merged.sort_by_key(|diagnostic| diagnostic.range.start);
     merged
@@ -74,7 +81,10 @@ pub fn diagnostic(range: Range, severity: Severity, code: Option<&str>, message:
             Severity::Error => DiagnosticSeverity::ERROR,
         }),
         code: code.map(|code| NumberOrString::String(code.to_owned())),
-        code_description: code.and_then(rustc_error_page).map(|href| CodeDescription { href }),
+        code_description: code
+            .and_then(codes::of_rustc)
+            .and_then(|it| it.parse().ok())
+            .map(|href| CodeDescription { href }),
         source: Some(NAME.to_owned()),
         message: message.to_owned(),
         ..Default::default()
@@ -90,9 +100,4 @@ fn with_note(mut diagnostic: Diagnostic, note: &Remark, view: &View<'_>) -> Diag
         None => diagnostic.message += &format!("\nnote: {}", note.text),
     }
     diagnostic
-}
-
-fn rustc_error_page(code: &str) -> Option<Url> {
-    code.strip_prefix('E')?.parse::<u16>().ok()?;
-    Url::parse(&format!("https://doc.rust-lang.org/error_codes/{code}.html")).ok()
 }

@@ -13,6 +13,7 @@ use tower_lsp::Client;
 use tower_lsp::lsp_types::*;
 
 use super::abilities::Abilities;
+use super::bodies::Bodies;
 use super::diagnostics::of_notice;
 use super::document::Document;
 use super::names::NAME;
@@ -35,8 +36,7 @@ pub enum Event {
         root: PathBuf,
         solver: Option<Solver>,
         notices: Vec<Notice>,
-        /// The bodies checked and skipped.
-        coverage: (usize, usize),
+        coverage: Bodies,
     },
     Stopped(PathBuf),
     /// Lenses and hints may have changed.
@@ -101,7 +101,7 @@ struct ProjectState {
     loading: Option<(Progress, String)>,
     solver: Option<Solver>,
     notices: Vec<Notice>,
-    coverage: (usize, usize),
+    coverage: Bodies,
 }
 
 impl Speaker {
@@ -212,15 +212,14 @@ impl Speaker {
         let work = projects().find_map(|project| project.loading.as_ref()).map(|(_, work)| work.clone());
         let notices = projects().flat_map(|project| &project.notices).filter(|notice| notice.severity > Severity::Info);
         let worst = notices.max_by_key(|notice| notice.severity);
+        let bodies = Bodies::of_all(projects().map(|project| &project.coverage));
         let status = json!({
             "state": if work.is_some() { "loading" } else { "ready" },
             "health": worst.map_or(json!("ok"), |notice| json!(notice.severity)),
             "solver": projects().find_map(|project| project.solver),
             "message": work.or(worst.map(notice_text)),
-            "coverage": {
-                "checked": projects().map(|project| project.coverage.0).sum::<usize>(),
-                "skipped": projects().map(|project| project.coverage.1).sum::<usize>(),
-            },
+            "coverage": { "checked": bodies.checked, "skipped": bodies.skipped },
+            "skippedBodies": bodies.listed,
         });
         if self.abilities.status && self.status.as_ref() != Some(&status) {
             self.status = Some(status.clone());

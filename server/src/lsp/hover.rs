@@ -141,7 +141,12 @@ impl Page<'_> {
         let name = if span.path == self.view.document.path {
             format!("line {line}")
         } else {
-            format!("{}:{line}", span.path.file_name()?.display())
+            // Each crate has a root of one of these names.
+            let is_root = ["lib.rs", "main.rs"].iter().any(|name| span.path.ends_with(name));
+            let owner = crate::paths::qualifier(&span.path, [self.view.document.path.as_path()].into_iter())
+                .or_else(|| opaque_insight::manifest::package_name(&span.path).filter(|_| is_root));
+            let owner = owner.map(|it| format!(" in {it}")).unwrap_or_default();
+            format!("{}:{line}{owner}", span.path.file_name()?.display())
         };
         Some((name, file, line))
     }

@@ -4,12 +4,26 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use opaque_insight::Options;
+use opaque_insight::{Options, ProjectSetting, lints};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::names::NAME;
 use crate::paths;
+
+/// A later layer replaces this table whole.
+const LINTS: &str = "lints";
+
+/// Those that win over a manifest's.
+const OF_PROJECTS: [(&str, ProjectSetting); 7] = [
+    ("solver", ProjectSetting::Solver),
+    ("rules", ProjectSetting::Rules),
+    ("maxFutureSize", ProjectSetting::MaxFutureSize),
+    ("cargo.features", ProjectSetting::Features),
+    ("cargo.allFeatures", ProjectSetting::AllFeatures),
+    ("cargo.noDefaultFeatures", ProjectSetting::NoDefaultFeatures),
+    ("cargo.target", ProjectSetting::Target),
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -49,10 +63,13 @@ impl Settings {
         let mut settings = Self::default();
         let mut complaints = Vec::new();
         for (key, value) in values.into_iter().filter(|(_, value)| !value.is_null() && *value != "") {
-            if let Err(error) = settings.set(&key, value) {
-                complaints.push(format!("the setting `{NAME}.{key}` is ignored: {error}"));
+            match settings.set(&key, value) {
+                Ok(()) => settings.options.chosen.extend(OF_PROJECTS.iter().filter(|it| it.0 == key).map(|it| it.1)),
+                Err(error) => complaints.push(format!("the setting `{NAME}.{key}` is ignored: {error}")),
             }
         }
+        let unknown = settings.options.lints.unknown_names().map(lints::unknown);
+        complaints.extend(unknown.map(|why| format!("{} in the setting `{NAME}.lints`: {why}", lints::UNKNOWN_LINT)));
         (settings, complaints)
     }
 
@@ -84,6 +101,10 @@ impl Settings {
             "inlayHints.awaitBytes" => self.await_hints = parse(value)?,
             "inlayHints.maxLength" => self.longest_hint = parse(value)?,
             "cache.enable" => options.uses_cache = parse(value)?,
+            LINTS => {
+                parse::<BTreeMap<String, _>>(value)?.iter().for_each(|(code, level)| options.lints.set(code, *level))
+            }
+            _ if let Some(code) = key.strip_prefix("lints.") => options.lints.set(code, parse(value)?),
             // Editors keep settings of their own in the same section.
             _ => tracing::info!("unknown setting `{key}`"),
         }
@@ -92,7 +113,7 @@ impl Settings {
 }
 
 fn flatten<'a>(key: &str, value: &'a Value, values: &mut BTreeMap<String, &'a Value>) {
-    match value.as_object() {
+    match value.as_object().filter(|_| key != LINTS) {
         Some(fields) => {
             for (name, value) in fields {
                 flatten(&if key.is_empty() { name.clone() } else { format!("{key}.{name}") }, value, values);

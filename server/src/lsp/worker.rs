@@ -205,7 +205,7 @@ impl RunningWorker<'_> {
             root: root.clone(),
             solver: None,
             notices: vec![notice.clone()],
-            coverage: (0, 0),
+            coverage: Default::default(),
         });
         self.refusal = Some(notice);
     }

@@ -1,5 +1,7 @@
 //! The formats with one line for each answer.
 
+use std::collections::HashSet;
+
 use opaque_insight::{Hidden, Holds, Opaque, Problem, Severity, Size};
 
 use super::locator::Locator;
@@ -29,9 +31,9 @@ pub fn opaques(opaques: &[Opaque], locator: &Locator<'_>) -> String {
     opaques.iter().map(line).collect()
 }
 
-/// An annotation for each problem, and one for each of its guilty lines.
+/// An annotation for each problem, and one for each guilty line.
 pub fn github(problems: &[Problem], locator: &Locator<'_>) -> String {
-    let mut commands = String::new();
+    let (mut commands, mut marked) = (String::new(), HashSet::new());
     for problem in problems {
         let note = |note: &opaque_insight::Remark| match &note.span {
             Some(span) => format!("\n{}: {}", locator.of(span), note.text),
@@ -39,7 +41,7 @@ pub fn github(problems: &[Problem], locator: &Locator<'_>) -> String {
         };
         let whole = problem.message.clone() + &String::from_iter(problem.notes.iter().map(note));
         let guilty = problem.guilty_lines.iter().filter_map(|line| Some((line.span.as_ref()?, &line.text)));
-        for (span, message) in [(&problem.span, &whole)].into_iter().chain(guilty) {
+        for (span, message) in [(&problem.span, &whole)].into_iter().chain(guilty.filter(|it| marked.insert(it.0))) {
             let (start, end) = (locator.of(span), locator.end_of(span));
             // GitHub takes columns only within one line.
             let columns = if start.line == end.line {

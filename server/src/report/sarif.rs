@@ -1,24 +1,31 @@
 //! Problems as a SARIF 2.1.0 log, which code hosts take in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use opaque_insight::{Fix, Problem, Severity, Span};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
 
+use super::codes::{self, Page, WITHOUT_CODE};
 use super::locator::Locator;
 
-/// For the errors that rustc gives no code.
-const WITHOUT_CODE: &str = "opaque";
+/// All that RFC 3986 reserves, but for the slash.
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub fn log(problems: &[Problem], locator: &Locator<'_>) -> Value {
-    let rules: BTreeSet<&str> = problems.iter().map(rule).collect();
+    let rules: BTreeSet<&str> = problems.iter().map(rule_id).collect();
     let driver = json!({
         "name": env!("CARGO_PKG_NAME"),
         "version": env!("CARGO_PKG_VERSION"),
-        "rules": Vec::from_iter(rules.into_iter().map(|id| json!({ "id": id }))),
+        "rules": Vec::from_iter(rules.into_iter().map(rule)),
     });
-    let results = Vec::from_iter(problems.iter().map(|problem| result(problem, locator)));
+    let mut seen = HashMap::<u64, usize>::new();
+    let results = Vec::from_iter(problems.iter().map(|problem| {
+        let hash = fingerprint(problem, locator);
+        let nth = seen.entry(hash).and_modify(|count| *count += 1).or_insert(1);
+        result(problem, &format!("{hash:016x}:{nth}"), locator)
+    }));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -26,30 +33,56 @@ pub fn log(problems: &[Problem], locator: &Locator<'_>) -> Value {
     })
 }
 
-fn rule(problem: &Problem) -> &str {
+fn rule_id(problem: &Problem) -> &str {
     problem.code.as_deref().unwrap_or(WITHOUT_CODE)
 }
 
-fn result(problem: &Problem, locator: &Locator<'_>) -> Value {
+fn rule(id: &str) -> Value {
+    let mut rule = json!({ "id": id });
+    if let Some(page) = Page::of(id) {
+        rule["shortDescription"] = json!({ "text": literal(page.summary()) });
+        rule["fullDescription"] = json!({ "text": literal(&page.description()) });
+        rule["help"] = json!({ "text": literal(page.text), "markdown": without_placeholders(page.text) });
+    }
+    if let Some(address) = codes::of_rustc(id) {
+        rule["helpUri"] = address.into();
+    }
+    rule
+}
+
+fn result(problem: &Problem, fingerprint: &str, locator: &Locator<'_>) -> Value {
     let location =
         |span: &Span| json!({ "artifactLocation": artifact(span, locator), "region": region(span, locator) });
-    let placed = problem.notes.iter().filter_map(|note| Some((note.span.as_ref()?, &note.text)));
-    let related = placed
-        .enumerate()
-        .map(|(id, (span, text))| json!({ "id": id, "physicalLocation": location(span), "message": message(text) }));
-    let unplaced = problem.notes.iter().filter(|note| note.span.is_none());
+    let (mut text, mut related) = (literal(&problem.message), Vec::new());
+    for note in &problem.notes {
+        let (id, said) = (related.len() + 1, literal(&note.text));
+        // GitHub shows only the related locations that the message links to.
+        text += &if note.span.is_some() { format!("\n[{said}]({id})") } else { format!("\n{said}") };
+        let place = |span| json!({ "id": id, "physicalLocation": location(span), "message": { "text": said } });
+        related.extend(note.span.as_ref().map(place));
+    }
     json!({
-        "ruleId": rule(problem),
+        "ruleId": rule_id(problem),
         "level": match problem.severity {
             Severity::Error => "error",
             Severity::Warning => "warning",
             Severity::Info => "note",
         },
-        "message": message(&unplaced.fold(problem.message.clone(), |text, note| text + "\n" + &note.text)),
+        "message": { "text": text },
         "locations": [{ "physicalLocation": location(&problem.span) }],
-        "relatedLocations": Vec::from_iter(related),
+        "relatedLocations": related,
+        "partialFingerprints": { "codeAndLineText/v1": fingerprint },
         "fixes": Vec::from_iter(problem.fixes.iter().map(|each| fix(each, locator))),
     })
+}
+
+/// FNV-1a, since it must be the same in every release. It stays when the line moves, or is indented anew.
+fn fingerprint(problem: &Problem, locator: &Locator<'_>) -> u64 {
+    let (place, contents) =
+        (locator.of(&problem.span), locator.sources.contents(&problem.span.path).unwrap_or_default());
+    let line = contents.trim_start_matches(crate::text::BOM).lines().nth(place.line as usize - 1).unwrap_or_default();
+    let bytes = [rule_id(problem), &place.file, line.trim()].join("\n").into_bytes();
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 fn fix(fix: &Fix, locator: &Locator<'_>) -> Value {
@@ -59,22 +92,27 @@ fn fix(fix: &Fix, locator: &Locator<'_>) -> Value {
         );
         json!({ "artifactLocation": artifact(&edits[0].span, locator), "replacements": Vec::from_iter(replacements) })
     });
-    json!({ "description": message(&fix.title), "artifactChanges": Vec::from_iter(changes) })
+    json!({ "description": { "text": literal(&fix.title) }, "artifactChanges": Vec::from_iter(changes) })
 }
 
-/// In SARIF, `[a](b)` is a link, and `{0}` stands for an argument.
-fn message(text: &str) -> Value {
-    let text = text.replace("](", "] (");
-    let is_placeholder = |rest: &str| rest.starts_with(|it: char| it.is_ascii_digit());
-    let has_placeholder = text.split('{').skip(1).any(is_placeholder);
-    json!({ "text": if has_placeholder { text.replace('{', "{{").replace('}', "}}") } else { text } })
+/// In a message, `[a](b)` is a link.
+fn literal(text: &str) -> String {
+    without_placeholders(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
+}
+
+/// In a message, `{0}` stands for an argument.
+fn without_placeholders(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }
 
 fn artifact(span: &Span, locator: &Locator<'_>) -> Value {
-    let base = Url::from_directory_path(&locator.base).ok().filter(|_| span.path.starts_with(&locator.base));
-    let uri = Url::from_file_path(&span.path)
-        .map(|file| base.and_then(|base| base.make_relative(&file)).unwrap_or(file.into()));
-    json!({ "uri": uri.unwrap_or_default() })
+    let uri = match Url::from_file_path(&span.path) {
+        Ok(absolute) if !span.path.starts_with(&locator.base) => {
+            absolute.as_str().replace('[', "%5B").replace(']', "%5D").replace('^', "%5E").replace('|', "%7C")
+        }
+        _ => utf8_percent_encode(&locator.file(&span.path), ESCAPED_IN_PATH).to_string(),
+    };
+    json!({ "uri": uri })
 }
 
 fn region(span: &Span, locator: &Locator<'_>) -> Value {

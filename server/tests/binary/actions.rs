@@ -79,7 +79,8 @@ fn commands_that_the_client_runs_are_not_offered_twice() {
     let mut capabilities = Setup::default().capabilities;
     capabilities["experimental"]["opaqueLsp"]["commands"] = json!(["opaque-lsp.explain"]);
     let editor = Editor::start(&folder, Setup { capabilities, ..Setup::default() });
-    let expected = json!(["opaque-lsp.showLocations", "opaque-lsp.verify", "opaque-lsp.reload"]);
+    let expected =
+        json!(["opaque-lsp.showLocations", "opaque-lsp.showFuture", "opaque-lsp.verify", "opaque-lsp.reload"]);
     assert_eq!(editor.offered["executeCommandProvider"]["commands"], expected);
 }
 

@@ -78,7 +78,7 @@ fn verify_shows_rustcs_answer_beside_ours() {
 }
 
 #[test]
-fn doctor_says_how_to_mend() {
+fn doctor_says_how_to_fix() {
     let folder = Folder::with(&[]);
     let health = folder.json(&["doctor"])["checks"]
         .as_array()
@@ -86,7 +86,7 @@ fn doctor_says_how_to_mend() {
         .iter()
         .map(|it| it["health"].clone())
         .collect::<Vec<_>>();
-    assert_eq!(health, ["ok"; 4]);
+    assert_eq!(health, ["ok"; 5]);
     let misled = Finished::running(folder.command().args(["doctor", "--std-path", "nowhere"]));
     assert_has(misled.stdout, "help: point it at the `library` folder");
 }

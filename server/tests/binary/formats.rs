@@ -35,7 +35,7 @@ fn each_format_has_the_place_the_code_and_the_message() {
     let region = json!({ "startLine": 2, "startColumn": 19, "endLine": 2, "endColumn": 28 });
     assert_eq!(
         result["locations"][0]["physicalLocation"],
-        json!({ "artifactLocation": { "uri": "a,%20b.rs" }, "region": region })
+        json!({ "artifactLocation": { "uri": "a%2C%20b.rs" }, "region": region })
     );
     assert_eq!(folder.run(&["doctor", "--format=sarif"]).status, 2);
 }

@@ -129,3 +129,29 @@ fn fix_all_mends_the_guilty_lines_of_a_file() {
     editor.apply(STORE, action);
     wait_until_clear(&mut editor, &[STORE, API]);
 }
+
+#[test]
+fn one_cause_is_one_report_for_people_and_one_diagnostic_for_each_error_in_json() {
+    let folder = three_crates();
+    folder.replace(STORE, SOUND, GUILTY);
+    folder.replace(API, "    spawn(jobs::refresh());\n", &"    spawn(jobs::refresh());\n".repeat(3));
+    assert_eq!(folder.reported(&[]), ["3: error[]", "4: error[]", "5: error[]"]);
+    let printed = folder.run(&["check"]).stdout;
+    assert_eq!(printed.lines().filter(|line| line.starts_with("error")).count(), 1);
+    ["the same cause breaks 2 more places", "api/src/lib.rs:5:"]
+        .into_iter()
+        .for_each(|part| assert_has(&printed, part));
+    assert_eq!(folder.run(&["check", "--format=github"]).stdout.matches("::error file=store").count(), 1);
+}
+
+#[test]
+fn a_note_in_a_file_of_the_same_name_says_which_package() {
+    let folder = three_crates();
+    folder.replace(STORE, SOUND, GUILTY);
+    let mut editor = folder.editor();
+    editor.open(API);
+    let notes = only(&mut editor, API)["relatedInformation"].take();
+    let in_store = notes.as_array().unwrap().iter().find(|note| note["location"]["uri"] == folder.uri(STORE)).unwrap();
+    assert!(in_store["message"].as_str().unwrap().starts_with("in `store`: "));
+    assert_has(editor.hover(API, "refresh").unwrap(), "in store");
+}

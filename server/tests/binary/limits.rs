@@ -116,7 +116,8 @@ fn a_leak_too_deep_to_follow_skips_the_body_that_needs_it() {
 #[test]
 fn a_future_too_deep_to_measure_is_not_taken_to_be_within_the_budget() {
     let chain = chain_of_futures(300, "").replace("() {", "<T>() {").replace("().await", "::<T>().await");
-    user_is_skipped(&format!("pub async fn user() {{ step0::<u8>().await }}\n{chain}"), "the size of a future");
+    let head = "#![recursion_limit = \"2048\"]";
+    user_is_skipped(&format!("{head} pub async fn user() {{ step0::<u8>().await }}\n{chain}"), "the size of a future");
 }
 
 #[test]

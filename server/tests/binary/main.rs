@@ -2,6 +2,7 @@
 
 mod actions;
 mod api;
+mod cache;
 mod cargo;
 mod cli;
 mod cores;
@@ -12,15 +13,19 @@ mod features;
 mod file_forms;
 mod fixing;
 mod formats;
+mod futures;
 mod guilty_lines;
+mod hangs;
 mod inputs;
 mod interfaces;
+mod levels;
 mod limits;
 mod loading;
 mod processes;
 mod protocol;
 mod released;
 mod revisions;
+mod sarif;
 mod saved_answers;
 mod shared_files;
 mod support;

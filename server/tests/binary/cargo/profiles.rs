@@ -61,3 +61,19 @@ fn the_tables_for_targets_are_matched_in_two_turns() {
         assert_both_accept(&folder, &[]);
     }
 }
+
+#[test]
+fn flags_choose_the_profile_and_a_benchmark() {
+    let manifest = format!("{MANIFEST}[profile.careful]\ninherits = \"release\"\ndebug-assertions = true\n");
+    let optimized = needing("not(debug_assertions)");
+    let folder = Folder::with(&[
+        ("Cargo.toml", &manifest),
+        (LIB, &optimized),
+        ("benches/quick.rs", &needing("all(test, not(debug_assertions))")),
+        ("benches/broken.rs", &needing("any()")),
+    ]);
+    let status = |flags: &[&str]| folder.run(&[&["check", "--strict"], flags].concat()).status;
+    let profiles = [&[][..], &["--release"], &["--profile=careful"], &["--profile=absent"]];
+    assert_eq!(profiles.map(status), [1, 0, 1, 2]);
+    assert_eq!([status(&["-r", "--bench=quick"]), status(&["-r", "--bench=broken"])], [0, 1]);
+}

@@ -30,6 +30,16 @@ impl Folder {
         self.run(&[arguments, &["--format=json"]].concat()).json()
     }
 
+    /// What `check` reports, each as `line: severity[code]`.
+    #[track_caller]
+    pub fn reported(&self, arguments: &[&str]) -> Vec<String> {
+        let report = self.json(&[&["check"], arguments].concat());
+        let brief = |it: &Value| {
+            format!("{}: {}[{}]", it["line"], it["severity"].as_str().unwrap(), it["code"].as_str().unwrap_or_default())
+        };
+        report["diagnostics"].as_array().unwrap().iter().map(brief).collect()
+    }
+
     /// Each as `owner = hidden type`.
     #[track_caller]
     pub fn reveal(&self, arguments: &[&str]) -> Vec<String> {
