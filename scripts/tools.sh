@@ -32,7 +32,8 @@ retry() {
 }
 
 linters() {
-  conda_environment linters actionlint=1.7.12 lua-language-server=3.17.1 selene=0.29.0 shellcheck=0.11.0 stylua=2.5.2
+  conda_environment linters actionlint=1.7.12 go-yq=4 lua-language-server=3.17.1 selene=0.29.0 shellcheck=0.11.0 \
+    stylua=2.5.2
 }
 
 # neovim VERSION

@@ -20,6 +20,17 @@ jobs:
         env:
           CHROMIUM: /usr/bin/google-chrome
 
+  action:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/check
+        with:
+          args: |
+            check --workspace
+            -D warnings
+
   # `scripts/test` needs Linux. The Rust tests run on the other systems too.
   other-systems:
     strategy:

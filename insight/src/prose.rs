@@ -100,6 +100,15 @@ pub(crate) fn chain(names: Vec<String>) -> String {
     }
 }
 
+/// What a box leaves of a chain of awaits that is too deep.
+pub(crate) fn depth_left(left: usize, limit: usize) -> String {
+    if left > limit {
+        format!("and another in the chain that is left, which is {left} deep")
+    } else {
+        format!("and no chain is over {left} deep")
+    }
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn join(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<String> = items.into_iter().collect();

@@ -66,6 +66,8 @@ enum Measure {
     BodyEdit,
     BodyEditUnderMacro,
     SignatureEdit,
+    AsyncHover,
+    AwaitHover,
     PeakMemory,
     IdleMemory,
     MemoryGrowth,
@@ -74,13 +76,14 @@ enum Measure {
     CheckOnTwoCores,
 }
 
-const ROWS: [(Measure, &str); 12] = [
+const ROWS: [(Measure, &str); 13] = [
     (Measure::Start, "start to first answer, dependencies seen before (ms)"),
     (Measure::FirstStart, "the same, on first sight of them (ms)"),
     (Measure::Reopening, "the same, with nothing changed (ms)"),
     (Measure::BodyEdit, "body edit to hover (ms)"),
     (Measure::BodyEditUnderMacro, "the same, under `#[instrument]` (ms)"),
     (Measure::SignatureEdit, "signature edit to hover (ms)"),
+    (Measure::AwaitHover, "body edit to hover on an `.await`, beside ours on its `async` (ms)"),
     (Measure::PeakMemory, "peak memory (MiB)"),
     (Measure::IdleMemory, "memory when idle, after the first sweep (MiB)"),
     (Measure::MemoryGrowth, "growth over the last nine tenths of the body edits (MiB)"),
@@ -130,6 +133,7 @@ impl Task {
         if self.includes(Part::RustAnalyzer) {
             column.theirs = sessions.of_rust_analyzer(&self.rust_analyzer)?;
         }
+        column.theirs.extend(column.ours.get(&Measure::AsyncHover).map(|&time| (Measure::AwaitHover, time)));
         if self.includes(Part::Checking) {
             checking::measure(site, product, self.starts, &mut column)?;
         }

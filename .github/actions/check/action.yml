@@ -3,7 +3,7 @@ description: Installs opaque-lsp from this repository, and annotates the lines t
 
 inputs:
   args:
-    description: The command and its flags, separated by spaces.
+    description: The command and its flags, on one line or several. Quotes keep a space in one argument.
     default: check --deny-next --all-targets
   working-directory:
     description: The folder of the package or workspace.
@@ -14,23 +14,25 @@ runs:
   steps:
     - id: source
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH/../../.."
-        echo "folder=$PWD" >>"$GITHUB_OUTPUT"
-        echo "hash=$(find . -name '*.rs' -o -name Cargo.lock | sort | git hash-object --stdin-paths | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
+      run: '"$GITHUB_ACTION_PATH/hash-sources"'
     - id: cache
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/opaque-lsp
         key: opaque-lsp-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
+    - shell: bash
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+      run: '"$GITHUB_ACTION_PATH/install"'
+    # Before the check, since a job that fails saves nothing at its end.
     - if: steps.cache.outputs.cache-hit != 'true'
-      shell: bash
-      working-directory: ${{ steps.source.outputs.folder }}
-      run: cargo +stable install --locked --path server --root "$RUNNER_TEMP/opaque-lsp"
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/opaque-lsp
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     - shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
         ARGS: ${{ inputs.args }}
-      run: |
-        read -ra args <<<"$ARGS"
-        "$RUNNER_TEMP/opaque-lsp/bin/opaque-lsp" "${args[@]}" --format github --quiet
+      run: '"$GITHUB_ACTION_PATH/run"'

@@ -9,7 +9,7 @@ vim.api.nvim_create_user_command("OpaqueLsp", function(call)
   require("opaque_lsp.commands").run(unpack(call.fargs))
 end, {
   nargs = "+",
-  desc = "Explain, show a future, verify, switch solver or reload",
+  desc = "Explain, show a future, list skipped bodies, verify, switch solver or reload",
   complete = function(prefix, command_line)
     return require("opaque_lsp.commands").complete(prefix, command_line)
   end,

@@ -71,6 +71,21 @@ export async function verifyWithRustc(server: Server): Promise<void> {
   await vscode.commands.executeCommand(VERIFY, client.code2ProtocolConverter.asUri(rustEditor().document.uri));
 }
 
+export async function showSkipped(server: Server): Promise<void> {
+  const convert = (await server.running()).protocol2CodeConverter;
+  const choices = server.status.skippedBodies.map(({ location, reason }) => {
+    const { uri, range } = convert.asLocation(location);
+    const label = `${vscode.workspace.asRelativePath(uri)}:${String(range.start.line + 1)}`;
+    // `$(name)` would be an icon.
+    return { label, detail: reason.replaceAll("$(", "\\$("), uri, range };
+  });
+  const placeHolder = choices.length > 0 ? "The bodies that are not checked in full" : "No body is skipped so far";
+  const choice = await vscode.window.showQuickPick(choices, { placeHolder, matchOnDetail: true });
+  if (choice) {
+    await vscode.window.showTextDocument(choice.uri, { selection: choice.range.with({ end: choice.range.start }) });
+  }
+}
+
 export async function switchSolver(): Promise<void> {
   const settings = vscode.workspace.getConfiguration(NAME);
   const choices = [

@@ -6,7 +6,7 @@ import { FuturePanel } from "./future";
 import { OPEN_SOURCE, openSource } from "./links";
 import { EXPLAIN, SHOW_FUTURE, SHOW_LOCATIONS } from "./protocol";
 import { Server } from "./server";
-import { RESTART, SHOW_LOG, SWITCH_SOLVER } from "./status";
+import { RESTART, SHOW_LOG, SHOW_SKIPPED, SWITCH_SOLVER } from "./status";
 
 let activeServer: Server | undefined;
 
@@ -24,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommand(EXPLAIN, commands.explain.bind(null, server, panel)),
     registerCommand(OPEN_SOURCE, (location: Location) => openSource(location, panel.columnForLinks())),
     registerCommand("opaque-lsp.verifyWithRustc", () => commands.verifyWithRustc(server)),
+    registerCommand(SHOW_SKIPPED, () => commands.showSkipped(server)),
     registerCommand(SWITCH_SOLVER, commands.switchSolver),
     registerCommand(RESTART, () => server.restart()),
     registerCommand(SHOW_LOG, () => {

@@ -20,6 +20,12 @@ export interface Status {
   solver: Solver | null;
   message: string | null;
   coverage?: { checked: number; skipped: number };
+  skippedBodies?: SkippedBody[];
+}
+
+export interface SkippedBody {
+  location: Location;
+  reason: string;
 }
 
 export interface Explanation {

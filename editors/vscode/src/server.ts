@@ -7,12 +7,13 @@ import { type InitializeParams, LanguageClient, RevealOutputChannelOn, State } f
 import { findServer } from "./executable";
 import { linkUntitledBuffers } from "./links";
 import { EXPLAIN, NAME, SHOW_FUTURE, SHOW_LOCATIONS, STATUS_NOTIFICATION, type Status } from "./protocol";
+import { chosenSettings } from "./settings";
 import { StatusItem } from "./status";
 import type { Subject } from "./subject";
 
 export class Server {
   readonly log = vscode.window.createOutputChannel(NAME, { log: true });
-  private readonly status = new StatusItem();
+  readonly status = new StatusItem();
   private readonly answersChanged = new vscode.EventEmitter<void>();
   /** For a reason other than an edit: the settings, the files on disk, a restart. */
   readonly onDidChangeAnswers = this.answersChanged.event;
@@ -49,7 +50,7 @@ export class Server {
     if (change.affectsConfiguration(`${NAME}.server`)) {
       await this.restart();
     } else if (change.affectsConfiguration(NAME) && this.client?.needsStop()) {
-      await this.client.sendNotification("workspace/didChangeConfiguration", { settings: settings() });
+      await this.client.sendNotification("workspace/didChangeConfiguration", { settings: chosenSettings() });
     }
   }
 
@@ -70,11 +71,12 @@ export class Server {
       });
     const client = new Client(NAME, NAME, executable, {
       documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "rust" })),
-      initializationOptions: settings,
+      initializationOptions: chosenSettings,
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       stdioOptions: { stdout: copyToLog, stderr: copyToLog },
       middleware: {
+        workspace: { configuration: ({ items }) => items.map(chosenSettings) },
         provideHover: async (document, position, token, next) => {
           const hover = await next(document, position, token);
           if (hover) {
@@ -133,8 +135,4 @@ class Client extends LanguageClient {
       opaqueLsp: { commands: [SHOW_LOCATIONS, EXPLAIN, SHOW_FUTURE], status: true },
     };
   }
-}
-
-function settings(): unknown {
-  return vscode.workspace.getConfiguration().get(NAME);
 }

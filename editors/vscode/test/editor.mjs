@@ -6,11 +6,14 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { createInterface } from "node:readline";
+import { createVSIX } from "@vscode/vsce";
+import { build } from "esbuild";
 import { chromium } from "playwright-core";
 import which from "which";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
 const extensionFolder = path.dirname(import.meta.dirname);
+const TEST_PROJECT = path.join(extensionFolder, "../test-project");
 
 export const server = path.resolve(
   process.env.OPAQUE_LSP ?? path.join(extensionFolder, "../../target/debug/opaque-lsp"),
@@ -46,10 +49,10 @@ export class Editor {
   project = path.join(this.folder, "my projé");
 
   /** Opens a copy of `project`. `hasServer` chooses the package with the server inside. */
-  async start({ hasServer, settings = {}, project = path.join(extensionFolder, "../test-project"), scale = 1 }) {
+  async start({ hasServer, hasRustAnalyzer, settings = {}, project = TEST_PROJECT, scale = 1 }) {
     fs.cpSync(project, this.project, { recursive: true });
     this.configure(settings);
-    const address = await this.#serve(this.#pack(hasServer));
+    const address = await this.#serve([this.#pack(hasServer), ...(hasRustAnalyzer ? [await this.#packClient()] : [])]);
     this.browser = await chromium.launch({
       executablePath: process.env.CHROMIUM ?? which.sync("chromium"),
       args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
@@ -86,14 +89,47 @@ export class Editor {
     return vsix;
   }
 
-  async #serve(vsix) {
+  async #packClient() {
+    const cwd = path.join(this.folder, "client");
+    const entryPoints = [path.join(import.meta.dirname, "rust-analyzer/extension.mjs")];
+    await build({
+      entryPoints,
+      outfile: path.join(cwd, "main.js"),
+      external: ["vscode"],
+      platform: "node",
+      bundle: true,
+    });
+    const identity = {
+      name: "rust-analyzer-client",
+      publisher: "test",
+      version: "0.0.0",
+      engines: { vscode: "^1.91.0" },
+    };
+    const entry = { main: "main.js", files: ["main.js"], activationEvents: ["onLanguage:rust"] };
+    fs.writeFileSync(path.join(cwd, "package.json"), JSON.stringify({ ...identity, ...entry }));
+    const packagePath = path.join(this.folder, "client.vsix");
+    await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
+    return packagePath;
+  }
+
+  /** The ids of this window's language servers. */
+  serverProcesses() {
+    const all = execFileSync("ps", ["-A", "-o", "pid=,pgid=,comm="], { encoding: "utf8" }).trim().split("\n");
+    const rows = all.map((line) => line.trim().split(/\s+/));
+    return rows.filter(([, group, name]) => +group === this.process.pid && name === "opaque-lsp").map(([id]) => +id);
+  }
+
+  async #serve(packages) {
     const within = (name) => path.join(this.folder, name);
     const flags = [`--config=${within("config.yaml")}`, `--user-data-dir=${within("data")}`];
     flags.push(`--extensions-dir=${within("extensions")}`);
     const env = { ...process.env, EXTENSIONS_GALLERY: "{}", OPAQUE_LSP_CACHE_DIR: within("cache") };
     // Set in VS Code's own terminal, where it would send these commands to that window.
     delete env.VSCODE_IPC_HOOK_CLI;
-    execFileSync("code-server", [...flags, "--install-extension", vsix], { env, stdio: "pipe" });
+    execFileSync("code-server", [...flags, ...packages.flatMap((vsix) => ["--install-extension", vsix])], {
+      env,
+      stdio: "pipe",
+    });
 
     flags.push("--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check");
     this.process = spawn("code-server", flags, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });

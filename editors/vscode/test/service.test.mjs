@@ -1,5 +1,7 @@
 // A service of three crates, with registry crates and procedural macros, and no sources of std at hand.
+// rust-analyzer runs beside.
 
+import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { after, afterEach, before, test } from "node:test";
@@ -12,12 +14,14 @@ const settings = {
   "opaque-lsp.server.env": { RUST_SRC_PATH: "" },
   "opaque-lsp.lens.enable": false,
   "editor.stickyScroll.enabled": false,
+  "editor.formatOnSave": true,
+  "editor.codeActionsOnSave": { "source.fixAll.opaque-lsp": "explicit" },
 };
 const SCOPED = /let count = \{[^}]*\};/;
 const HELD = ["let mut visits = self.visits.lock().unwrap();", "*visits += 1;", "let count = *visits;"];
 
 before(async () => {
-  await editor.start({ hasServer: true, settings, project });
+  await editor.start({ hasServer: true, hasRustAnalyzer: true, settings, project });
   await editor.open("store/src/lib.rs");
   await editor.status("old solver");
 });
@@ -51,5 +55,29 @@ test("a guard marks its own line and the closed callers in other crates, until o
   });
   await editor.screenshot("guilty line");
   await editor.page.keyboard.press("Enter");
+  await editor.problems({ errors: 0, warnings: 0 });
+});
+
+test("a hover has rust-analyzer's answer and ours", async () => {
+  const hover = await editor.hover("pub fn ids", "impl", "takes 32 bytes");
+  await hover.getByText("IntoIter").first().waitFor();
+  await editor.hover("let heading", "heading", "let heading");
+});
+
+test("one save applies our fix and rust-analyzer's formatting", async () => {
+  const file = path.join(editor.project, "store/src/lib.rs");
+  await editor.page.keyboard.press("Escape");
+  await editor.page.keyboard.press("ControlOrMeta+s");
+  await editor.page.locator(".tab.dirty").waitFor({ state: "detached" });
+  await editor.goTo("pub async fn settle", "pub");
+  await editor.page.keyboard.insertText("pub fn   letters(text:&str)->impl Iterator<Item=char>+use<>{text.chars()}\n");
+  await editor.problems({ errors: 1, warnings: 0 });
+  await editor.page.keyboard.press("ControlOrMeta+s");
+  await editor.page.locator(".tab.dirty").waitFor({ state: "detached" });
+  const saved = fs.readFileSync(file, "utf8");
+  assert.match(
+    saved,
+    /pub fn letters\(text: &str\) -> impl Iterator<Item = char> \+ use<'_> \{\n {4}text\.chars\(\)\n\}/,
+  );
   await editor.problems({ errors: 0, warnings: 0 });
 });

@@ -48,6 +48,34 @@ test("the server restarts on command", async () => {
   await editor.status("old solver");
 });
 
+test("a server that is killed comes back, with its answers", async () => {
+  await editor.open("lib.rs");
+  await editor.hover("fn words", "impl", "SplitWhitespace<'_>");
+  const killed = editor.serverProcesses();
+  assert.equal(killed.length, 1);
+  process.kill(killed[0], "SIGKILL");
+  await editor.hover("fn initials", "impl", "Chars<'name>");
+  await editor.status("old solver");
+  assert.equal(editor.serverProcesses().filter((id) => id !== killed[0]).length, 1);
+});
+
+test("the count of skipped bodies leads to each, with the reason", async () => {
+  fs.appendFileSync(path.join(editor.project, "src/upload.rs"), "pub fn later() { not_written_yet() }\n");
+  await editor.page.locator(".statusbar-item", { hasText: "1 skipped" }).click();
+  await editor.page
+    .locator(".quick-input-list .monaco-list-row", { hasText: "`not_written_yet` is not resolved" })
+    .click();
+  await editor.line("pub fn later").waitFor();
+  await editor.cursorAt("Col 18");
+});
+
+test("the manifest's setting holds until the user sets one, be it the default", async () => {
+  fs.appendFileSync(path.join(editor.project, "Cargo.toml"), '\n[package.metadata.opaque-lsp]\nsolver = "next"\n');
+  await editor.status("next solver");
+  editor.configure({ ...SETTINGS, "opaque-lsp.server.path": server, "opaque-lsp.solver": "auto" });
+  await editor.status("old solver");
+});
+
 test("a missing server is named, with the fix", async () => {
   editor.configure({ ...SETTINGS, "opaque-lsp.server.path": "/no/such/server" });
   await editor.status("stopped");

@@ -48,7 +48,7 @@ pub(crate) fn overflow(cx: &Analysis<'_>, item: DefId) -> Option<(Problem, Site)
     let cuts = chain.iter().filter_map(|it| Some((longest_part(it.1), it.2?.1))).filter(|it| cx.is_local(it.1.owner));
     notes.extend(cuts.min_by_key(|it| it.0).map(|(left, site)| {
         Remark::new(
-            format!("box this future with `Box::pin`, and no chain is over {left} deep"),
+            format!("box this future with `Box::pin`, {}", prose::depth_left(left, limit)),
             spans::of_await(cx, site),
         )
     }));

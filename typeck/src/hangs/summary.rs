@@ -187,7 +187,7 @@ impl<'a> Reader<'a, '_> {
                 });
             }
             let object = Value::object(holding.object.path, None);
-            found.extend(object.path().is_some().then(|| Blocker::Held { holder, object, mode: holding.mode }));
+            found.extend(object.path().is_some().then_some(Blocker::Held { holder, object, mode: holding.mode }));
         }
         let polled = polling::reachable(work);
         for (id, idle) in state.idle.iter().filter(|it| is_await && !polled.contains(it.0)) {

@@ -24,6 +24,7 @@ impl Sessions<'_> {
         let first_start = self.start_time(&server(false), Asker::OpaqueLsp, |run| run)?;
         let mut figures = self.session(&server(true), Asker::OpaqueLsp)?;
         figures.extend([(Measure::Reopening, reopening), (Measure::FirstStart, first_start)]);
+        figures.extend(self.hovers_on_future(&server(true))?);
         Ok(figures)
     }
 
@@ -36,6 +37,25 @@ impl Sessions<'_> {
         let start = figures[&Measure::Start];
         figures.extend([(Measure::Reopening, start), (Measure::FirstStart, start)]);
         Ok(figures)
+    }
+
+    fn hovers_on_future(&self, server: &Server) -> Result<Figures> {
+        let (mut client, _) = self.first_answer(server, Asker::OpaqueLsp, 0)?;
+        client.process().wait_until_quiet()?;
+        let (mut current, mut figures) = (Version::default(), Figures::new());
+        for (measure, keyword) in [(Measure::AsyncHover, "async"), (Measure::AwaitHover, "await")] {
+            let time = median_time(1..=self.edits / 3, |_| {
+                let version = Version { body: current.body + 1, has_future: true, ..current };
+                let (from, to, text) = self.site.edit(std::mem::replace(&mut current, version), version);
+                let (position, expected) = self.site.question_on_future(keyword, version);
+                timed(|| {
+                    client.replace(version.body, from, to, &text)?;
+                    client.hover_until(position, &expected)
+                })
+            })?;
+            figures.insert(measure, time);
+        }
+        client.stop().map(|()| figures)
     }
 
     fn warm_up(&self, server: &Server, asker: Asker) -> Result<()> {

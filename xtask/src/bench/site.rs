@@ -38,6 +38,8 @@ pub struct Version {
     pub body: u32,
     pub parameter: Option<u32>,
     pub is_instrumented: bool,
+    /// Whether an async block after that statement holds its array across an await.
+    pub has_future: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -137,6 +139,13 @@ impl Site {
         (Position::at(&self.text(version), offset), expected)
     }
 
+    /// On the first `async` or `await` of a version with a future.
+    pub fn question_on_future(&self, keyword: &str, version: Version) -> (Position, String) {
+        let within = statement(version).find(keyword).unwrap_or_default();
+        let offset = self.body_start + self.added_to_signature(version) + within;
+        (Position::at(&self.text(version), offset), " bytes".to_owned())
+    }
+
     fn text(&self, version: Version) -> String {
         let (head, body) = self.source.split_at(self.body_start);
         let (head, output) = head.split_at(self.parameters_end);
@@ -160,7 +169,8 @@ fn attribute(version: Version) -> &'static str {
 
 /// Its type needs the standard library, and is new in each version.
 fn statement(version: Version) -> String {
-    format!("let _edited = Some([0u8; {}]);", version.body)
+    let future = "let _future = async move { std::future::ready(()).await; _edited };";
+    format!("let _edited = Some([0u8; {}]);{}", version.body, if version.has_future { future } else { "" })
 }
 
 impl fmt::Display for Site {

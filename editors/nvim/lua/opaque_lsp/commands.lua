@@ -18,6 +18,19 @@ function subcommands.future(client)
   require("opaque_lsp.future").open(client, vim.lsp.util.make_position_params(0, client.offset_encoding))
 end
 
+function subcommands.skipped(client)
+  local items = {}
+  for _, body in ipairs(server.status(client).skippedBodies or {}) do
+    local item = vim.lsp.util.locations_to_items({ body.location }, client.offset_encoding)[1]
+    table.insert(items, vim.tbl_extend("force", item, { text = body.reason }))
+  end
+  if #items == 0 then
+    return server.notify("no body is skipped so far")
+  end
+  vim.fn.setqflist({}, " ", { title = "Skipped bodies", items = items })
+  vim.cmd("botright copen " .. math.min(#items + 1, 10))
+end
+
 function subcommands.verify(client)
   client:exec_cmd({ title = "Verify with rustc", command = protocol.VERIFY, arguments = { vim.uri_from_bufnr(0) } })
 end

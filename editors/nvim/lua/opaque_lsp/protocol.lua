@@ -9,6 +9,7 @@
 ---@field solver? opaque_lsp.Solver
 ---@field message? string
 ---@field coverage? { checked: integer, skipped: integer }
+---@field skippedBodies? { location: lsp.Location, reason: string }[]
 
 ---@class opaque_lsp.Explanation
 ---@field summary string

@@ -73,8 +73,8 @@ pub(super) fn too_deep(
     match awaits.iter().filter(|it| cx.is_local(it.1.owner)).min_by_key(longest_part) {
         Some(cut) => wording.note(
             format!(
-                "box this future as a `Pin<Box<dyn Future + {name}>>`, and no chain is over {} deep",
-                longest_part(&cut)
+                "box this future as a `Pin<Box<dyn Future + {name}>>`, {}",
+                prose::depth_left(longest_part(&cut), limit)
             ),
             spans::focus(cx, cut.1),
         ),
