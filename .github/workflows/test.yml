@@ -47,3 +47,4 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95.0 --profile minimal --component rust-src && rustup default 1.95.0
       - run: cargo test --workspace --locked --no-fail-fast
+      - run: cargo test --workspace --locked --test system

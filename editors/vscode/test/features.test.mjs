@@ -78,7 +78,7 @@ test("the chart of a future is moved through by keys, leads to the source, and f
   await editor.goTo("drop(name)", "drop");
   await editor.run("opaque-lsp: Show Future");
   const view = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
-  const [whole, chunk] = [view.locator(".cell").first(), view.locator(".cell", { hasText: "chunk" })];
+  const [whole, chunk] = [view.locator(".cell").first(), view.locator(".cell", { hasText: /^chunk/ })];
   await chunk.waitFor();
   await editor.screenshot("future");
   assert.ok((await chunk.boundingBox()).width > 0.95 * (await whole.boundingBox()).width);

@@ -56,6 +56,8 @@ test("a guard marks its own line and the closed callers in other crates, until o
   await editor.screenshot("guilty line");
   await editor.page.keyboard.press("Enter");
   await editor.problems({ errors: 0, warnings: 0 });
+  await editor.page.keyboard.press("ControlOrMeta+s");
+  await editor.page.locator(".tab.dirty").waitFor({ state: "detached" });
 });
 
 test("a hover has rust-analyzer's answer and ours", async () => {
@@ -67,8 +69,6 @@ test("a hover has rust-analyzer's answer and ours", async () => {
 test("one save applies our fix and rust-analyzer's formatting", async () => {
   const file = path.join(editor.project, "store/src/lib.rs");
   await editor.page.keyboard.press("Escape");
-  await editor.page.keyboard.press("ControlOrMeta+s");
-  await editor.page.locator(".tab.dirty").waitFor({ state: "detached" });
   await editor.goTo("pub async fn settle", "pub");
   await editor.page.keyboard.insertText("pub fn   letters(text:&str)->impl Iterator<Item=char>+use<>{text.chars()}\n");
   await editor.problems({ errors: 1, warnings: 0 });

@@ -1,33 +1,18 @@
 //! Tests of the real `opaque-lsp` binary, as an editor or a shell runs it. They use the embedded std.
 
 mod actions;
-mod api;
-mod cache;
-mod cargo;
 mod cli;
-mod cores;
-mod disk;
-mod editing;
 mod explaining;
 mod features;
 mod file_forms;
-mod fixing;
 mod formats;
 mod futures;
 mod guilty_lines;
 mod hangs;
-mod inputs;
-mod interfaces;
 mod levels;
-mod limits;
-mod loading;
-mod processes;
 mod protocol;
 mod released;
-mod revisions;
 mod sarif;
-mod saved_answers;
-mod shared_files;
+#[path = "../support/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "each of the two suites uses a part of it")]
 mod support;
-mod verifying;
-mod workspace;

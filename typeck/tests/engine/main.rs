@@ -1,5 +1,8 @@
 //! The solver and the engine, on programs that the front end lowers with the embedded standard library.
 
+#[path = "../../src/mir/bit_set.rs"]
+#[allow(dead_code, reason = "only its tests run here")]
+mod bit_set;
 mod cache;
 mod edits;
 mod goals;

@@ -27,7 +27,7 @@ fn in_a_library_with_its_interface_and_without() {
 fn one_that_a_macro_writes_comes_and_goes_with_its_function() {
     let text = "pub trait Shape {}\nmacro_rules! shape { ($ty:ty) => { impl Shape for $ty {} } }\n\
         pub fn byte() -> impl Shape { 1u8 }\n// here\n";
-    let folder = Folder::with(&[("a.rs", text)]);
+    let folder = Folder::with(&[("a.rs", text)]).with_own_cache();
     let mut editor = folder.editor();
     editor.open("a.rs");
     assert_eq!(editor.diagnostics("a.rs").len(), 1);

@@ -4,9 +4,11 @@ mod editor;
 mod shell;
 mod transport;
 
-use std::fs;
+use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
@@ -37,9 +39,28 @@ pub fn manifest_of(name: &str, more: &str) -> String {
     format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{more}\n")
 }
 
-/// A temporary project, with a cache folder of its own. Files are named relative to it.
+/// What the tests of one run share, so that rustc is probed and std's interface is saved only once. The first process to use it
+/// empties it.
+static SHARED_CACHE: LazyLock<(PathBuf, File)> = LazyLock::new(|| {
+    // Not in the target folder, where Cargo would take the copy of a revision for a member of our workspace.
+    let name = format!(
+        "opaque-lsp-tests-{:x}",
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(env!("CARGO_TARGET_TMPDIR"))
+    );
+    let folder = dunce::canonicalize(std::env::temp_dir()).unwrap().join(name);
+    let lock = File::create(folder.with_extension("lock")).unwrap();
+    if lock.try_lock().is_ok() {
+        _ = fs::remove_dir_all(&folder);
+        lock.unlock().unwrap();
+    }
+    lock.lock_shared().unwrap();
+    (folder, lock)
+});
+
+/// A temporary project. Files are named relative to it.
 pub struct Folder {
     root: PathBuf,
+    cache: PathBuf,
     temporary: TempDir,
 }
 
@@ -48,7 +69,7 @@ impl Folder {
         let temporary = TempDir::new().unwrap();
         let root = dunce::canonicalize(temporary.path()).unwrap().join("project");
         fs::create_dir(&root).unwrap();
-        let folder = Folder { root, temporary };
+        let folder = Folder { root, cache: SHARED_CACHE.0.clone(), temporary };
         files.iter().for_each(|(name, text)| folder.write(name, text));
         folder
     }
@@ -64,6 +85,11 @@ impl Folder {
         folder
     }
 
+    /// For a test that looks into the cache, or needs a first start.
+    pub fn with_own_cache(self) -> Folder {
+        Folder { cache: self.temporary.path().join("cache"), ..self }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.join(name)
     }
@@ -74,7 +100,7 @@ impl Folder {
     }
 
     pub fn cache(&self) -> PathBuf {
-        self.temporary.path().join("cache")
+        self.cache.clone()
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -113,7 +139,8 @@ impl Folder {
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_opaque-lsp"));
         command.current_dir(&self.root).env("OPAQUE_LSP_CACHE_DIR", self.cache());
-        for variable in ["RUST_SRC_PATH", "RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CLICOLOR_FORCE", "OPAQUE_LSP_LOG"] {
+        let of_rustc = ["RUST_SRC_PATH", "RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "RUSTC_BOOTSTRAP"];
+        for variable in of_rustc.into_iter().chain(["CLICOLOR_FORCE", "OPAQUE_LSP_LOG", "OPAQUE_LSP_CACHE_LIMIT"]) {
             command.env_remove(variable);
         }
         command

@@ -104,7 +104,7 @@ mod behind_a_script {
 
     #[test]
     fn defaults_are_found_with_no_flag_and_once_for_each_compiler() {
-        let folder = Folder::with(&[("a.rs", &format!("{COUNTER}{LOANS}"))]);
+        let folder = Folder::with(&[("a.rs", &format!("{COUNTER}{LOANS}"))]).with_own_cache();
         let errors = |flags| (verdict(&check_with(&folder, "", flags)).0.len(), folder.read("probed").len());
         let newer = "-Zpolonius=next -Znext-solver";
         assert_eq!(["", "", newer, newer].map(errors), [(12, 1), (12, 1), (7, 2), (7, 2)]);

@@ -27,7 +27,8 @@ const SEED: &str = "\
 
 fn after_a_session() -> Folder {
     let lib = "mod seed;\npub fn grown() -> impl Sized { seed::SEED }";
-    let folder = Folder::package(&[(LIB, lib), ("src/seed/mod.rs", SEED), ("build.rs", HOLDING_SCRIPT)]);
+    let folder =
+        Folder::package(&[(LIB, lib), ("src/seed/mod.rs", SEED), ("build.rs", HOLDING_SCRIPT)]).with_own_cache();
     folder.replace("Cargo.toml", "[workspace]", "[workspace]\n[features]\nwide = []");
     save(&folder);
     folder

@@ -150,7 +150,7 @@ mod std_sources {
 
     #[test]
     fn conda_installs_them_once_if_rustup_cannot() {
-        let folder = machine();
+        let folder = machine().with_own_cache();
         script(&folder, "rustup", "echo 'error: no such component' >&2; exit 1");
         assert_has(reveal(&folder, &[], None).stderr, "rustup: no such component; conda: no client");
         let install = format!("mkdir -p $2/{IN_SYSROOT} && cp -R of-conda/core $2/{IN_SYSROOT}");

@@ -80,6 +80,7 @@ fn package() -> Folder {
         ("vendor/seal/.cargo-checksum.json", r#"{"files":{}}"#),
         ("vendor/seal/src/lib.rs", MACRO),
     ])
+    .with_own_cache()
 }
 
 fn saved(folder: &Folder) -> BTreeMap<PathBuf, SystemTime> {

@@ -6,7 +6,7 @@ use crate::support::{Finished, Folder, assert_has};
 
 #[test]
 fn a_run_deletes_what_is_over_the_limit_and_doctor_gives_the_size() {
-    let folder = Folder::package(&[("src/lib.rs", "")]);
+    let folder = Folder::package(&[("src/lib.rs", "")]).with_own_cache();
     let stale = ["targets/gone-00000000000000a1", "revisions/00000000000000a2"].map(|it| folder.cache().join(it));
     for entry in &stale {
         fs::create_dir_all(entry).unwrap();
