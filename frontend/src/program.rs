@@ -190,6 +190,10 @@ impl SourceProgram for Database {
         written::header(self, function).is_some_and(|header| header.async_keyword.is_some())
     }
 
+    fn names_without_bounds(&self, item: DefId) -> Vec<Symbol> {
+        defining::names_without_bounds(self, item)
+    }
+
     fn is_in_a_body(&self, item: DefId) -> bool {
         nested::enclosing_body(self, item).is_some()
     }

@@ -163,6 +163,11 @@ impl Rules {
         self.set == RuleSet::Current
     }
 
+    /// Where the bounds of an alias name that alias, it stays opaque when the hidden type is held to them.
+    pub fn keeps_alias_in_its_own_bounds(self) -> bool {
+        self.is(Solver::Old, RuleSet::Current)
+    }
+
     /// Defining uses that differ only in their lifetimes are kept apart, rather than rejected.
     pub fn distinguishes_permuted_lifetimes(self) -> bool {
         self.is(Solver::Old, RuleSet::Notes2023)

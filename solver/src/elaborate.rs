@@ -75,7 +75,13 @@ impl Context<'_> {
         // The alias becomes one more parameter first, since its arguments may hold other uses of it.
         let slot = Ty::from(Kind::Param(Param { index: alias.args().len() as u32, name: Symbol::new("Self") }));
         let args: Vec<Ty> = alias.args().into_iter().chain([hidden]).collect();
-        let to_slot = |ty: Ty| ty.replace(Flags::ALIAS, &mut |part| (part.kind() == alias.kind()).then_some(slot));
+        let keeps_name = self.rules.keeps_alias_in_its_own_bounds()
+            && matches!(alias.kind(), Kind::Opaque(def) if self.program.opaque(def).origin == crate::OpaqueOrigin::Alias);
+        // Inside another type, only its name can have put it there.
+        let to_slot = |ty: Ty| match keeps_name && !ty.is_alias() {
+            true => ty,
+            false => ty.replace(Flags::ALIAS, &mut |part| (part.kind() == alias.kind()).then_some(slot)),
+        };
         self.declared_bounds(alias.kind()).into_iter().map(|bound| bound.map(to_slot).subst(&args)).collect()
     }
 

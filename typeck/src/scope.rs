@@ -39,7 +39,7 @@ impl Engine<'_> {
         opaques
     }
 
-    /// A member of an impl defines the opaques of that impl's associated types that its signature leads to.
+    /// A member of an impl defines the opaques of that impl's associated types that its signature and where-clauses lead to.
     fn associated_opaques_mentioned_by(&self, member: DefId) -> Vec<DefId> {
         let program = self.program;
         let Some(container) = program.item(member).parent.filter(|&it| program.item(it).kind == ItemKind::Impl) else {
@@ -55,6 +55,9 @@ impl Engine<'_> {
         let own_args = header.args.map(Ty::erase_regions);
         let (inputs, output) = self.body_signature(member);
         let mut pending: Vec<Ty> = inputs.into_iter().chain([output]).collect();
+        pending.extend(program.predicates(member).iter().map(|clause| clause.as_tuple()));
+        let bare = program.names_without_bounds(member);
+        pending.extend(types().filter(|it| bare.contains(&it.name)).filter_map(|it| program.declared_type(it.def)));
         let mut seen = Vec::new();
         while let Some(ty) = pending.pop() {
             ty.visit(Flags::ALIAS, |part| match part.kind() {

@@ -75,6 +75,9 @@ pub trait SourceProgram: Program + salsa::Database {
     /// Whether a function has the `async` keyword, even if a macro then takes it off.
     fn is_written_async(&self, function: DefId) -> bool;
 
+    /// The names in each where-clause of an item that has no bound, as in `where Self::Item:`.
+    fn names_without_bounds(&self, item: DefId) -> Vec<Symbol>;
+
     fn is_in_a_body(&self, item: DefId) -> bool;
 
     /// Whether an item is a static without `mut`, which every thread can read.

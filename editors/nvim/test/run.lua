@@ -202,7 +202,8 @@ t.test("beside rust-analyzer, a hover has both answers and a definition is not d
   local function answers(method)
     local params = vim.lsp.util.make_position_params(0, "utf-8")
     local by_server = {}
-    for client, answer in pairs(vim.lsp.buf_request_sync(0, method, params, 60000) or {}) do
+    -- Neovim waits out the whole time for a request that rust-analyzer refused while it was loading.
+    for client, answer in pairs(vim.lsp.buf_request_sync(0, method, params, 5000) or {}) do
       if answer.result and not vim.tbl_isempty(answer.result) then
         by_server[vim.lsp.get_client_by_id(client).name] = vim.inspect(answer.result)
       end

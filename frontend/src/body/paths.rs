@@ -3,7 +3,7 @@
 use opaque_solver::{Args, DefId, Kind, Ty};
 use opaque_typeck::body::{self, Expr, MemberName, VariantPath};
 use ra_ap_hir_def::expr_store::HygieneId;
-use ra_ap_hir_def::expr_store::path::{GenericArgs, Path};
+use ra_ap_hir_def::expr_store::path::{GenericArg, GenericArgs, Path};
 use ra_ap_hir_def::resolver::{ResolveValueResult, TypeNs, ValueNs};
 use ra_ap_hir_def::{AdtId, AssocItemId, EnumVariantId, TraitId, hir};
 use ra_ap_hir_expand::name::Name;
@@ -54,6 +54,9 @@ impl BodyLowering<'_> {
         let db = self.db;
         Some(Expr::Path(match value {
             ValueNs::LocalBinding(binding) => return Some(Expr::Local(self.local(binding))),
+            ValueNs::FunctionId(id) if self.has_surplus_lifetimes(id.into(), path) => {
+                return Some(unknown("this path gives more lifetimes than its function takes", Vec::new()));
+            }
             ValueNs::FunctionId(id) => self.item_path(id.into(), path),
             ValueNs::ConstId(id) => self.item_path(id.into(), path),
             ValueNs::StaticId(id) => self.item_path(id.into(), path),
@@ -65,6 +68,14 @@ impl BodyLowering<'_> {
                 body::Path::Constructor(VariantPath { ty, variant: None })
             }
         }))
+    }
+
+    /// A late-bound lifetime cannot be given.
+    fn has_surplus_lifetimes(&self, function: Def, path: &Path) -> bool {
+        let Some(written) = written_args(path, 1) else { return false };
+        let generics = self.db.generics(self.db.id(function));
+        let taken = generics.early()[generics.parent_count..].iter().filter(|it| it.is_lifetime());
+        written.args.iter().filter(|it| matches!(it, GenericArg::Lifetime(_))).count() > taken.count()
     }
 
     fn item_path(&mut self, def: Def, path: &Path) -> body::Path {

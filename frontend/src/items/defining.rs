@@ -4,7 +4,7 @@ use std::iter;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use opaque_solver::{CrateId, DefId, Flags, Kind, OpaqueOrigin, RuleSet, Ty};
+use opaque_solver::{CrateId, DefId, Flags, Kind, OpaqueOrigin, RuleSet, Symbol, Ty};
 use opaque_typeck::memoized;
 use ra_ap_base_db::{Crate, EditionedFileId, FileId};
 use ra_ap_hir_def::ModuleId;
@@ -13,7 +13,7 @@ use ra_ap_hir_def::resolver::HasResolver;
 use ra_ap_hir_expand::attrs::expand_cfg_attr;
 use ra_ap_hir_expand::mod_path::ModPath;
 use ra_ap_hir_expand::{InFile, MacroCallKind};
-use ra_ap_syntax::ast::{self, HasAttrs};
+use ra_ap_syntax::ast::{self, HasAttrs, HasTypeBounds};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxToken};
 
 use crate::AliasUsage;
@@ -79,6 +79,15 @@ pub(crate) fn definable_aliases(db: &dyn Db, owner: DefId, rules: RuleSet) -> Ar
         opaques.extend(alias_opaques(db, in_own_blocks.filter(|def| def.module(db).is_block_module(db))));
         opaques.into()
     })
+}
+
+/// rust-analyzer keeps no trace of such a clause.
+pub(crate) fn names_without_bounds(db: &dyn Db, item: DefId) -> Vec<Symbol> {
+    let clause = syntax_of(db, db.def(item).ast_id(db)).value.children().find_map(ast::WhereClause::cast);
+    let is_bare = |it: &ast::WherePred| it.type_bound_list().is_none_or(|list| list.bounds().next().is_none());
+    let bare = clause.iter().flat_map(ast::WhereClause::predicates).filter(is_bare);
+    let names = bare.flat_map(|it| it.syntax().descendants().filter_map(ast::NameRef::cast));
+    names.map(|name| Symbol::new(&name.text())).collect()
 }
 
 fn modules_around(db: &dyn Db, module: ModuleId) -> impl Iterator<Item = ModuleId> {

@@ -28,8 +28,9 @@ impl Lowering<'_> {
             Expr::Block { statements, tail: Some(tail), .. } if statements.is_empty() => self.constant(*tail),
             _ => {
                 let site = Site { owner: self.owner_id(), node: Node::Expr(expr.into_raw().into()) };
-                let in_alias = matches!(self.db.def(site.owner), Def::Alias(_)).then_some(Scalar::Unevaluated(site));
-                let value = self.evaluate(expr).or(in_alias);
+                // A signature's would have to equal the same text in an impl.
+                let stands_alone = self.place == TypePosition::Body || matches!(self.db.def(site.owner), Def::Alias(_));
+                let value = self.evaluate(expr).or(stands_alone.then_some(Scalar::Unevaluated(site)));
                 self.scalar(value)
             }
         }

@@ -10,7 +10,8 @@ use ra_ap_hir_def::expr_store::path::Path;
 use ra_ap_hir_def::hir::{
     ArithOp, Array, BinaryOp, CmpOp, Expr, ExprId, Literal, LogicOp, Ordering, Pat, PatId, Statement, UnaryOp,
 };
-use ra_ap_hir_def::resolver::{ResolveValueResult, TypeNs, ValueNs};
+use ra_ap_hir_def::nameres::block_def_map;
+use ra_ap_hir_def::resolver::{HasResolver, ResolveValueResult, TypeNs, ValueNs};
 use ra_ap_hir_expand::name::Name;
 
 use super::{Lowering, TypePosition};
@@ -83,9 +84,14 @@ impl Interpreter<'_, '_> {
             // A constant can make one, but not call it.
             Expr::Closure { .. } => Ok(Value::Unit),
             &Expr::Const(inner) | &Expr::Ref { expr: inner, .. } => self.run(inner),
-            Expr::Block { statements, tail, label: None, .. } => {
-                let outer = self.locals.len();
+            Expr::Block { id, statements, tail, label: None } => {
+                let (db, outer) = (self.lowering.db, self.locals.len());
+                let of_items = id.map(|id| block_def_map(db, id).root_module_id().resolver(db));
+                let around = of_items.map(|inner| std::mem::replace(&mut self.lowering.resolver, inner));
                 let value = self.block(statements, *tail);
+                if let Some(around) = around {
+                    self.lowering.resolver = around;
+                }
                 self.locals.truncate(outer);
                 value
             }
@@ -159,6 +165,7 @@ impl Interpreter<'_, '_> {
                     self.bind(pat, value)?
                 }
                 Statement::Expr { expr, .. } => _ = self.run(expr)?,
+                Statement::Item(_) => {}
                 _ => return Err(Exit::NotUnderstood),
             }
         }

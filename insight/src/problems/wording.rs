@@ -9,7 +9,7 @@ mod origins;
 mod places;
 
 use opaque_solver::{DefId, Flags, Kind, Lang, Predicate, PredicateKind, Region, Ty};
-use opaque_typeck::{ClosureFault, Culprit, LeakStep, Misuse, Operation, Problem, ProblemKind, Via};
+use opaque_typeck::{ClosureFault, Culprit, LeakStep, Misuse, Operation, Problem, ProblemKind, Unlikeness, Via};
 
 use self::message::Wording;
 use super::unawaited;
@@ -32,7 +32,10 @@ pub(crate) fn of(cx: &Analysis<'_>, problem: &Problem, item: DefId, solver: Solv
         ProblemKind::AutoTraitFails { path, .. } if is_forgotten(path) => Some("E0277"),
         _ => None,
     };
-    Wording { code: as_a_goal.filter(|_| cx.rules(solver, item).leak_check_fails_goals()).or(wording.code), ..wording }
+    let rules = cx.rules(solver, item);
+    let of_impl = matches!(problem.kind, ProblemKind::SignatureUnlikeTrait(Unlikeness::Outlives { .. }));
+    let of_impl = (of_impl && rules.compares_impl_output_by_goal()).then_some("E0478");
+    Wording { code: as_a_goal.filter(|_| rules.leak_check_fails_goals()).or(of_impl).or(wording.code), ..wording }
 }
 
 fn of_kind(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> Wording {

@@ -122,6 +122,37 @@ fn an_error_in_plain_code_is_none_of_ours_but_fails_strict() {
 }
 
 #[test]
+fn a_wrong_impl_header_or_turbofish_fails_strict() {
+    let program = |bound: &str, late: &str| {
+        format!(
+            "pub trait Shelf<'a, T: 'a> {{ async fn put(&self, item: T); }}
+            impl<'a, T{bound}> Shelf<'a, T> for () {{ async fn put(&self, _: T) {{}} }}
+            fn keep<'a{late}>(_: impl Sized) {{}}
+            pub fn store<'b>(text: &'b str) {{ keep::<'b>(text) }}"
+        )
+    };
+    for (bound, late, skipped) in [(": 'a", ": 'a", 0), ("", ": 'a", 1), (": 'a", "", 1)] {
+        let run = Folder::with(&[("lib.rs", &program(bound, late))]).run(&["check", "lib.rs"]);
+        assert_has(run.stdout, &format!("skipped {skipped}"));
+    }
+}
+
+#[test]
+fn a_length_that_needs_a_trait_skips_no_body_that_does_not_compare_it() {
+    let program = |end: &str| {
+        format!(
+            "trait Wide {{ const BYTES: usize; }} impl Wide for u8 {{ const BYTES: usize = 4; }}
+            const fn bytes<T: Wide>() -> usize {{ T::BYTES }}
+            pub async fn fill() {{ let page = [0u8; bytes::<u8>()]; {end} }}"
+        )
+    };
+    for (end, skipped) in [("drop(page)", 0), ("let _: [u8; 5] = page;", 1)] {
+        let run = Folder::with(&[("lib.rs", &program(end))]).run(&["check", "lib.rs"]);
+        assert_has(run.stdout, &format!("skipped {skipped}"));
+    }
+}
+
+#[test]
 fn an_output_of_assembly_that_we_cannot_see_is_no_error() {
     let text = "pub async fn copy(from: usize) -> usize {
         let to: usize;

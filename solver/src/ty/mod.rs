@@ -122,7 +122,7 @@ pub enum Scalar {
     Int(i128),
     Bool(bool),
     Char(char),
-    /// A named constant, or one in an alias, whose value was not worked out. It is known to equal only itself.
+    /// A named constant, or one in an alias or a body, whose value was not worked out. It is known to equal only itself.
     Unevaluated(Site),
 }
 

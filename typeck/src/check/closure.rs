@@ -24,7 +24,12 @@ impl Checker<'_> {
         // An expectation that the annotations contradict is dropped. The bound that it came from then fails.
         let merged = deduced.and_then(|deduced| {
             let [opened, annotations] = [deduced, written].map(|it| self.open_signature(it, id));
-            self.try_unify(Ty::tuple(annotations), Ty::tuple(opened), id).ok().map(|()| (deduced, opened))
+            self.try_unify(Ty::tuple(annotations), Ty::tuple(opened), id).ok()?;
+            // An annotation may define an opaque that was expected, and the body then sees what was written.
+            let seen = |(written, expected): (Ty, Ty)| if expected.has(Flags::OPAQUE) { written } else { expected };
+            let (inputs, output) = opened.split_output();
+            let inputs = annotations.into_iter().zip(inputs.iter().copied()).map(seen);
+            Some((deduced, inputs.chain([output]).collect()))
         });
         let (signature, opened) = merged.unwrap_or_else(|| (written, self.open_signature(written, id)));
         let (inputs, output) = opened.split_output();

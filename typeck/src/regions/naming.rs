@@ -171,7 +171,12 @@ impl RegionChecker<'_> {
         let mut problem = None;
         let mut distinct: Vec<Defining> = Vec::new();
         for new in defining.drain(..) {
-            if let Some(same) = distinct.iter().find(|known| known.entry.opaque == new.entry.opaque) {
+            let is_same = |known: &&Defining| {
+                let mut pairs = known.entry.opaque.args().into_iter().zip(new.entry.opaque.args());
+                let are_equal = |(a, b): (Ty, Ty)| a == b || (a.is_region() && solution.universals.are_equal(a, b));
+                known.def == new.def && pairs.all(are_equal)
+            };
+            if let Some(same) = distinct.iter().find(is_same) {
                 for (a, b) in members(same.entry.hidden).into_iter().zip(members(new.entry.hidden)) {
                     solution.graph.add(a, b);
                     solution.graph.add(b, a);

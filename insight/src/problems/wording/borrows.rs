@@ -16,6 +16,8 @@ use crate::{captures, prose, spans};
 pub(super) fn error(cx: &Analysis<'_>, error: &BorrowError, item: DefId) -> Wording {
     let place = error.place.as_ref().map_or("a temporary".to_owned(), |place| format!("`{place}`"));
     let maker = error.captured_by.map_or("closure", |site| noun(cx, site));
+    let async_closure =
+        error.captured_by.filter(|&it| matches!(expr_at(cx, it), Some(Expr::Closure(it)) if it.is_async));
     let (code, headline) = match error.conflict {
         Conflict::MutableTwice => ("E0499", format!("cannot borrow {place} as mutable twice")),
         Conflict::MutableAndShared if error.is_mutable => {
@@ -34,7 +36,11 @@ pub(super) fn error(cx: &Analysis<'_>, error: &BorrowError, item: DefId) -> Word
         Conflict::Dropped => ("E0597", format!("{place} does not live long enough")),
         Conflict::Destructor => ("E0713", format!("a destructor runs while {place} is borrowed")),
         Conflict::Returned => ("E0515", format!("cannot return a value that borrows {place}, which ends here")),
-        Conflict::OutlivedByClosure => ("E0373", format!("this {maker} may outlive {place}, which it borrows")),
+        Conflict::OutlivedByClosure => {
+            // rustc keeps its code for this to plain closures and async blocks.
+            let code = if async_closure.is_some() { "E0597" } else { "E0373" };
+            (code, format!("this {maker} may outlive {place}, which it borrows"))
+        }
         Conflict::LeavesClosure => ("E0521", format!("a borrow of {place} escapes its closure")),
     };
     let is_returned = matches!(error.explanation, BorrowExplanation::MustOutlive { demand, .. } if demand.kind == DemandKind::HiddenType);
@@ -42,6 +48,9 @@ pub(super) fn error(cx: &Analysis<'_>, error: &BorrowError, item: DefId) -> Word
     let mut wording = Wording::new(code, headline);
     if error.conflict != Conflict::Dropped || error.place.is_none() {
         wording = wording.note(format!("{place} is borrowed here"), cx.span(error.borrow));
+    }
+    if let Some(closure) = async_closure.filter(|_| error.conflict == Conflict::Dropped) {
+        wording = wording.note(format!("this closure borrows {place}"), spans::head(cx, closure));
     }
     if matches!(error.conflict, Conflict::Dropped | Conflict::Destructor) {
         wording = wording.note(format!("{place} is dropped here"), spans::last_char(cx, error.access));
