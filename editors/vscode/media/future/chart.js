@@ -159,7 +159,8 @@ function cellButton(cell) {
       onmouseenter: () => describe(item),
       onkeydown: (event) => onKey(event, cell),
     },
-    make("span", {}, ...prose(item.text)),
+    // A narrow cell has room for the name alone.
+    make("span", {}, ...prose(item.text.replace(/^awaiting (the future of )?/, ""))),
     make("span", {}, size(item)),
   );
   Object.assign(button.style, { left: `${x0}%`, width: `${x1 - x0}%`, top: `${y0}px`, height: `${ROW_HEIGHT}px` });
