@@ -87,7 +87,7 @@ pub(crate) fn names_without_bounds(db: &dyn Db, item: DefId) -> Vec<Symbol> {
     let is_bare = |it: &ast::WherePred| it.type_bound_list().is_none_or(|list| list.bounds().next().is_none());
     let bare = clause.iter().flat_map(ast::WhereClause::predicates).filter(is_bare);
     let names = bare.flat_map(|it| it.syntax().descendants().filter_map(ast::NameRef::cast));
-    names.map(|name| Symbol::new(&name.text())).collect()
+    names.map(|name| Symbol::new(name.text())).collect()
 }
 
 fn modules_around(db: &dyn Db, module: ModuleId) -> impl Iterator<Item = ModuleId> {
