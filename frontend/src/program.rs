@@ -8,7 +8,7 @@ use opaque_solver::{
 };
 use opaque_typeck::body::{Body, ScopeId};
 use opaque_typeck::{Misuse, Representation, SourceProgram};
-use ra_ap_hir_def::signatures::{StaticFlags, StaticSignature};
+use ra_ap_hir_def::signatures::{FunctionSignature, StaticFlags, StaticSignature};
 
 use crate::body;
 use crate::db::Db;
@@ -196,6 +196,14 @@ impl SourceProgram for Database {
 
     fn is_in_a_body(&self, item: DefId) -> bool {
         nested::enclosing_body(self, item).is_some()
+    }
+
+    fn is_const_fn(&self, function: DefId) -> bool {
+        matches!(self.as_db().def(function), Def::Fn(id) if FunctionSignature::of(self, id).is_const())
+    }
+
+    fn is_open_enum(&self, adt: DefId) -> bool {
+        attributes::is_non_exhaustive_enum(self, adt)
     }
 
     fn is_promotable(&self, function: DefId) -> bool {

@@ -24,7 +24,7 @@ fn patterns(v: &[f32]) { match v { [a, rest @ ..] | [_, a, rest @ ..] => (), [-1
 fn assignments(a: u8, b: u8) { a = b; (a, _) = (b, a); }
 //= body: |a, b| { a = b; ([a], _) := (b, a); }
 fn jumps() { 'a: loop { 'b: { while true { break 'b; continue 'a; } }; break } }
-//= body: || { loop { { loop if Bool { break 'block2; continue 'loop0; } else break 'loop1 }; break 'loop0 } }
+//= body: || { loop { { loop if Bool(true) { break 'block2; continue 'loop0; } else break 'loop1 }; break 'loop0 } }
 fn ranges() { 0..1; 0..=1; }
 //= body: || { Range<_> { start: Int, end: Int }; new<_>(Int, Int); }
 fn each(v: u8) { for x in v {} }

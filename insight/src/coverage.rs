@@ -20,6 +20,13 @@ pub(crate) fn of_file(cx: &Analysis<'_>, file: &Path) -> Coverage {
             None => coverage.checked += 1,
         }
     }
+    if cx.options.checks_plain_bodies {
+        coverage.skipped.extend(cx.source.items_of_file(file).into_iter().filter_map(|item| {
+            let gap = cx.guarded(|| cx.engine(item).error_in_impl(item))??;
+            let Remark { text, span } = spans::of_gap(cx, gap);
+            Some(Remark::new(format!("this impl is not checked in full, because {text}"), span))
+        }));
+    }
     coverage
 }
 

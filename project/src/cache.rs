@@ -1,6 +1,6 @@
 //! Keeps the cache folder under a size, by deleting what has gone unused for longest.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -83,9 +83,10 @@ fn entries(cache: &Path) -> impl Iterator<Item = Entry> {
     let ours = shelved.chain(embedded).filter(|it| it.file_type().is_ok_and(|kind| !kind.is_symlink()));
     ours.map(|it| it.path()).filter(|path| is_named_by_us(path)).map(|path| {
         let files = WalkDir::new(&path).into_iter().flatten().filter_map(|it| it.metadata().ok());
-        let (bytes, used) = files
-            .filter(|it| it.is_file())
-            .fold((0, None), |(bytes, used), file| (bytes + file.len(), file.modified().ok().max(used)));
+        let last_use = |file: &Metadata| file.modified().ok().max(file.accessed().ok());
+        let files = files.filter(Metadata::is_file);
+        let (bytes, used) =
+            files.fold((0, None), |(bytes, used), file| (bytes + file.len(), last_use(&file).max(used)));
         Entry { path, bytes, used }
     })
 }
@@ -122,5 +123,21 @@ mod tests {
         assert_eq!(size(cache.path()), 400);
         prune(cache.path(), 250);
         assert_eq!(files.map(|name| cache.path().join(name).exists()), [true, true, false, false, true]);
+    }
+
+    #[test]
+    fn an_old_entry_that_was_read_lately_stays() {
+        let cache = tempfile::tempdir().unwrap();
+        fs::create_dir(cache.path().join("interfaces")).unwrap();
+        let days_ago = |days: u64| SystemTime::now() - Duration::from_secs(days * 24 * 3600);
+        let paths = [("00000000000000a1", 9, 1), ("00000000000000a2", 5, 5)].map(|(name, written, read)| {
+            let path = cache.path().join("interfaces").join(name);
+            let file = File::create(&path).unwrap();
+            file.set_len(100).unwrap();
+            file.set_times(fs::FileTimes::new().set_modified(days_ago(written)).set_accessed(days_ago(read))).unwrap();
+            path
+        });
+        prune(cache.path(), 150);
+        assert_eq!(paths.map(|path| path.exists()), [true, false]);
     }
 }

@@ -3,7 +3,7 @@
 //! `for`, `while`, `?`, ranges and `format_args!` arrive desugared. In the types written here, `_` and omitted
 //! arguments are [`Kind::Hole`](opaque_solver::Kind::Hole), and elided lifetimes are erased.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use opaque_solver::{Args, DefId, FloatTy, IntTy, Mutability, Node, Symbol, Ty};
 
@@ -26,6 +26,10 @@ pub struct Body {
     /// The patterns of the `super let`s, which outlive their block. `pin!` writes one.
     pub super_lets: Vec<PatId>,
     pub const_blocks: Vec<ExprId>,
+    /// For each `unsafe` block, the ids of the expressions in it.
+    pub unsafe_blocks: Vec<Range<u32>>,
+    /// The same for each closure and async block.
+    pub closures: Vec<Range<u32>>,
     /// The unknown expressions that are a `break` or `continue` with nothing to leave.
     pub stray_jumps: Vec<ExprId>,
     /// The matches that stand for a `?`.
@@ -192,15 +196,15 @@ pub struct Arm {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Literal {
-    Bool,
-    Char,
+    Bool(bool),
+    Char(char),
     Str,
     CStr,
     ByteStr {
         length: usize,
     },
-    /// With its suffix, and its value up to the greatest `u64`. A byte literal is `u8`.
-    Int(Option<IntTy>, u64),
+    /// With its suffix, and the `i64` that is nearest to its value. A byte literal is `u8`.
+    Int(Option<IntTy>, i64),
     Float(Option<FloatTy>),
 }
 
@@ -270,6 +274,7 @@ pub enum Pat {
     Range {
         start: Option<ExprId>,
         end: Option<ExprId>,
+        is_inclusive: bool,
     },
     Tuple(Positional),
     TupleStruct {
@@ -279,6 +284,7 @@ pub enum Pat {
     Struct {
         path: VariantPath,
         fields: Vec<(Symbol, PatId)>,
+        has_rest: bool,
     },
     /// `rest` is a wildcard for a bare `..`, and a binding for `name @ ..`.
     Slice {

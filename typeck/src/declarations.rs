@@ -183,29 +183,7 @@ impl Engine<'_> {
         let mut goals =
             self.requirements(types, Flags::TYPE_PARAM).into_iter().filter(|it| !it.args.has(Flags::OPAQUE));
         let is_unmet = |goal| infcx.probe(|infcx| infcx.evaluate(goal).verdict) == Verdict::Fails;
-        goals.any(is_unmet) || self.unlikeness(item).is_some() || self.header_lacks_outlives(item)
-    }
-
-    /// Whether the trait of a method's impl wants `T: 'a`, and nothing bounds that `T` by any lifetime.
-    fn header_lacks_outlives(&self, method: DefId) -> bool {
-        let Some((_, impl_def)) = self.declaration_of(method) else { return false };
-        let header = self.program.impl_header(impl_def);
-        let clauses = Vec::from_iter(header.trait_def.into_iter().flat_map(|it| self.program.predicates(it).to_vec()));
-        let wanted = clauses.iter().filter(|it| it.kind == PredicateKind::Outlives).map(|it| it.subst(&header.args));
-        let is_bounded = |param: Ty| {
-            let written = Ty::tuple(header.args);
-            let mut own = self.env(impl_def).clauses().to_vec();
-            written.visit(Flags::PARAM, |part| {
-                if let Kind::Adt(def) | Kind::Projection(def) = part.kind() {
-                    own.extend(self.program.predicates(def).iter().map(|it| it.subst(&part.args())));
-                }
-            });
-            let stated = self.elaborate(own).into_iter().filter(|it| it.kind == PredicateKind::Outlives);
-            let mut all = stated.map(|it| it.sides()).chain(self.implied_outlives(written));
-            written.has(Flags::UNKNOWN) || all.any(|(longer, _)| any_part(longer, &|it| it == param))
-        };
-        let parts = wanted.flat_map(|it| self.outer_components(it.self_ty()));
-        parts.filter(|it| matches!(it.kind(), Kind::Param(_)) && it.has(Flags::TYPE_PARAM)).any(|it| !is_bounded(it))
+        goals.any(is_unmet) || self.has_another_form(item) || self.unlikeness(item).is_some()
     }
 
     /// What must hold for the parts of `ty` that have `flags` to be types at all.
@@ -235,7 +213,7 @@ fn lifetime_in(ty: Ty, wanted: &dyn Fn(Ty) -> bool, passed_over: &dyn Fn(Ty) -> 
     }
 }
 
-fn any_part(ty: Ty, test: &impl Fn(Ty) -> bool) -> bool {
+pub(crate) fn any_part(ty: Ty, test: &impl Fn(Ty) -> bool) -> bool {
     test(ty) || ty.args().into_iter().any(|arg| any_part(arg, test))
 }
 

@@ -144,15 +144,16 @@ impl<'p> Engine<'p> {
     /// Nothing else needs the MIR of such a body, so none of it is kept.
     pub(crate) fn check_plain_body(&self, owner: DefId) -> Option<Gap> {
         let first = self.first_pass(owner).filter(|_| self.is_sound(owner) && !self.has_mir(owner))?;
-        let (checked, limit) = limits::tracked(|| {
+        let (node, limit) = limits::tracked(|| {
             self.guarded(|| {
                 let mir = mir::build(self, owner, &*self.body(owner)?, &first.tree);
-                Some(borrowck::check(self, owner, &mir, &infer_lifetimes(self, owner, &first, &mir)))
+                let second = infer_lifetimes(self, owner, &first, &mir);
+                let errors = borrowck::check(self, owner, &mir, &second);
+                let of_ours = errors.problems.iter().chain(&second.problems).map(|it| it.site.node);
+                errors.left_to_rustc.iter().copied().chain(of_ours).next()
             })
         });
-        let errors = checked.flatten().unwrap_or_default();
-        let node = errors.left_to_rustc.first().copied().or(errors.problems.first().map(|it| it.site.node));
-        limit.or(node.map(|node| Gap::new(LEFT_TO_RUSTC, Site { owner, node })))
+        limit.or(node.flatten().map(|node| Gap::new(LEFT_TO_RUSTC, Site { owner, node })))
     }
 
     pub(crate) fn summarize(&self, owner: DefId) -> Arc<BodySummary> {

@@ -27,7 +27,7 @@ impl Engine<'_> {
             && self.knows_where_clauses(declared.def)
             && !program.impl_header(impl_def).args.has(Flags::UNKNOWN)
             && [in_trait, in_impl].iter().all(|it| !it.inputs.has(Flags::UNKNOWN) && !it.output.has(Flags::UNKNOWN));
-        if !is_understood {
+        if !is_understood || self.has_another_form(method) {
             return None;
         }
         let early_lifetimes = |def| {
@@ -66,8 +66,22 @@ impl Engine<'_> {
         stricter.map(Unlikeness::Stricter).or_else(other_type).or_else(not_async).or_else(other_lifetime)
     }
 
+    /// Whether a method differs from its trait's in `self`, `unsafe`, or the number of its parameters or types.
+    pub(crate) fn has_another_form(&self, method: DefId) -> bool {
+        let (program, Some((declared, impl_def))) = (self.program, self.declaration_of(method)) else { return false };
+        let counts = |def| {
+            let generics = program.generics(def);
+            let types = generics.params[generics.parent_count..].iter().filter(|it| !it.is_lifetime());
+            (program.signature(def).inputs.len(), types.count())
+        };
+        let is_unsafe = |def| program.signature(def).header.is_unsafe;
+        counts(method) != counts(declared.def)
+            || (is_unsafe(method) && !is_unsafe(declared.def))
+            || program.members(impl_def).iter().any(|it| it.def == method && it.kind != declared.kind)
+    }
+
     /// Of the clauses about lifetimes, only `T: 'static` is checked.
-    fn follows(&self, infcx: &mut InferCtxt<'_>, clause: Predicate) -> bool {
+    pub(crate) fn follows(&self, infcx: &mut InferCtxt<'_>, clause: Predicate) -> bool {
         if clause.kind == PredicateKind::Outlives {
             let (longer, shorter) = clause.sides();
             let is_bounded = |it: &Predicate| it.kind == clause.kind && it.self_ty().has(Flags::TYPE_PARAM);

@@ -118,7 +118,9 @@ impl Engine<'_> {
         let limit = [owner].into_iter().chain(aliases).find_map(|item| limits::tracked(|| self.problems(item)).1);
         let is_rejected = || {
             let in_signature = self.error_in_signature(owner).then_some(Node::Item);
-            let node = in_signature.or_else(|| self.borrow_check(owner)?.left_to_rustc.first().copied())?;
+            let of_form = || self.first_invalid_node(owner, &first.tree);
+            let node =
+                in_signature.or_else(of_form).or_else(|| self.borrow_check(owner)?.left_to_rustc.first().copied())?;
             Some(Gap::new(LEFT_TO_RUSTC, Site { owner, node }))
         };
         limit.or_else(|| self.unproved_assumption(owner, &first)).or_else(is_rejected)

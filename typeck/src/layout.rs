@@ -221,7 +221,7 @@ impl<'a> Layouts<'a> {
             I128 | U128 => Integer::I128,
             Isize | Usize => self.target.ptr_sized_integer(),
         };
-        Primitive::Int(width, matches!(int, I8 | I16 | I32 | I64 | I128 | Isize))
+        Primitive::Int(width, int.is_signed())
     }
 
     fn pointer(&mut self, pointer: Ty) -> Result<Layout, NoSize> {

@@ -11,6 +11,7 @@ mod engine;
 mod failures;
 mod hangs;
 mod hidden;
+mod impl_headers;
 mod impl_methods;
 mod instances;
 mod items;
@@ -28,6 +29,7 @@ mod scope;
 mod source;
 mod tree;
 mod unmodelled;
+mod validity;
 
 pub use answers::*;
 pub use borrowck::errors::*;

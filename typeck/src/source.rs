@@ -83,6 +83,11 @@ pub trait SourceProgram: Program + salsa::Database {
     /// Whether an item is a static without `mut`, which every thread can read.
     fn is_shared(&self, def: DefId) -> bool;
 
+    fn is_const_fn(&self, function: DefId) -> bool;
+
+    /// Whether a type is an enum with `#[non_exhaustive]`.
+    fn is_open_enum(&self, adt: DefId) -> bool;
+
     /// Whether a call of this function with constant arguments may be borrowed for `'static`.
     fn is_promotable(&self, function: DefId) -> bool;
 

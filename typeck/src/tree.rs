@@ -3,7 +3,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use opaque_solver::{Args, ClosureKind, DefId, Mutability, Node, Ty};
+use opaque_solver::{Args, ClosureKind, DefId, Kind, Mutability, Node, Scalar, Ty};
 
 use crate::body::{ExprId, LocalId};
 use crate::place::{Place, Projection};
@@ -207,6 +207,8 @@ pub(crate) enum PatKind {
     },
     Slice {
         elements: Vec<PatRef>,
+        /// How many of them stand before the `..`.
+        prefix: usize,
         rest: Option<PatRef>,
     },
     /// Each applies to the same place.
@@ -271,8 +273,15 @@ impl Tree {
                 };
                 fields.iter().map(|&(field, inner)| (Some(to(field)), inner)).collect()
             }
-            PatKind::Slice { elements, rest } => {
-                let elements = elements.iter().enumerate().map(|(at, &inner)| (Some(Projection::Element(at)), inner));
+            PatKind::Slice { elements, prefix, rest } => {
+                // A slice counts as so long that its two ends never meet.
+                let length = match self[pat].ty.args().get(1).map(|length| length.kind()) {
+                    Some(Kind::Const(Scalar::Int(length))) => length as usize,
+                    _ => usize::MAX,
+                };
+                let skipped = length.saturating_sub(elements.len());
+                let element = |at: usize| Projection::Element(if at < *prefix { at } else { at + skipped });
+                let elements = elements.iter().enumerate().map(|(at, &inner)| (Some(element(at)), inner));
                 elements.chain(rest.map(|inner| (Some(Projection::Subslice), inner))).collect()
             }
             PatKind::Or(alternatives) => alternatives.iter().map(|&inner| (None, inner)).collect(),

@@ -70,7 +70,11 @@ impl BodyLowering<'_> {
                 let target = JumpTarget { expr: lowered, label: *label, is_loop: false };
                 self.with_jump_target(target, |this| this.block(*block, statements, *tail))
             }
-            hir::Expr::Unsafe { id: block, statements, tail } => self.block(*block, statements, *tail),
+            hir::Expr::Unsafe { id: block, statements, tail } => {
+                let block = self.block(*block, statements, *tail);
+                self.body.unsafe_blocks.push(lowered.0..self.body.exprs.len() as u32);
+                block
+            }
             &hir::Expr::Const(block) => {
                 self.body.const_blocks.push(lowered);
                 Expr::Block { statements: Vec::new(), tail: Some(self.expr(block)) }
@@ -112,6 +116,7 @@ impl BodyLowering<'_> {
                 let outer = mem::take(&mut self.jump_targets);
                 let closure = self.closure(id);
                 self.jump_targets = outer;
+                self.body.closures.push(lowered.0..self.body.exprs.len() as u32);
                 closure
             }
             hir::Expr::Yield { .. } => unknown("`yield` is not supported", self.operands(id)),
@@ -276,10 +281,12 @@ pub(super) fn literal(written: &hir::Literal) -> Literal {
         hir::Literal::String(_) => Literal::Str,
         hir::Literal::ByteString(bytes) => Literal::ByteStr { length: bytes.len() },
         hir::Literal::CString(_) => Literal::CStr,
-        hir::Literal::Char(_) => Literal::Char,
-        hir::Literal::Bool(_) => Literal::Bool,
-        &hir::Literal::Int(value, suffix) => Literal::Int(suffix.map(signed), value.try_into().unwrap_or(u64::MAX)),
-        &hir::Literal::Uint(value, suffix) => Literal::Int(suffix.map(unsigned), value.try_into().unwrap_or(u64::MAX)),
+        &hir::Literal::Char(value) => Literal::Char(value),
+        &hir::Literal::Bool(value) => Literal::Bool(value),
+        &hir::Literal::Int(value, suffix) => {
+            Literal::Int(suffix.map(signed), value.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
+        }
+        &hir::Literal::Uint(value, suffix) => Literal::Int(suffix.map(unsigned), value.try_into().unwrap_or(i64::MAX)),
         hir::Literal::Float(_, suffix) => Literal::Float(suffix.map(float)),
     }
 }

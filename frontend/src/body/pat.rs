@@ -1,7 +1,7 @@
 //! Patterns.
 
 use opaque_solver::{Mutability, Symbol};
-use opaque_typeck::body::{Expr, Pat, PatId, Positional};
+use opaque_typeck::body::{Expr, ExprId, Literal, Pat, PatId, Positional};
 use ra_ap_hir_def::hir::{self, BindingAnnotation, BindingId};
 use ra_ap_syntax::{AstNode, ast};
 
@@ -22,12 +22,17 @@ impl BodyLowering<'_> {
                 let value = self.value_path(path, self.source.pat_path_hygiene(id));
                 Pat::Value(self.push_expr(value))
             }
-            &hir::Pat::Range { start, end, .. } => Pat::Range { start: self.optional(start), end: self.optional(end) },
+            &hir::Pat::Range { start, end, range_type } => Pat::Range {
+                start: self.optional(start),
+                end: self.optional(end),
+                is_inclusive: range_type == ast::RangeOp::Inclusive,
+            },
             hir::Pat::Tuple { args, ellipsis } => Pat::Tuple(self.positional(args, *ellipsis)),
             hir::Pat::TupleStruct { path, args, ellipsis } => {
                 Pat::TupleStruct { path: self.constructor_path(path), fields: self.positional(args, *ellipsis) }
             }
-            hir::Pat::Record { path, args, .. } => Pat::Struct {
+            hir::Pat::Record { path, args, ellipsis } => Pat::Struct {
+                has_rest: *ellipsis,
                 path: self.variant_path(path),
                 fields: args.iter().map(|field| (symbol(&field.name), self.pat(field.pat))).collect(),
             },
@@ -43,7 +48,7 @@ impl BodyLowering<'_> {
                 unknown("`box` and `deref!` patterns are not supported", vec![self.pat(inner)])
             }
             hir::Pat::Missing | hir::Pat::NotNull => {
-                self.negative_float(id).unwrap_or_else(|| unknown("a pattern is missing", Vec::new()))
+                self.dropped_pat(id).unwrap_or_else(|| unknown("a pattern is missing", Vec::new()))
             }
         }
     }
@@ -62,11 +67,25 @@ impl BodyLowering<'_> {
         Positional { pats: self.pats(pats), rest_at: rest_at.map(|index| index as usize) }
     }
 
-    /// rust-analyzer drops a pattern such as `-1.0`.
-    fn negative_float(&mut self, id: hir::PatId) -> Option<Pat> {
+    /// rust-analyzer drops patterns such as `-1.0` and `'a'...'z'`.
+    fn dropped_pat(&mut self, id: hir::PatId) -> Option<Pat> {
         let syntax = self.source_map.pat_syntax(id).ok()?.to_node(self.db);
-        let written = ast::LiteralPat::cast(syntax.syntax().clone())?.literal()?;
-        Some(Pat::Value(self.push_expr(Expr::Literal(literal(&written.kind().into())))))
+        match ast::Pat::cast(syntax.syntax().clone())? {
+            ast::Pat::RangePat(range) => {
+                let mut ends = range.syntax().children().filter_map(ast::Pat::cast).map(|it| self.literal_in(&it));
+                Some(Pat::Range { start: Some(ends.next()??), end: Some(ends.next()??), is_inclusive: true })
+            }
+            other => self.literal_in(&other).map(Pat::Value),
+        }
+    }
+
+    fn literal_in(&mut self, pat: &ast::Pat) -> Option<ExprId> {
+        let ast::Pat::LiteralPat(written) = pat else { return None };
+        let value = match (literal(&written.literal()?.kind().into()), written.minus_token()) {
+            (Literal::Int(suffix, value), Some(_)) => Literal::Int(suffix, -value),
+            (value, _) => value,
+        };
+        Some(self.push_expr(Expr::Literal(value)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Paths in expressions and patterns.
 
-use opaque_solver::{Args, DefId, Kind, Ty};
+use opaque_solver::{Args, DefId, Kind, ParamKind, Ty};
 use opaque_typeck::body::{self, Expr, MemberName, VariantPath};
 use ra_ap_hir_def::expr_store::HygieneId;
 use ra_ap_hir_def::expr_store::path::{GenericArg, GenericArgs, Path};
@@ -23,7 +23,7 @@ impl BodyLowering<'_> {
         let is_legacy = !generic.is_empty()
             && matches!(db.def(def), Def::Fn(_))
             && db.is_std(db.crate_of(def))
-            && db.generics(def).params.iter().all(|param| param.kind == opaque_solver::ParamKind::Const)
+            && db.generics(def).params.iter().all(|param| param.kind == ParamKind::Const)
             && args.len() == db.signature(def).inputs.len() + generic.len();
         if !is_legacy {
             return args.to_vec();
@@ -54,8 +54,8 @@ impl BodyLowering<'_> {
         let db = self.db;
         Some(Expr::Path(match value {
             ValueNs::LocalBinding(binding) => return Some(Expr::Local(self.local(binding))),
-            ValueNs::FunctionId(id) if self.has_surplus_lifetimes(id.into(), path) => {
-                return Some(unknown("this path gives more lifetimes than its function takes", Vec::new()));
+            ValueNs::FunctionId(id) if self.has_surplus_arguments(id.into(), path) => {
+                return Some(unknown("this path gives more arguments than its function takes", Vec::new()));
             }
             ValueNs::FunctionId(id) => self.item_path(id.into(), path),
             ValueNs::ConstId(id) => self.item_path(id.into(), path),
@@ -70,12 +70,15 @@ impl BodyLowering<'_> {
         }))
     }
 
-    /// A late-bound lifetime cannot be given.
-    fn has_surplus_lifetimes(&self, function: Def, path: &Path) -> bool {
+    /// Neither a late-bound lifetime nor the type of an `impl Trait` can be given.
+    fn has_surplus_arguments(&self, function: Def, path: &Path) -> bool {
         let Some(written) = written_args(path, 1) else { return false };
         let generics = self.db.generics(self.db.id(function));
-        let taken = generics.early()[generics.parent_count..].iter().filter(|it| it.is_lifetime());
-        written.args.iter().filter(|it| matches!(it, GenericArg::Lifetime(_))).count() > taken.count()
+        let own = generics.early()[generics.parent_count..].iter().filter(|it| it.kind != ParamKind::Synthetic);
+        [true, false].into_iter().any(|of_lifetimes| {
+            let given = written.args.iter().filter(|it| matches!(it, GenericArg::Lifetime(_)) == of_lifetimes);
+            given.count() > own.clone().filter(|it| it.is_lifetime() == of_lifetimes).count()
+        })
     }
 
     fn item_path(&mut self, def: Def, path: &Path) -> body::Path {

@@ -3,7 +3,7 @@
 use opaque_solver::DefId;
 use ra_ap_hir_def::attrs::AttrFlags;
 use ra_ap_hir_def::hir::generics::GenericParams;
-use ra_ap_hir_def::{LifetimeParamId, TypeOrConstParamId};
+use ra_ap_hir_def::{AdtId, LifetimeParamId, TypeOrConstParamId};
 use ra_ap_syntax::ast::HasAttrs;
 
 use crate::db::Db;
@@ -27,6 +27,11 @@ pub(crate) fn is_marked_may_dangle(db: &dyn Db, impl_def: DefId, index: u32) -> 
     let types =
         types.map(|(local_id, _)| AttrFlags::query_type_or_const_param(db, TypeOrConstParamId { parent, local_id }));
     lifetimes.chain(types).any(|flags| flags.contains(AttrFlags::MAY_DANGLE))
+}
+
+pub(crate) fn is_non_exhaustive_enum(db: &dyn Db, adt: DefId) -> bool {
+    matches!(db.def(adt), Def::Adt(id @ AdtId::EnumId(_))
+        if AttrFlags::query(db, id.into()).contains(AttrFlags::NON_EXHAUSTIVE))
 }
 
 pub(crate) fn is_marked_do_not_recommend(db: &dyn Db, impl_def: DefId) -> bool {

@@ -4,38 +4,61 @@ use std::iter;
 
 use opaque_solver::DefId;
 use ra_ap_base_db::Crate;
-use ra_ap_hir_def::expr_store::Body;
+use ra_ap_hir_def::expr_store::{Body, ExpressionStore};
 use ra_ap_hir_def::nameres::{ModuleData, crate_def_map};
 use ra_ap_hir_def::{
     AssocItemLoc, BlockIdLt, DefWithBodyId, HasModule, Intern, ItemContainerId, ItemLoc, ModuleDefId, ModuleId,
 };
 use ra_ap_hir_expand::{ErasedAstId, InFile};
+use ra_ap_span::AstIdNode;
 use ra_ap_syntax::{AstNode, SyntaxNode, ast};
 use salsa::plumbing::{AsId, FromId};
 
-use crate::db::Db;
+use crate::db::{Db, DefKey};
 use crate::def::{Def, ast_id_of};
+use crate::items::adt::variants_of;
 use crate::items::walk::{declarations, with_members};
 use crate::load::bounded;
 
-/// At any depth.
+/// Those in an item's body and, in a local crate, in the constants of its types. At any depth.
 pub(crate) fn nested_items(db: &dyn Db, owner: DefId) -> &[DefId] {
     #[salsa::tracked(returns(deref))]
-    fn nested_items_of(db: &dyn Db, owner: DefWithBodyId) -> Box<[DefId]> {
+    fn nested_items_of(db: &dyn Db, key: DefKey<'_>) -> Box<[DefId]> {
+        let in_body = db.def(key.id()).as_body_owner().map(|owner| items_in_blocks(db, owner));
         let with_inner = |item| iter::once(item).chain(nested_items(db, item).iter().copied());
-        items_in_blocks(db, owner).into_iter().flat_map(with_inner).collect()
+        in_body.into_iter().flatten().chain(items_in_types(db, key.id())).flat_map(with_inner).collect()
     }
-    db.def(owner).as_body_owner().map_or(&[], |owner| nested_items_of(db, owner))
+    let may_have_any = db.def(owner).as_body_owner().is_some() || db.is_local(db.crate_of(owner));
+    if may_have_any { nested_items_of(db, owner.into()) } else { &[] }
 }
 
 /// The items that a body itself declares, without those in their bodies in turn.
 pub(crate) fn items_in_blocks(db: &dyn Db, owner: DefWithBodyId) -> Vec<DefId> {
-    let blocks = macros_end(db, owner).then(|| Body::of(db, owner).blocks(db)).into_iter().flatten();
+    if macros_end(db, owner) { items_in(db, &Body::of(db, owner).store) } else { Vec::new() }
+}
+
+/// Those in the lengths and const arguments of an item's declaration.
+fn items_in_types(db: &dyn Db, item: DefId) -> Vec<DefId> {
+    let def = db.def(item);
+    let is_declared = !matches!(def, Def::Variant(_) | Def::Field(_) | Def::Derive(_) | Def::Opaque(..));
+    if !is_declared || !db.is_local(db.crate_of(item)) {
+        return Vec::new();
+    }
+    let in_stores = || {
+        let variants = if let Def::Adt(adt) = def { variants_of(db, adt) } else { Vec::new() };
+        let of_fields = variants.into_iter().map(|variant| &variant.fields(db).store);
+        let stores = iter::once(ExpressionStore::of(db, def.generic_owner(db).into())).chain(of_fields);
+        stores.flat_map(|store| items_in(db, store)).collect()
+    };
+    bounded(db, in_stores).unwrap_or_default()
+}
+
+fn items_in(db: &dyn Db, store: &ExpressionStore) -> Vec<DefId> {
     let of_module = |(module, data): (ModuleId, &ModuleData)| {
         let declared = declarations(db, module).into_iter().flat_map(|def| with_members(db, def));
         Vec::from_iter(declared.chain(data.scope.builtin_derive_impls().map(Def::Derive)).map(|def| db.id(def)))
     };
-    blocks.flat_map(|(_, def_map)| def_map.modules()).flat_map(of_module).collect()
+    store.blocks(db).flat_map(|(_, def_map)| def_map.modules()).flat_map(of_module).collect()
 }
 
 /// Whether the macros in a body come to an end, so that it can be lowered.
@@ -91,12 +114,8 @@ fn owner_of_block<'db>(db: &'db dyn Db, block: BlockIdLt<'db>) -> Option<DefId> 
     }
     let container = item_around(db, item.as_ref().map(|it| it.syntax().clone()));
     let container = match container.as_ref().map(|it| (it, &it.value)) {
-        Some((at, ast::Item::Impl(written))) => {
-            ItemContainerId::ImplId(ItemLoc { container: module, id: ast_id_of(db, at.with_value(written)) }.intern(db))
-        }
-        Some((at, ast::Item::Trait(written))) => ItemContainerId::TraitId(
-            ItemLoc { container: module, id: ast_id_of(db, at.with_value(written)) }.intern(db),
-        ),
+        Some((at, ast::Item::Impl(it))) => ItemContainerId::ImplId(located(db, module, at.with_value(it)).intern(db)),
+        Some((at, ast::Item::Trait(it))) => ItemContainerId::TraitId(located(db, module, at.with_value(it)).intern(db)),
         _ => ItemContainerId::ModuleId(module),
     };
     Some(db.id(match &item.value {
@@ -107,8 +126,20 @@ fn owner_of_block<'db>(db: &'db dyn Db, block: BlockIdLt<'db>) -> Option<DefId> 
         ast::Item::Static(it) => {
             Def::Static(AssocItemLoc { container, id: ast_id_of(db, item.with_value(it)) }.intern(db))
         }
+        ast::Item::TypeAlias(it) => {
+            Def::Alias(AssocItemLoc { container, id: ast_id_of(db, item.with_value(it)) }.intern(db))
+        }
+        ast::Item::Struct(it) => Def::Adt(located(db, module, item.with_value(it)).intern(db).into()),
+        ast::Item::Enum(it) => Def::Adt(located(db, module, item.with_value(it)).intern(db).into()),
+        ast::Item::Union(it) => Def::Adt(located(db, module, item.with_value(it)).intern(db).into()),
+        ast::Item::Impl(it) => Def::Impl(located(db, module, item.with_value(it)).intern(db)),
+        ast::Item::Trait(it) => Def::Trait(located(db, module, item.with_value(it)).intern(db)),
         _ => return None,
     }))
+}
+
+fn located<N: AstIdNode>(db: &dyn Db, container: ModuleId, written: InFile<&N>) -> ItemLoc<N> {
+    ItemLoc { container, id: ast_id_of(db, written) }
 }
 
 fn item_around(db: &dyn Db, node: InFile<SyntaxNode>) -> Option<InFile<ast::Item>> {

@@ -235,10 +235,10 @@ impl BodyPrinter<'_> {
                 format!("{}{}{inner}", if by_ref.is_some() { "ref " } else { "" }, self.local(local.0))
             }
             Pat::Value(value) | Pat::Place(value) => format!("[{}]", self.expr(*value)),
-            Pat::Range { start, end } => format!("{}..{}", self.after("", *start), self.after("", *end)),
+            Pat::Range { start, end, .. } => format!("{}..{}", self.after("", *start), self.after("", *end)),
             Pat::Tuple(fields) => self.positional(fields),
             Pat::TupleStruct { path, fields } => format!("{}{}", self.variant(*path), self.positional(fields)),
-            Pat::Struct { path, fields } => {
+            Pat::Struct { path, fields, .. } => {
                 format!(
                     "{} {{ {} }}",
                     self.variant(*path),

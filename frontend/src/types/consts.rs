@@ -3,7 +3,7 @@
 //! [`super::interpreter`] is far quicker to start than rust-analyzer's, which is asked only for the value of a named
 //! constant that needs more.
 
-use opaque_solver::{DefId, Head, IntTy, Kind, MemberKind, Node, Scalar, Site, Ty};
+use opaque_solver::{DefId, Head, Kind, MemberKind, Node, Scalar, Site, Ty};
 use ra_ap_cfg::{CfgAtom, CfgExpr};
 use ra_ap_hir_def::expr_store::path::{GenericArg, Path};
 use ra_ap_hir_def::expr_store::{Body, HygieneId};
@@ -123,10 +123,10 @@ impl Lowering<'_> {
     /// std computes these with `!`, whose result depends on a type that is not inferred here.
     fn limit_of_integer(&self, ty: Ty, name: &str) -> Option<i128> {
         let Kind::Int(int) = ty.kind() else { return None };
-        let greatest = i128::try_from(u128::MAX >> (128 - self.bits(ty)? + u32::from(is_signed(int)))).ok()?;
+        let greatest = i128::try_from(u128::MAX >> (128 - self.bits(ty)? + u32::from(int.is_signed()))).ok()?;
         match name {
             "MAX" => Some(greatest),
-            "MIN" => Some(if is_signed(int) { -greatest - 1 } else { 0 }),
+            "MIN" => Some(if int.is_signed() { -greatest - 1 } else { 0 }),
             "BITS" => self.bits(ty).map(i128::from),
             _ => None,
         }
@@ -171,7 +171,7 @@ impl Lowering<'_> {
             return Some(value);
         }
         let spare = 128 - self.bits(target)?;
-        Some(if is_signed(int) { value << spare >> spare } else { ((value as u128) << spare >> spare) as i128 })
+        Some(if int.is_signed() { value << spare >> spare } else { ((value as u128) << spare >> spare) as i128 })
     }
 }
 
@@ -199,7 +199,7 @@ fn interpret(db: &dyn Db, id: DefId, constant: ConstId) -> Option<Scalar> {
     match db.declared_type(id)?.kind() {
         Kind::Bool => Some(Scalar::Bool(bits != 0)),
         Kind::Char => char::from_u32(bits as u32).map(Scalar::Char),
-        Kind::Int(int) if is_signed(int) => Some(Scalar::Int((bits as i128) << spare >> spare)),
+        Kind::Int(int) if int.is_signed() => Some(Scalar::Int((bits as i128) << spare >> spare)),
         Kind::Int(_) => Some(Scalar::Int(bits as i128)),
         _ => None,
     }
@@ -211,8 +211,4 @@ fn differ_in_lifetimes_at_most(declared: Ty, written: Ty) -> bool {
     declared.is_region()
         || (declared.kind() == written.kind()
             && pairs.all(|(declared, written)| differ_in_lifetimes_at_most(declared, written)))
-}
-
-fn is_signed(int: IntTy) -> bool {
-    matches!(int, IntTy::I8 | IntTy::I16 | IntTy::I32 | IntTy::I64 | IntTy::I128 | IntTy::Isize)
 }

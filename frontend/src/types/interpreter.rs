@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use opaque_solver::{Head, Kind, MemberKind, Scalar};
+use opaque_solver::{Head, Kind, MemberKind, ParamKind, Scalar};
 use ra_ap_hir_def::FunctionId;
 use ra_ap_hir_def::expr_store::Body;
 use ra_ap_hir_def::expr_store::path::Path;
@@ -84,6 +84,8 @@ impl Interpreter<'_, '_> {
             // A constant can make one, but not call it.
             Expr::Closure { .. } => Ok(Value::Unit),
             &Expr::Const(inner) | &Expr::Ref { expr: inner, .. } => self.run(inner),
+            // The block's resolver knows no parameters, and would find a module's constant of the same name.
+            Expr::Block { id: Some(_), .. } if self.has_const_parameters() => Err(Exit::NotUnderstood),
             Expr::Block { id, statements, tail, label: None } => {
                 let (db, outer) = (self.lowering.db, self.locals.len());
                 let of_items = id.map(|id| block_def_map(db, id).root_module_id().resolver(db));
@@ -143,6 +145,10 @@ impl Interpreter<'_, '_> {
             Expr::MethodCall { receiver, method_name, args, .. } => self.method(*receiver, method_name.as_str(), args),
             _ => Err(Exit::NotUnderstood),
         }
+    }
+
+    fn has_const_parameters(&self) -> bool {
+        self.lowering.db.generics(self.lowering.owner_id()).params.iter().any(|it| it.kind == ParamKind::Const)
     }
 
     fn all(&mut self, exprs: &[ExprId]) -> Outcome<Vec<Value>> {

@@ -1,7 +1,8 @@
 //! The other places that a problem is about, whatever its words: a fault in a hidden type lies between the opaque, its
 //! defining uses and their functions, and rustc puts it on one or another.
 
-use opaque_solver::{DefId, Kind, Node, OpaqueOrigin, Site};
+use opaque_solver::{DefId, Kind, Node, OpaqueOrigin, Site, Ty};
+use opaque_typeck::body::{Arm, Expr};
 use opaque_typeck::{Problem, ProblemKind};
 
 use crate::analysis::Analysis;
@@ -21,8 +22,22 @@ pub(super) fn places(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> Vec<R
             vec![Remark::new("this is the closure", spans::head(cx, site))]
         }
         (_, Some(opaque)) if is_about_the_definition(cx, problem, opaque) => definition(cx, problem, opaque),
+        (ProblemKind::Mismatch { expected, .. }, _) if *expected == Ty::unit() => {
+            Vec::from_iter(next_arm(cx, problem.site))
+        }
         _ => Vec::new(),
     }
+}
+
+/// rustc holds the other arms of a `match` to the first, where none should have a value.
+fn next_arm(cx: &Analysis<'_>, site: Site) -> Option<Remark> {
+    let view = BodyView::of(cx, site.owner)?;
+    let is_here = |arm: &Arm| site.node == view.body.tail_of(arm.body).into();
+    let second = view.exprs().find_map(|id| match &view.body[id] {
+        Expr::Match { arms, .. } if arms.first().is_some_and(is_here) => arms.get(1),
+        _ => None,
+    })?;
+    Some(Remark::new("the arms must agree with this one", spans::head(cx, view.site(view.body.tail_of(second.body)))))
 }
 
 /// A problem stands at the call of a macro, which tells its expansions apart, but the line to change may be in
@@ -40,8 +55,10 @@ fn is_about_the_definition(cx: &Analysis<'_>, problem: &Problem, opaque: DefId) 
     cx.origin(opaque) != OpaqueOrigin::AsyncFn
         && match problem.kind {
             UnmetBound { .. } | UnfitClosure { .. } | Recursive if node == Node::Item => true,
-            UnmetBound { .. } | UncapturedLifetime { .. } => is_of_alias(cx, opaque) && is_defined_here(),
-            Mismatch { .. } | ConflictingUses { .. } | ForeignParameter { .. } => is_defined_here(),
+            UnmetBound { .. } => is_of_alias(cx, opaque) && is_defined_here(),
+            UncapturedLifetime { .. } | Mismatch { .. } | ConflictingUses { .. } | ForeignParameter { .. } => {
+                is_defined_here()
+            }
             ArgumentIsNoParameter { .. } | RepeatedArgument { .. } => true,
             _ => false,
         }
@@ -72,7 +89,7 @@ fn rest_of_cycle(cx: &Analysis<'_>, opaque: DefId, item: DefId) -> Vec<Remark> {
     .collect()
 }
 
-fn callback_in(cx: &Analysis<'_>, item: DefId, callback: opaque_solver::Ty) -> Option<Remark> {
+fn callback_in(cx: &Analysis<'_>, item: DefId, callback: Ty) -> Option<Remark> {
     let view = BodyView::of(cx, item).filter(|_| matches!(callback.kind(), Kind::FnDef(_) | Kind::Closure(_)))?;
     let made = view.exprs().find(|&id| view.ty(id).is_some_and(|ty| ty.kind() == callback.kind()))?;
     Some(Remark::new("this fits the bound only for one lifetime at a time", spans::head(cx, view.site(made))))

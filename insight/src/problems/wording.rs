@@ -9,7 +9,7 @@ mod origins;
 mod places;
 
 use opaque_solver::{DefId, Flags, Kind, Lang, Predicate, PredicateKind, Region, Ty};
-use opaque_typeck::{ClosureFault, Culprit, LeakStep, Misuse, Operation, Problem, ProblemKind, Unlikeness, Via};
+use opaque_typeck::{ClosureFault, Culprit, LeakStep, Misuse, Operation, Problem, ProblemKind, Via};
 
 use self::message::Wording;
 use super::unawaited;
@@ -21,7 +21,7 @@ use crate::terms::{ELIDED, param_index, parts};
 use crate::{Solver, definers, prose, spans};
 
 pub(crate) fn of(cx: &Analysis<'_>, problem: &Problem, item: DefId, solver: Solver) -> Wording {
-    let wording = match (of_kind(cx, problem, item), unawaited::future(cx, problem, item)) {
+    let wording = match (of_kind(cx, problem, item, solver), unawaited::future(cx, problem, item)) {
         (wording, Some(future)) => awaits::forgotten(cx, wording, future, item),
         (wording, None) => wording,
     };
@@ -32,13 +32,10 @@ pub(crate) fn of(cx: &Analysis<'_>, problem: &Problem, item: DefId, solver: Solv
         ProblemKind::AutoTraitFails { path, .. } if is_forgotten(path) => Some("E0277"),
         _ => None,
     };
-    let rules = cx.rules(solver, item);
-    let of_impl = matches!(problem.kind, ProblemKind::SignatureUnlikeTrait(Unlikeness::Outlives { .. }));
-    let of_impl = (of_impl && rules.compares_impl_output_by_goal()).then_some("E0478");
-    Wording { code: as_a_goal.filter(|_| rules.leak_check_fails_goals()).or(of_impl).or(wording.code), ..wording }
+    Wording { code: as_a_goal.filter(|_| cx.rules(solver, item).leak_check_fails_goals()).or(wording.code), ..wording }
 }
 
-fn of_kind(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> Wording {
+fn of_kind(cx: &Analysis<'_>, problem: &Problem, item: DefId, solver: Solver) -> Wording {
     let (culprit, opaque) = (problem.culprit, problem.culprit.def());
     let who = prose::culprit(cx, culprit);
     match &problem.kind {
@@ -114,7 +111,7 @@ fn of_kind(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> Wording {
         ProblemKind::TooDeep { auto_trait, depth, limit, chain } => {
             awaits::too_deep(cx, &who, *auto_trait, (*depth, *limit), chain)
         }
-        ProblemKind::SignatureUnlikeTrait(unlikeness) => impl_methods::unlike(cx, item, *unlikeness),
+        ProblemKind::SignatureUnlikeTrait(unlikeness) => impl_methods::unlike(cx, item, *unlikeness, solver),
         ProblemKind::Place(error) => places::error(cx, error, culprit),
         ProblemKind::UnknownImpl { trait_def } => {
             let cause = format!("the bounds of {who} do not say which impl of `{}` is meant", cx.name(*trait_def));
@@ -217,12 +214,12 @@ fn of_kind(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> Wording {
         ProblemKind::Escape(escape) => borrows::escape(cx, escape, item),
         ProblemKind::NotGeneralEnough { goal, asked_by } => borrows::not_general_enough(cx, culprit, *goal, *asked_by),
         ProblemKind::ReturnUnlikeTrait { expected, found, is_opaque_misplaced } => {
-            let is_a_goal = *is_opaque_misplaced && cx.rules(cx.solver, item).compares_impl_output_by_goal();
+            let is_a_goal = *is_opaque_misplaced && cx.rules(solver, item).compares_impl_output_by_goal();
             let (expected, found) = print::contrast(cx, *expected, *found);
             let headline = format!("`{}` has an incompatible return type for its trait", cx.name(item));
             Wording::new(if is_a_goal { "E0271" } else { "E0053" }, headline)
                 .because(format!("the trait returns `{expected}`, and this impl `{found}`"))
-                .note("an impl may choose a type only where the trait has `impl Trait`", None)
+                .note("an impl may choose a type only where the trait has `impl Trait`", impl_methods::output(cx, item))
         }
         ProblemKind::ImplForOpaque { trait_def: Some(def) } => {
             Wording::new("E0117", format!("cannot implement `{}` for {who}", cx.name(*def)))
@@ -387,6 +384,9 @@ fn unsupported(cx: &Analysis<'_>, culprit: Culprit, operation: Operation, ty: Ty
     let who = prose::culprit(cx, culprit);
     let of_bounds = format!("only the declared bounds of {who} are known here");
     Wording::new(code, headline).because(match (operation, culprit) {
+        (Operation::Field(name), Culprit::Async(_)) if name.as_str() == "await" => {
+            "`.await` needs edition 2018 or later, and this crate is of 2015".to_owned()
+        }
         (Operation::AmbiguousMethod(_), _) => format!("{who} has more than one trait that offers it"),
         (_, Culprit::Opaque(_)) => of_bounds,
         (_, Culprit::Type(_, ty)) if !matches!(ty.kind(), Kind::Adt(_)) => of_bounds,

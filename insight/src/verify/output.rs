@@ -7,9 +7,6 @@ use serde::Deserialize;
 
 use crate::Span;
 
-/// Errors of the borrow checker, which we do not look for even when an opaque's captures cause them.
-const BORROW_ERRORS: [&str; 9] = ["E0373", "E0382", "E0499", "E0502", "E0505", "E0506", "E0515", "E0597", "E0716"];
-
 #[derive(Default)]
 pub(super) struct Output {
     /// Those that are about some code.
@@ -84,10 +81,9 @@ impl Diagnostic {
         let span = spans.clone().find(|span| span.path.starts_with(base)).or_else(|| spans.last());
         let code = self.code.as_ref().map(|code| code.code.clone());
         let rendered = self.rendered.as_deref().unwrap_or_default();
-        let speaks_of_opaques =
-            ["opaque", "hidden type", "`impl ", "future"].iter().any(|word| rendered.contains(word));
+        let is_about_opaques = ["opaque", "hidden type", "`impl ", "future"].iter().any(|word| rendered.contains(word));
         Some(Message {
-            is_about_opaques: speaks_of_opaques && code.as_deref().is_none_or(|code| !BORROW_ERRORS.contains(&code)),
+            is_about_opaques,
             is_in_macro: primary.expansion.as_ref().is_some_and(|it| !it.macro_decl_name.starts_with("desugaring")),
             label: self.mismatch().or(primary.label.as_ref()).filter(|label| !self.message.contains(*label)).cloned(),
             text: self.message.clone(),

@@ -16,6 +16,7 @@ mod processes;
 mod revisions;
 mod saved_answers;
 mod shared_files;
+mod strict;
 #[path = "../support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "each of the two suites uses a part of it")]
 mod support;

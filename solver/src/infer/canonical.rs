@@ -183,8 +183,7 @@ impl<'p> InferCtxt<'p> {
         let new_opaques: Args = entries.map(|ty| numbering.apply(self.resolve(ty))).collect();
         let mut seen = FxHashSet::default();
         let may_fail = |ty: Ty| {
-            ty.has(Flags::REGION_VAR | Flags::REGION_PARAM | Flags::OPAQUE)
-                || (ty.has(Flags::TYPE_PARAM) && ty.has(Flags::CLOSURE | Flags::PROJECTION))
+            ty.has(Flags::REGION_VAR | Flags::REGION_PARAM | Flags::TYPE_PARAM | Flags::OPAQUE)
                 || ty.kind() == Kind::Region(Region::Placeholder)
         };
         let outlives: Args = (self.leak_check(Default::default()).into_iter())

@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use opaque_solver::{Flags, Gap, Kind, Lang, Ty, limits};
+use opaque_solver::{Flags, Gap, Kind, Lang, Predicate, PredicateKind, Scalar, Ty, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
-use crate::Engine;
 use crate::mir::{BitSet, Destructors, Local, Point, States};
 
 /// A type whose fields grow without end is an error, but may be half typed.
@@ -43,7 +42,7 @@ impl<'a> LiveRegions<'a> {
         let (mut locals, mut followed) = (FxHashMap::<Ty, Vec<Local>>::default(), BitSet::default());
         for (local, &ty) in checker.graph.all_locals().zip(&checker.typed.locals) {
             let mut regions = Vec::new();
-            collect_used(checker.engine, ty, &mut regions);
+            collect_used(checker, ty, &mut regions);
             if !regions.iter().all(|region| everlasting.contains(region)) {
                 followed.insert(local.index());
                 regions.into_iter().for_each(|region| locals.entry(region).or_default().push(local));
@@ -106,7 +105,7 @@ impl<'a> LiveRegions<'a> {
             }
             if ty.has(Flags::REGION_VAR) && seen.insert(ty) {
                 let (used, owned) = self.dropping(ty);
-                used.into_iter().for_each(|ty| collect_used(self.checker.engine, ty, &mut found));
+                used.into_iter().for_each(|ty| collect_used(self.checker, ty, &mut found));
                 pending.extend(owned);
             }
         }
@@ -136,6 +135,7 @@ impl<'a> LiveRegions<'a> {
                 (args.into_iter().enumerate().filter(is_seen).map(|it| it.1).collect(), owned.collect())
             }
             Kind::Tuple => (Vec::new(), args.to_vec()),
+            Kind::Array if args[1].kind() == Kind::Const(Scalar::Int(0)) => Default::default(),
             Kind::Array | Kind::Slice => (Vec::new(), Vec::from_iter(ty.element())),
             Kind::Coroutine(site) => {
                 let is_own = |saved: Ty| site.owner == self.checker.owner && !saved.is_unknown();
@@ -155,15 +155,22 @@ fn holders_in(locals: &BitSet, by_drop: bool) -> impl Iterator<Item = Holder> {
     locals.iter().map(move |index| Holder { local: Local(index as u32), by_drop })
 }
 
-/// An opaque that is declared to outlive one lifetime can hold nothing shorter, whatever it captures.
-fn collect_used(engine: &Engine<'_>, ty: Ty, found: &mut Vec<Ty>) {
+/// An alias that is declared to outlive one lifetime can hold nothing shorter, whatever it captures.
+fn collect_used(checker: &Checker<'_>, ty: Ty, found: &mut Vec<Ty>) {
     if !ty.has(Flags::REGION_VAR) {
         return;
     }
-    match engine.lifetime_bounds(ty)[..] {
+    let says_static = |clause: &Predicate| {
+        clause.kind == PredicateKind::Outlives
+            && clause.self_ty().kind() == ty.kind()
+            && clause.self_ty().args().first() == ty.args().first()
+            && clause.sides().1.has(Flags::STATIC)
+    };
+    match checker.engine.lifetime_bounds(ty)[..] {
         _ if ty.is_region() => found.push(ty),
+        _ if ty.is_alias() && checker.engine.env(checker.owner).clauses().iter().any(says_static) => {}
         ref bounds if bounds.iter().any(|bound| bound.has(Flags::STATIC)) => {}
-        [only] => collect_used(engine, only, found),
-        _ => ty.args().into_iter().for_each(|arg| collect_used(engine, arg, found)),
+        [only] => collect_used(checker, only, found),
+        _ => ty.args().into_iter().for_each(|arg| collect_used(checker, arg, found)),
     }
 }

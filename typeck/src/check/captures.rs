@@ -174,7 +174,7 @@ impl Checker<'_> {
     fn walk_pat(&mut self, pat: PatRef, place: Option<Place>, origin: ExprId, uses: &mut Uses) {
         let kind = self.tree[pat].kind.clone();
         let is_slice = self.infcx.shallow(self.tree[pat].ty).kind() == Kind::Slice;
-        if is_slice && matches!(kind, PatKind::Slice { .. })
+        if is_slice && matches!(&kind, PatKind::Slice { elements, rest, .. } if !elements.is_empty() || rest.is_none())
             || matches!(kind, PatKind::Test | PatKind::Fields { is_refutable: true, .. })
         {
             self.use_place(place.clone(), Some(Mutability::Shared), origin, uses);

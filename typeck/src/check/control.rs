@@ -109,10 +109,18 @@ impl Checker<'_> {
                 });
                 self.note_value(pat, ty);
                 let pat = self.check_pat(pat, ty);
-                let otherwise = otherwise.map(|block| self.in_branch(|this| this.check(block, Expect::Nothing)).0);
+                let otherwise = otherwise.map(|block| self.check_diverging(block));
                 TypedStatement::Let { pat, written, value, otherwise }
             }
         }
+    }
+
+    fn check_diverging(&mut self, block: ExprId) -> ExprRef {
+        let (checked, diverges) = self.in_branch(|this| this.check(block, Expect::Nothing));
+        if !diverges && self.ty(checked) == Ty::unit() {
+            self.leave_to_rustc(block);
+        }
+        checked
     }
 
     fn has_ref_binding(&self, pat: PatId) -> bool {

@@ -113,8 +113,8 @@ impl Checker<'_> {
         let borrowed = |pointee: Ty| Ty::reference(Region::Erased.into(), pointee, Mutability::Shared);
         let hint = expect.suggestion().map(|ty| self.infcx.shallow(ty).kind());
         match (literal, hint) {
-            (Literal::Bool, _) => Kind::Bool.into(),
-            (Literal::Char, _) => Kind::Char.into(),
+            (Literal::Bool(_), _) => Kind::Bool.into(),
+            (Literal::Char(_), _) => Kind::Char.into(),
             (Literal::Str, _) => borrowed(Kind::Str.into()),
             (Literal::CStr, _) => match self.lang(Lang::CStr) {
                 Some(def) => borrowed(Kind::Adt(def).into()),
@@ -165,7 +165,7 @@ impl Checker<'_> {
             _ if matches!(target.kind(), Kind::FnPtr(_) | Kind::Adt(_)) => {
                 self.report_unsupported(Operation::Cast, source, at);
             }
-            (Some((from, _)), Some((to, _))) => {
+            (Some((from, _)), Some((to, _))) if matches!(target.kind(), Kind::Ptr(_)) => {
                 let element = if from.kind() == Kind::Array && !to.is_var() { from.args()[0] } else { from };
                 self.try_unify(element, to, at).ok();
             }
@@ -174,8 +174,22 @@ impl Checker<'_> {
                     |ty: Ty| !ty.is_alias() && !matches!(ty.kind(), Kind::Param(_) | Kind::Tuple | Kind::Array);
                 if let Some(ty) = [source, target].into_iter().find(|&ty| !is_castable(ty)) {
                     self.report_unsupported(Operation::Cast, ty, at);
+                } else if !self.converts(source, target) {
+                    self.leave_to_rustc(at);
                 }
             }
+        }
+    }
+
+    /// The casts that are no coercion, and not between pointers.
+    fn converts(&self, source: Ty, target: Ty) -> bool {
+        let is_number = |ty: Ty| ty.is_integral() || ty.is_floating();
+        match (source.kind(), target.kind()) {
+            _ if Ty::tuple([source, target]).has(Flags::UNKNOWN) => true,
+            (Kind::Int(IntTy::U8), Kind::Char) | (Kind::Int(_) | Kind::FnDef(_) | Kind::FnPtr(_), Kind::Ptr(_)) => true,
+            (Kind::Bool | Kind::Char | Kind::Ptr(_) | Kind::FnDef(_) | Kind::FnPtr(_), Kind::Int(_)) => true,
+            (Kind::Adt(def), Kind::Int(_)) => self.program.adt(def).kind == opaque_solver::AdtKind::Enum,
+            _ => is_number(source) && is_number(target),
         }
     }
 

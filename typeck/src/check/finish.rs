@@ -1,9 +1,10 @@
 //! The end of the first pass: fallback, captures, leftover ambiguity, writeback.
 
-use opaque_solver::{Flags, FloatTy, IntTy, Kind, Lang, MaybeCause, Node, Predicate, PredicateKind, Sort, Ty, Verdict};
+use opaque_solver::{
+    Flags, FloatTy, IntTy, Kind, Lang, MaybeCause, Node, ParamKind, Predicate, PredicateKind, Sort, Ty, Verdict,
+};
 
 use super::{Checker, FirstPass};
-use crate::engine::LEFT_TO_RUSTC;
 use crate::tree::{ExprKind, TypedExpr};
 
 impl Checker<'_> {
@@ -48,8 +49,9 @@ impl Checker<'_> {
             let is_future = matches!(ty.kind(), Kind::Coroutine(_)) || matches!(kind, ExprKind::Await(_));
             is_future || engine.culprit_in(*ty).is_some() || engine.future_in(*ty, owner).is_some()
         };
+        let takes_impl_trait = engine.program.generics(owner).params.iter().any(|it| it.kind == ParamKind::Synthetic);
         FirstPass {
-            has_later_pass: !storage.is_empty() || tree.exprs.iter().any(is_of_note),
+            has_later_pass: !storage.is_empty() || takes_impl_trait || tree.exprs.iter().any(is_of_note),
             tree,
             checked: checked.into(),
             problems,
@@ -127,9 +129,8 @@ impl Checker<'_> {
         let is_unsized = |&ty: &Ty| {
             self.infcx.probe(|infcx| infcx.evaluate(Predicate::implements(sized, [ty])).verdict) == Verdict::Fails
         };
-        if self.checked.gaps.is_empty() && types.iter().any(is_unsized) {
-            self.gap(LEFT_TO_RUSTC, Node::Item);
-            self.has_type_errors = true;
+        if types.iter().any(is_unsized) {
+            self.leave_to_rustc(Node::Item);
         }
     }
 

@@ -37,6 +37,7 @@ use opaque_solver::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::body::{Body, ExprId};
+use crate::engine::LEFT_TO_RUSTC;
 use crate::tree::{ExprRef, Tree};
 use crate::{CheckedBody, Culprit, DefiningUse, Engine, Problem, SourceProgram};
 use merge::Merge;
@@ -46,7 +47,7 @@ pub(crate) use {captures::callee_usage, operator::is_scalar};
 #[derive(Default)]
 pub(crate) struct FirstPass {
     pub tree: Tree,
-    /// Whether an opaque or a future is in it, so that the later passes may find an error of ours.
+    /// Whether an `impl Trait` or a future is in it, so that the later passes may find an error of ours.
     pub has_later_pass: bool,
     pub checked: Arc<CheckedBody>,
     pub problems: Vec<Problem>,
@@ -231,6 +232,14 @@ impl Checker<'_> {
         let gap = Gap::new(reason, self.site(at));
         self.checked.gaps.push(gap);
         gap.into()
+    }
+
+    /// Notes a type error that is not ours, unless it may come of something that was not understood.
+    fn leave_to_rustc(&mut self, at: impl Into<Node>) {
+        if self.checked.gaps.is_empty() {
+            self.gap(LEFT_TO_RUSTC, at);
+            self.has_type_errors = true;
+        }
     }
 
     /// Spreads an unknown type to what is not yet inferred of `ty`.

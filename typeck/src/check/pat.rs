@@ -72,7 +72,7 @@ impl Checker<'_> {
                 self.report_unsupported(Operation::RangePattern, ty, id);
                 PatKind::Test
             }
-            &Pat::Range { start, end } => self.check_value_pats(start.into_iter().chain(end), ty, id),
+            &Pat::Range { start, end, .. } => self.check_value_pats(start.into_iter().chain(end), ty, id),
             Pat::Tuple(fields) => {
                 let ty = if fields.rest_at.is_some() { self.known(ty, id) } else { ty };
                 let count = if fields.rest_at.is_some() && ty.kind() == Kind::Tuple {
@@ -88,7 +88,7 @@ impl Checker<'_> {
             Pat::TupleStruct { path, fields } => self.check_variant_pat(*path, ty, mode, id, &fields.pats, |variant| {
                 positions(fields, variant.fields.len())
             }),
-            Pat::Struct { path, fields } => {
+            Pat::Struct { path, fields, .. } => {
                 let pats: Vec<PatId> = fields.iter().map(|field| field.1).collect();
                 self.check_variant_pat(*path, ty, mode, id, &pats, |variant| {
                     let index_of =
@@ -96,9 +96,7 @@ impl Checker<'_> {
                     fields.iter().map(|&(name, pat)| (index_of(name), pat)).collect()
                 })
             }
-            Pat::Slice { prefix, rest, suffix } => {
-                self.check_slice_pat(&[&prefix[..], suffix].concat(), *rest, ty, mode, id)
-            }
+            Pat::Slice { prefix, rest, suffix } => self.check_slice_pat([prefix, suffix], *rest, ty, mode, id),
             &Pat::Ref { mutability, inner } => {
                 let (ty, pointee) = (self.current(ty, id), self.infcx.fresh_ty());
                 self.unify(Ty::reference(Ty::erased(), pointee, mutability), ty, id);
@@ -140,17 +138,17 @@ impl Checker<'_> {
         PatKind::Test
     }
 
-    /// Where it matches, the fields of the other variants are known not to be there.
+    /// Or a unit struct. Where it matches, the fields of the other variants are known not to be there.
     fn as_unit_variant(&self, value: ExprId, ty: Ty) -> Option<PatKind> {
         let name = match &self.body[value] {
-            Expr::Path(Path::Constructor(path)) => path.variant?,
-            Expr::Path(Path::Member { name, .. }) => name.name,
+            Expr::Path(Path::Constructor(path)) => path.variant,
+            Expr::Path(Path::Member { name, .. }) => Some(name.name),
             _ => return None,
         };
         let Kind::Adt(def) = self.infcx.shallow(ty).kind() else { return None };
         let adt = self.program.adt(def);
-        let variant = adt.variants.iter().position(|it| it.name == name).filter(|_| adt.variants.len() > 1)?;
-        Some(PatKind::Fields { variant, is_refutable: true, fields: Vec::new() })
+        let variant = adt.variants.iter().position(|it| name.is_none_or(|name| it.name == name))?;
+        Some(PatKind::Fields { variant, is_refutable: adt.variants.len() > 1, fields: Vec::new() })
     }
 
     fn check_field_pats(
@@ -190,12 +188,13 @@ impl Checker<'_> {
 
     fn check_slice_pat(
         &mut self,
-        elements: &[PatId],
+        [prefix, suffix]: [&[PatId]; 2],
         rest: Option<PatId>,
         ty: Ty,
         mode: DefaultMode,
         id: PatId,
     ) -> PatKind {
+        let elements = &[prefix, suffix].concat()[..];
         if ty.is_general_var() && rest.is_none() {
             let array = array_of(self.infcx.fresh_ty(), elements.len());
             self.unify(array, ty, id);
@@ -220,7 +219,7 @@ impl Checker<'_> {
             }
         };
         let elements = elements.iter().map(|&pat| self.check_pat_in(pat, ty.args()[0], mode)).collect();
-        PatKind::Slice { elements, rest: rest.map(|pat| self.check_pat_in(pat, rest_ty, mode)) }
+        PatKind::Slice { elements, prefix: prefix.len(), rest: rest.map(|pat| self.check_pat_in(pat, rest_ty, mode)) }
     }
 }
 

@@ -75,6 +75,10 @@ impl Checker<'_> {
             };
             written.push(given.unwrap_or(if param.is_lifetime() { Ty::erased() } else { Kind::Hole.into() }));
         }
+        // A surplus lifetime is only a lint in a method call.
+        if types.next().is_some() || (self_ty.is_some() && lifetimes.next().is_some()) {
+            self.leave_to_rustc(at);
+        }
         let args: Args = written.iter().map(|&arg| self.written_type(arg, at)).collect();
         if let Some(bound) = member.bound {
             let opened = self.infcx.open(bound.args);

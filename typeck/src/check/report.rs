@@ -92,6 +92,7 @@ impl Checker<'_> {
         let types = Ty::tuple([expected, found]);
         let cause = if let Node::Expr(id) = at { self.expectation_causes.get(&ExprId(id)).copied() } else { None };
         let culprit = self.opaque_in(types).map(Culprit::Opaque).or(cause).or_else(|| self.culprit_in(types));
+        let culprit = culprit.or_else(|| self.engine.named_culprit_in(first_difference(found, expected)?, self.owner));
         let outside_defining_scope = self.agree_if_definable(found, expected);
         let mismatch = ProblemKind::Mismatch { expected, found, outside_defining_scope };
         let kind = self.containing_itself(self.hidden_so_far(expected), found).unwrap_or(mismatch);
@@ -120,8 +121,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn report_unsupported(&mut self, operation: Operation, ty: Ty, at: impl Into<Node>) -> Ty {
-        let ty = self.infcx.resolve(ty);
-        let culprit = self.culprit_in(ty);
+        let (ty, site) = (self.infcx.resolve(ty), self.site(at));
+        let is_await = matches!(operation, Operation::Field(name) if name.as_str() == "await") && self.edition < 2018;
+        let culprit = is_await.then_some(Culprit::Async(site)).or_else(|| self.culprit_in(ty));
         // An abridged std may lack the method, or the impl of an operator for one of its own types.
         let is_method = matches!(operation, Operation::Method(_));
         let may_be_abridged = self.engine.is_of_abridged_std(ty) || (is_method && self.engine.is_std_abridged());
@@ -140,7 +142,7 @@ impl Checker<'_> {
             _ => "the operand's type does not support this operation".to_owned(),
         };
         let reason = missing_impls.map_or(reason.clone(), |gap| format!("{reason}, and {}", gap.reason.as_str()));
-        self.report(self.site(at), culprit, ty, is_sure.then_some(ProblemKind::Unsupported { operation, ty }), &reason)
+        self.report(site, culprit, ty, is_sure.then_some(ProblemKind::Unsupported { operation, ty }), &reason)
     }
 
     pub(super) fn report_unmet(&mut self, obligation: &Obligation) {
@@ -228,5 +230,14 @@ impl Checker<'_> {
     pub(super) fn may_relate(engine: &crate::Engine<'_>, infcx: &mut InferCtxt<'_>, goal: Predicate) -> bool {
         infcx.probe(|infcx| infcx.evaluate(goal).verdict) != Verdict::Fails
             || engine.failure(infcx, goal).leaf().is_bound()
+    }
+}
+
+/// The outermost parts that keep two types apart, as a pair.
+fn first_difference(a: Ty, b: Ty) -> Option<Ty> {
+    match a.kind() == b.kind() {
+        _ if a.is_var() || b.is_var() || a.is_region() => None,
+        true => a.args().into_iter().zip(b.args()).find_map(|(a, b)| first_difference(a, b)),
+        false => Some(Ty::tuple([a, b])),
     }
 }

@@ -269,7 +269,8 @@ impl Flow<'_, '_> {
         let (engine, Node::Expr(call)) = (self.types.engine, self.site().node) else { return None };
         let body = engine.body(self.owner)?;
         let (Expr::Call { args, .. } | Expr::MethodCall { args, .. }) = &body[ExprId(call)] else { return None };
-        let number = |expr: &Expr| if let Expr::Literal(Literal::Int(_, value)) = *expr { Some(value) } else { None };
+        let number =
+            |expr: &Expr| if let Expr::Literal(Literal::Int(_, value)) = *expr { value.try_into().ok() } else { None };
         match &body[*args.last()?] {
             &Expr::Path(Path::Item { def, .. }) => engine.body(def).and_then(|it| number(&it[it.root])),
             written => number(written),

@@ -89,7 +89,8 @@ impl Engine<'_> {
         let unmet = findings.conditions.into_iter().filter(|_| are_sure).map(|it| it.path);
         let mut paths = findings.culprits.into_iter().chain(unmet).take(MAX_CULPRITS);
         let path = paths.next()?;
-        let culprit = bound_of.map(Culprit::Opaque).or_else(|| self.culprit_on(goal, &path))?;
+        let culprit = bound_of.map(Culprit::Opaque).or_else(|| self.culprit_on(goal, &path));
+        let culprit = culprit.or_else(|| self.named_culprit_in(goal.self_ty(), item))?;
         let is_settled_late = matches!(goal.self_ty().kind(), Kind::Coroutine(site) if site.owner == item);
         let is_hidden = failure.is_behind_a_choice || (self.has_rival_impls(asked, item) && !is_settled_late);
         let needed_for = (asked != goal && is_hidden).then_some(asked);

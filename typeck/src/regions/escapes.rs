@@ -95,6 +95,8 @@ impl Engine<'_> {
         }
         let bounds = self.cx().implied_bounds(alias.kind());
         let own = bounds.iter().filter(|it| it.kind == PredicateKind::Outlives && it.self_ty().kind() == alias.kind());
-        own.map(|bound| bound.sides().1.subst(&alias.args())).filter(|bound| bound.binders_needed() == 0).collect()
+        // Only `'static` outlives all lifetimes.
+        let named = |bound: Ty| if bound.binders_needed() == 0 { bound } else { Region::Static.into() };
+        own.map(|bound| named(bound.sides().1.subst(&alias.args()))).collect()
     }
 }

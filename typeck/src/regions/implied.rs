@@ -19,13 +19,16 @@ impl Engine<'_> {
         let (inputs, output) = self.body_signature(owner);
         let container = program.item(owner).parent.filter(|&it| program.item(it).kind == ItemKind::Impl);
         let header = container.into_iter().flat_map(|it| program.impl_header(it).args);
-        let written = Ty::tuple(inputs.into_iter().chain([output]).chain(header));
-        let types = Ty::tuple([written].into_iter().chain(self.normalized(written, owner)));
+        self.outlives_given(owner, Ty::tuple(inputs.into_iter().chain([output]).chain(header)))
+    }
 
-        let mut clauses = self.env(owner).clauses().to_vec();
+    /// What follows from an item's where-clauses, and from the existence of the types in `written`.
+    pub(crate) fn outlives_given(&self, item: DefId, written: Ty) -> Vec<Outlives> {
+        let types = Ty::tuple([written].into_iter().chain(self.normalized(written, item)));
+        let mut clauses = self.env(item).clauses().to_vec();
         types.visit(Flags::PARAM, |part| {
             if let Kind::Adt(def) | Kind::Projection(def) = part.kind() {
-                clauses.extend(program.predicates(def).iter().map(|clause| clause.subst(&part.args())));
+                clauses.extend(self.program.predicates(def).iter().map(|clause| clause.subst(&part.args())));
             }
         });
         let clauses = clauses.into_iter().filter(|clause| clause.kind == PredicateKind::Outlives);
@@ -111,6 +114,7 @@ impl Engine<'_> {
                     found.push(ty)
                 }
                 Kind::Closure(_) | Kind::AsyncClosure(_) | Kind::Coroutine(_) => pending.extend(ty.captures()),
+                Kind::FnDef(_) => pending.extend(args.iter().rev().filter(|arg| !arg.is_region())),
                 _ => pending.extend(args.iter().rev()),
             }
         }

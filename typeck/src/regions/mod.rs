@@ -15,6 +15,7 @@ use opaque_solver::{
     Predicate, PredicateKind, Site, Ty, Variance, Verdict, has_leak,
 };
 
+use crate::body::{Expr, ExprId};
 use crate::check::{Definition, FirstPass};
 use crate::mir::{self, Mir, Point};
 use crate::{Culprit, Engine, Problem, ProblemKind};
@@ -194,7 +195,23 @@ impl<'a> RegionChecker<'a> {
         };
         let opened = parts.signature.args().open_binder(choose);
         self.bodies[self.cause.body].late_bound = late_bound;
-        Some([environment].into_iter().chain(opened).map(|ty| self.normalize(ty)).collect())
+        let opened = opened.map(|ty| self.normalize(ty));
+        for (ty, written) in opened.into_iter().zip(self.annotations(closure).unwrap_or(Args::EMPTY)) {
+            if !written.has(Flags::OPAQUE) {
+                self.ascribe(ty, Variance::Invariant, written);
+            }
+        }
+        Some([self.normalize(environment)].into_iter().chain(opened).collect())
+    }
+
+    /// The types written for a closure's parameters and result, without the lifetimes that it binds.
+    fn annotations(&self, closure: Ty) -> Option<Args> {
+        let (Kind::Closure(site) | Kind::AsyncClosure(site)) = closure.kind() else { return None };
+        let Node::Expr(id) = site.node else { return None };
+        match &self.engine.body(site.owner)?[ExprId(id)] {
+            Expr::Closure(written) => Some(written.signature.args().open_binder(Ty::erased)),
+            _ => None,
+        }
     }
 
     /// Gives the constraints from here on another category.

@@ -3,7 +3,7 @@
 //! Of the arguments that lie between a lifetime's bounds, it takes the shortest. The shorter lifetimes choose first,
 //! since what they take is a lower bound for the longer ones.
 
-use opaque_solver::{DefId, Flags, Kind, OpaqueOrigin, OpaqueUse, Region, Site, Ty, first_bad_argument};
+use opaque_solver::{DefId, Flags, Kind, Node, OpaqueOrigin, OpaqueUse, Region, Site, Ty, first_bad_argument};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, Universals};
@@ -61,8 +61,8 @@ impl RegionChecker<'_> {
         for definition in &mut pass.definitions {
             let mut named = defining.iter().filter(|it| it.def == definition.opaque).filter_map(|it| {
                 let (hidden, kind) = self.named(it, &solution);
-                let site =
-                    if it.site.owner == self.owner && !self.is_returned(it.def) { it.site } else { definition.site };
+                let is_placed = self.is_returned(it.def) && definition.site.node != Node::Item;
+                let site = if it.site.owner == self.owner && !is_placed { it.site } else { definition.site };
                 pass.problems.extend(kind.map(|kind| Problem::new(site, it.def, kind)));
                 to_definition(self.engine.program, OpaqueUse { hidden, ..it.entry }).ok()
             });
@@ -215,6 +215,9 @@ impl RegionChecker<'_> {
                 names.get(&part).copied().or_else(|| solution.equal_universal(part)).unwrap_or_else(Ty::erased)
             })
         });
+        // The future of an `async fn` captures all there is. What cannot be named there is the borrow check's to find.
+        let uncaptured =
+            uncaptured.filter(|_| self.engine.program.opaque(defining.def).origin != OpaqueOrigin::AsyncFn);
         let uncaptured = uncaptured.map(|lifetime| ProblemKind::UncapturedLifetime { hidden, lifetime });
         (hidden, uncaptured.or_else(|| self.unmet_lifetime_bound(defining.entry, solution)))
     }

@@ -7,9 +7,9 @@ use super::message::Wording;
 use crate::analysis::Analysis;
 use crate::terms::ELIDED;
 use crate::words::occurrences;
-use crate::{Span, print};
+use crate::{Solver, Span, print};
 
-pub(super) fn unlike(cx: &Analysis<'_>, method: DefId, unlikeness: Unlikeness) -> Wording {
+pub(super) fn unlike(cx: &Analysis<'_>, method: DefId, unlikeness: Unlikeness, solver: Solver) -> Wording {
     let name = cx.name(method);
     match unlikeness {
         Unlikeness::NotAsync => Wording::new(None, format!("`{name}` must be `async`, or return a future"))
@@ -28,13 +28,15 @@ pub(super) fn unlike(cx: &Analysis<'_>, method: DefId, unlikeness: Unlikeness) -
             let (expected, found) = print::contrast(cx, expected, found);
             Wording::new("E0053", format!("`{name}` has an incompatible return type for its trait"))
                 .because(format!("the trait returns `{expected}`, and this impl `{found}`"))
+                .note("this is the return type", output(cx, method))
         }
         Unlikeness::Outlives { longer, shorter } => {
             let [longer, shorter] = [longer, shorter].map(|it| match print::phrase(cx, it) {
                 name if name == ELIDED => "an elided lifetime".to_owned(),
                 name => format!("`{name}`"),
             });
-            Wording::new("E0308", format!("the lifetimes in the signature of `{name}` do not fit its trait")).because(
+            let code = if cx.rules(solver, method).compares_impl_output_by_goal() { "E0478" } else { "E0308" };
+            Wording::new(code, format!("the lifetimes in the signature of `{name}` do not fit its trait")).because(
                 format!("this impl needs {longer} to outlive {shorter}, which the trait does not ask of callers"),
             )
         }
@@ -42,6 +44,12 @@ pub(super) fn unlike(cx: &Analysis<'_>, method: DefId, unlikeness: Unlikeness) -
             .because(format!("callers through the trait need not meet `{}`", print::goal(cx, clause)))
             .note("this is the bound", written_bound(cx, method, clause)),
     }
+}
+
+/// Where a method's return type is written.
+pub(super) fn output(cx: &Analysis<'_>, method: DefId) -> Option<Span> {
+    let header = cx.source.header(method)?;
+    Some(Span { range: header.output?, path: header.path })
 }
 
 fn written_bound(cx: &Analysis<'_>, method: DefId, clause: Predicate) -> Option<Span> {
