@@ -55,6 +55,11 @@ pub(super) fn for_problem(cx: &Analysis<'_>, problem: &Problem, item: DefId) -> 
                     .into(),
             ]
         }
+        ProblemKind::AutoTraitFails { goal, auto_trait, .. }
+            if goal.self_ty().kind() == Kind::Dyn && cx.is_lang(auto_trait, &[Lang::Unpin]) =>
+        {
+            vec!["keep it in a `Pin<Box<dyn ..>>`, which `Box::pin` or `Box::into_pin` makes".into()]
+        }
         _ => leak_paths(problem).into_iter().filter_map(|path| for_leak(cx, path, item)).collect(),
     };
     advice.dedup();

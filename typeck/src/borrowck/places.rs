@@ -37,6 +37,7 @@ impl Checker<'_> {
                 PlaceFault::Moved { at: self.site(self.graph[at].origin), by: self.mover(at), is_in_loop: at >= point }
             }
             Rule::Uninitialized => PlaceFault::Uninitialized,
+            Rule::Unmovable if self.is_behind_a_list(place) => PlaceFault::Unmovable(Owner::Array),
             Rule::Unmovable => PlaceFault::Unmovable(self.owner_of(place, destructors)),
             Rule::Reassigned => PlaceFault::Reassigned,
             Rule::Immutable { is_write, is_shared } => {
@@ -96,6 +97,14 @@ impl Checker<'_> {
 
     fn own_closure(&self) -> Option<Site> {
         self.typed.made_by.map(|(_, _, node)| self.site(node))
+    }
+
+    /// Whether the first reference on the way to a place points to an array or a slice.
+    fn is_behind_a_list(&self, place: &Place) -> bool {
+        let captured = self.graph.upvar(place).map_or(0, |(_, steps)| steps);
+        let pointee = |step| place.type_along(self.graph[place.base].ty, step).pointee();
+        let first = (captured..place.projections.len()).find_map(pointee);
+        first.is_some_and(|(ty, _)| matches!(ty.kind(), Kind::Array | Kind::Slice))
     }
 
     /// What keeps a place from being moved or changed: the last such step on the way to it.

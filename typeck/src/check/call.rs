@@ -37,7 +37,8 @@ impl Checker<'_> {
     fn takes_other_arguments(&mut self, callee: Ty) -> bool {
         let any = self.infcx.fresh_ty();
         let is_callable = self.lang(Lang::FnOnce).map(|def| Predicate::implements(def, [callee, any]));
-        callee.is_alias() && is_callable.is_some_and(|goal| self.may_hold(goal))
+        (callee.is_alias() || matches!(callee.kind(), Kind::Param(_)))
+            && is_callable.is_some_and(|goal| self.may_hold(goal))
     }
 
     fn signature_of_callee(&mut self, callee: Ty, arity: usize, at: ExprId) -> Option<(Args, CallVia)> {

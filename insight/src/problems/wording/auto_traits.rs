@@ -56,12 +56,16 @@ pub(super) fn fails(
         _ if path.iter().any(is_inside) => format!("`{}`, which holds {who},", phrase(cx, asked)),
         _ => format!("the hidden type of {who}"),
     };
+    let is_a_type = matches!(culprit, Culprit::Type(..));
     let (notes, culprit) = leaks::steps(cx, path);
     let (culprit, lacks) = culprit.map_or((asked, auto_trait), |step| (step.ty, step.lacks));
     let wording = match cx.as_opaque(culprit) {
         Some(def) if culprit == asked => {
             Wording::new("E0277", format!("{} is not known to be `{name}`", prose::opaque(cx, def)))
                 .because("the impl is not known here, and the trait does not promise it")
+        }
+        _ if is_a_type && culprit == asked => {
+            Wording::new("E0277", format!("`{}` {}", phrase(cx, asked), lacking(cx, lacks)))
         }
         _ => Wording::new(has_code.then_some("E0277"), format!("{subject} is not `{name}`")).because(format!(
             "`{}` {}",
