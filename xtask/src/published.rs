@@ -12,7 +12,7 @@ use crate::cache_folder;
 use crate::process::Run;
 use crate::rustc::{Judgement, Rustc};
 
-/// Which crates to run on. With neither flag, every listed crate.
+/// Which crates to run on. With neither flag, those of `many-opaques` and `assorted`.
 #[derive(clap::Args)]
 pub struct Selection {
     /// A list in xtask/crates
@@ -29,6 +29,8 @@ enum List {
     ManyOpaques,
     /// Crates of many kinds that have some
     Assorted,
+    /// Async crates that are quick to check, half of them `no_std`
+    SmallAsync,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +53,7 @@ impl List {
         let text = match self {
             List::ManyOpaques => include_str!("../crates/many-opaques.txt"),
             List::Assorted => include_str!("../crates/assorted.txt"),
+            List::SmallAsync => include_str!("../crates/small-async.txt"),
         };
         text.lines().filter_map(|line| line.split_once(' ')).map(Crate::new)
     }

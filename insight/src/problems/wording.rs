@@ -359,6 +359,7 @@ fn mismatch(
 
 fn unsupported(cx: &Analysis<'_>, culprit: Culprit, operation: Operation, ty: Ty) -> Wording {
     let is_some_number = ty.is_var() && !ty.is_general_var();
+    let has_opaque = ty.has(Flags::ALIAS);
     let ty = phrase(cx, ty);
     let (code, headline) = match operation {
         Operation::Method(name) if is_some_number => {
@@ -388,6 +389,7 @@ fn unsupported(cx: &Analysis<'_>, culprit: Culprit, operation: Operation, ty: Ty
             "`.await` needs edition 2018 or later, and this crate is of 2015".to_owned()
         }
         (Operation::AmbiguousMethod(_), _) => format!("{who} has more than one trait that offers it"),
+        (Operation::Cast, Culprit::Opaque(_)) if !has_opaque => format!("this cast bears on the hidden type of {who}"),
         (_, Culprit::Opaque(_)) => of_bounds,
         (_, Culprit::Type(_, ty)) if !matches!(ty.kind(), Kind::Adt(_)) => of_bounds,
         _ => format!("{who} is a future, which gives its value only when it is awaited"),

@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 use serde_json::Value;
 
 use crate::support::{Finished, Folder};
@@ -33,4 +36,25 @@ fn each_item_that_rustc_rejects_is_skipped_and_draws_no_error() {
 fn their_near_twins_are_checked_in_full() {
     let items = include_str!("../../../test-fixtures/strict/accepted.rs");
     assert_eq!(verdicts(items), (BTreeSet::new(), BTreeSet::new(), Value::Array(Vec::new())));
+}
+
+/// A pattern for `(Option<bool>, &[bool], i8)`, in which most parts are wildcards.
+fn pattern() -> impl Strategy<Value = String> {
+    let part = |choices: &'static [&'static str]| prop_oneof![3 => Just("_"), 2 => prop::sample::select(choices)];
+    let option = part(&["None", "Some(_)", "Some(true)", "None | Some(false)"]);
+    let slice = part(&["[]", "[_, ..]", "[true, ..]", "[.., false]", "[] | [_]", "[_, .., _]", "[] | [false, ..]"]);
+    let number = part(&["..0", "0..", "0", "1..=127", "-128..=0", "..=-1 | 1.."]);
+    (option, slice, number).prop_map(|(option, slice, number)| format!("({option}, {slice}, {number})"))
+}
+
+#[test]
+fn a_random_match_is_skipped_exactly_if_rustc_finds_a_value_unmatched() {
+    let arms = prop::collection::vec(pattern().prop_filter("it is a wildcard", |it| it != "(_, _, _)"), 4..12);
+    let matches = prop::collection::vec(arms, 200).new_tree(&mut TestRunner::deterministic()).unwrap().current();
+    let function = |(nth, arms): (usize, &Vec<String>)| {
+        format!("fn f{nth}(it: (Option<bool>, &[bool], i8)) {{ match it {{ {} => {{}} }} }}\n", arms.join(" => {} "))
+    };
+    let (rejected, skipped, _) = verdicts(&String::from_iter(matches.iter().enumerate().map(function)));
+    assert_eq!(skipped, rejected);
+    assert!((40..160).contains(&rejected.len()), "{} are rejected", rejected.len());
 }

@@ -7,6 +7,7 @@ mod awaits;
 mod blame;
 mod call;
 mod captures;
+mod cast;
 mod closure;
 mod coerce;
 mod control;
@@ -123,6 +124,8 @@ struct Checker<'a> {
     variadic_calls: Vec<ExprId>,
     /// The casts that wait for fallback.
     casts: Vec<(ExprRef, Ty)>,
+    /// The operands of the casts that give an opaque its hidden type.
+    defining_casts: FxHashMap<Node, Culprit>,
     /// The opaques that calls return with lifetimes of their own.
     call_results: Vec<(Ty, ExprId)>,
 
@@ -174,6 +177,7 @@ pub(crate) fn check_body(engine: &Engine<'_>, owner: DefId, body: &Body, records
         diverging: Vec::new(),
         variadic_calls: Vec::new(),
         casts: Vec::new(),
+        defining_casts: FxHashMap::default(),
         call_results: Vec::new(),
         expectation_causes: FxHashMap::default(),
         instantiated: FxHashMap::default(),

@@ -124,6 +124,7 @@ impl Checker<'_> {
         let (ty, site) = (self.infcx.resolve(ty), self.site(at));
         let is_await = matches!(operation, Operation::Field(name) if name.as_str() == "await") && self.edition < 2018;
         let culprit = is_await.then_some(Culprit::Async(site)).or_else(|| self.culprit_in(ty));
+        let culprit = culprit.or(self.defining_casts.get(&site.node).copied().filter(|_| operation == Operation::Cast));
         // An abridged std may lack the method, or the impl of an operator for one of its own types.
         let is_method = matches!(operation, Operation::Method(_));
         let may_be_abridged = self.engine.is_of_abridged_std(ty) || (is_method && self.engine.is_std_abridged());

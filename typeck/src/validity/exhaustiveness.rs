@@ -69,8 +69,7 @@ impl Validator<'_> {
     }
 
     fn cover_all(&self, rows: Vec<Row>, rows_left: &mut usize) -> bool {
-        *rows_left = rows_left.saturating_sub(rows.len());
-        if *rows_left == 0 || rows.iter().any(|row| row.iter().all(Option::is_none)) {
+        if rows.iter().any(|row| row.iter().all(Option::is_none)) {
             return true;
         }
         let mut split = Vec::new();
@@ -83,6 +82,10 @@ impl Validator<'_> {
         }
         let heads = Vec::from_iter(split.iter().filter_map(|row| row.0));
         let cases = self.cases(&heads);
+        *rows_left = rows_left.saturating_sub(cases.len() * split.len());
+        if *rows_left == 0 {
+            return true;
+        }
         let is_unnamed = |&case: &Case| heads.iter().all(|&head| self.parts(head, case).is_none());
         // The rows that cover an unnamed case cover the named ones too.
         let cases = cases.iter().copied().find(is_unnamed).map_or(cases, |unnamed| vec![unnamed]);
