@@ -12,6 +12,8 @@ fn an_empty_variant(result: Result<u8, (u8, Infallible)>) { let Ok(_) = result; 
 fn no_arm(never: Infallible) -> u8 { match never {} }
 fn some_fields(point: Point, pair: Pair) { let (Point { x, .. }, Pair(y, ..)) = (point, pair); }
 fn an_else_leaves(n: Option<u8>) { let Some(_) = n else { if plain() > 0 { return } else { panic!() } }; }
+fn a_movable_value_is_changed<F: Unpin>(mut both: Pin<&mut (u8, F)>, rows: &mut Vec<[u8; 2]>) { both.0 = 1; rows[0][1..][0] = 1 }
+fn a_shared_owner_lends_a_pointer(pointer: std::rc::Rc<*mut u8>) { unsafe { **pointer = 1 } }
 fn a_negation_is_cast(n: i8) -> u8 { -n as u8 }
 fn an_unsafe_block(pointer: *const u8) -> impl Fn() -> u8 { unsafe { risky(); move || *pointer + COUNT } }
 unsafe fn an_unsafe_function(bits: Bits) -> u16 { bits.half }

@@ -21,6 +21,9 @@ fn an_else_goes_on(n: Option<u8>) { let Some(_) = n else { plain(); }; }
 fn a_call_is_assigned() { plain() = 2; }
 fn a_call_is_added_to() { plain() += 2; }
 fn a_static_is_assigned() { FIXED[0] = 1; }
+fn a_shared_owner_is_changed(mut all: std::sync::Arc<Vec<u8>>) -> impl Future { async move { all.push(1) } }
+fn a_map_is_assigned_by_index(map: &mut std::collections::HashMap<u8, u8>) { map[&1] = 2 }
+fn a_pinned_value_is_changed<F>(mut both: Pin<&mut (u8, F)>) { both.0 = 1 }
 fn an_unsigned_number_is_negated(n: u8) -> u8 { -n }
 fn a_destructor_is_called(mut value: Closing) { value.drop() }
 fn an_unsafe_call() { risky() }

@@ -24,6 +24,7 @@ use scopes::Scopes;
 
 /// What all the graphs of one item share.
 struct Source<'a> {
+    engine: &'a Engine<'a>,
     program: &'a dyn SourceProgram,
     owner: DefId,
     body: &'a crate::body::Body,
@@ -57,6 +58,7 @@ struct Builder<'a, 's> {
 pub(crate) fn build<'a>(engine: &'a Engine<'a>, owner: DefId, body: &'a crate::body::Body, tree: &'a Tree) -> Mir {
     let program = engine.program;
     let mut source = Source {
+        engine,
         program,
         owner,
         body,

@@ -1,6 +1,6 @@
 //! Places, temporaries and borrows.
 
-use opaque_solver::{ItemKind, Kind, Mutability, Scalar, Ty};
+use opaque_solver::{Args, DefiningAnchor, InferCtxt, ItemKind, Kind, Lang, Mode, Mutability, Predicate, Scalar, Ty};
 
 use super::Builder;
 use crate::body::{ExprId, LocalId};
@@ -97,8 +97,24 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// Whether `base` may have `DerefMut`, or `IndexMut`. If not, the borrow check meets a change behind `&`.
+    fn lends_mutably(&self, base: ExprRef, index: Option<ExprRef>) -> bool {
+        let (engine, needed) = (self.source.engine, if index.is_some() { Lang::IndexMut } else { Lang::DerefMut });
+        let args = Args::from_iter([base].into_iter().chain(index).map(|it| self.tree[it].ty));
+        engine.program.lang_item(needed).is_none_or(|def| {
+            let goal = Predicate::implements(def, args);
+            let mut infcx =
+                InferCtxt::new(engine.cx(), engine.env(self.source.owner), Mode::new(DefiningAnchor::Error));
+            engine.follows(&mut infcx, goal)
+                || engine.may_be_abridged(goal)
+                || !engine.knows_where_clauses(self.source.owner)
+        })
+    }
+
     fn overloaded_place(&mut self, expr: ExprRef, base: ExprRef, index: Option<ExprRef>, access: Mutability) -> Path {
         let (ty, origin) = (self.tree[expr].ty, self.tree[expr].origin);
+        let access =
+            if access == Mutability::Mut && self.lends_mutably(base, index) { access } else { Mutability::Shared };
         let reference = Ty::reference(Ty::erased(), ty, access);
         let reference = self.declare(reference, Role::Temporary, origin.into(), self.scope_of_temporary(origin));
         self.with_operands(origin, |this| {
