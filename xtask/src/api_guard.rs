@@ -79,7 +79,7 @@ impl Task {
             if self.releases {
                 let Some(next) = crates.get(index + 1).filter(|next| next.name == krate.name) else { continue };
                 let guard = Guard::of(krate, &rustc, &product)?;
-                next.copy_without_lock_file(&guard.library)?;
+                next.copy_unpinned(&guard.library)?;
                 outcomes.extend(guard.compare(&format!("{krate} to {}", next.version))?);
             } else {
                 outcomes.extend(Guard::of(krate, &rustc, &product)?.try_edits(krate, self.seed, self.edits)?);
@@ -101,7 +101,7 @@ impl<'a> Guard<'a> {
             ["crate", "probe", "api.txt"].map(|name| cache_folder().map(|it| it.join("api").join(name)));
         let mut guard =
             Guard { rustc, product, library: library?, probe: probe?, snapshot: snapshot?, lines: Vec::new() };
-        krate.copy_without_lock_file(&guard.library)?;
+        krate.copy_unpinned(&guard.library)?;
         let text = Command::new(&product.path).args(["api", "--quiet"]).arg(&guard.library).stdout_text()?;
         fs::write(&guard.snapshot, &text)?;
 

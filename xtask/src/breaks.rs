@@ -58,7 +58,7 @@ impl Task {
         for krate in self.selection.crates() {
             // One path for all, so that their dependencies are built once.
             let folder = cache_folder()?.join(if self.migrate { "migrations" } else { "breaks" }).join("crate");
-            krate.copy_without_lock_file(&folder)?;
+            krate.copy_unpinned(&folder)?;
             let trial = Trial { rustc: &rustc, product: &product, folder: &folder };
             if self.migrate {
                 trial.migrate(&krate)?;

@@ -41,7 +41,7 @@ struct Editor {
 impl Task {
     pub fn run(self) -> Result<()> {
         let folder = cache_folder()?.join("editing").join(self.krate.folder_name());
-        self.krate.copy_without_lock_file(&folder)?;
+        self.krate.copy_unpinned(&folder)?;
         let server = Server { program: Product::find()?.path, settings: json!({}) };
         let originals = sources(&folder.join("src"))?;
         let (mut texts, mut random) = (originals.clone(), fastrand::Rng::with_seed(self.seed));

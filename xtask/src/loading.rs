@@ -86,7 +86,7 @@ impl Task {
 /// All crates are copied to one path, so that they share a target folder and their dependencies are built once.
 fn in_place(krate: &Crate) -> Result<PathBuf> {
     let folder = cache_folder()?.join("loading").join("crate");
-    krate.copy_without_lock_file(&folder)?;
+    krate.copy_unpinned(&folder)?;
     Ok(folder)
 }
 

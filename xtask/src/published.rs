@@ -88,14 +88,15 @@ impl Crate {
         Ok(folder)
     }
 
-    /// Replaces `folder`. Crates that take the newest of their dependencies can share the builds of those.
-    pub fn copy_without_lock_file(&self, folder: &Path) -> Result<()> {
+    /// Replaces `folder`. Crates that take the newest of their dependencies can share the builds of those, and
+    /// the toolchain that a crate asks for is not our reference.
+    pub fn copy_unpinned(&self, folder: &Path) -> Result<()> {
         if folder.exists() {
             std::fs::remove_dir_all(folder)?;
         }
         copy_folder(&self.folder()?, folder)?;
-        let lock_file = folder.join("Cargo.lock");
-        Ok(if lock_file.exists() { std::fs::remove_file(lock_file) } else { Ok(()) }?)
+        let pins = ["Cargo.lock", "rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name));
+        Ok(pins.iter().filter(|pin| pin.exists()).try_for_each(std::fs::remove_file)?)
     }
 
     /// What rustc says about the crate. Asking takes a build, so the answer is saved.

@@ -127,7 +127,9 @@ impl Checker<'_> {
         let culprit = culprit.or(self.defining_casts.get(&site.node).copied().filter(|_| operation == Operation::Cast));
         // An abridged std may lack the method, or the impl of an operator for one of its own types.
         let is_method = matches!(operation, Operation::Method(_));
-        let may_be_abridged = self.engine.is_of_abridged_std(ty) || (is_method && self.engine.is_std_abridged());
+        let needs_no_impl = is_await || (operation == Operation::Cast && matches!(ty.kind(), Kind::FnDef(_)));
+        let is_of_abridged = !needs_no_impl && self.engine.is_of_abridged_std(ty);
+        let may_be_abridged = is_of_abridged || (is_method && self.engine.is_std_abridged());
         // A trait of any crate can add a method, or an operator for its own right-hand side. All else is up to the type's.
         let has_operand = matches!(operation, Operation::Binary | Operation::CompoundAssign | Operation::Index);
         let is_open = is_method || (has_operand && !ty.is_alias());
