@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use opaque_solver::{DefId, Gap, Site};
+use opaque_solver::{DefId, Gap, ItemKind, Site};
 use opaque_typeck::PANICKED;
 
 use crate::analysis::Analysis;
@@ -12,34 +12,31 @@ use crate::{Coverage, Remark, Solver, spans};
 
 pub(crate) fn of_file(cx: &Analysis<'_>, file: &Path) -> Coverage {
     let mut coverage = Coverage::default();
-    let items = cx.source.items_of_file(file).into_iter();
-    for item in items.filter(|&item| cx.guarded(|| cx.program.has_body(item)).unwrap_or(true)) {
-        let panicked = || Some(Gap::new(PANICKED, Site::item(item)));
-        match cx.guarded(|| why_skipped(cx, item)).unwrap_or_else(panicked) {
-            Some(gap) => coverage.skipped.push(skipped(cx, item, gap)),
-            None => coverage.checked += 1,
+    for item in cx.source.items_of_file(file) {
+        let has_body = cx.guarded(|| cx.program.has_body(item)).unwrap_or(true);
+        if has_body || cx.options.is_thorough {
+            let panicked = || Some(Gap::new(PANICKED, Site::item(item)));
+            match cx.guarded(|| why_skipped(cx, item)).unwrap_or_else(panicked) {
+                Some(gap) => coverage.skipped.push(skipped(cx, item, gap)),
+                None => coverage.checked += usize::from(has_body),
+            }
         }
-    }
-    if cx.options.checks_plain_bodies {
-        coverage.skipped.extend(cx.source.items_of_file(file).into_iter().filter_map(|item| {
-            let gap = cx.guarded(|| cx.engine(item).error_in_impl(item))??;
-            let Remark { text, span } = spans::of_gap(cx, gap);
-            Some(Remark::new(format!("this impl is not checked in full, because {text}"), span))
-        }));
     }
     coverage
 }
 
 fn why_skipped(cx: &Analysis<'_>, item: DefId) -> Option<Gap> {
     let engine = cx.engine(item);
-    let in_plain_body = || cx.options.checks_plain_bodies.then(|| engine.error_in_plain_body(item))?;
+    let in_plain_body = || cx.options.is_thorough.then(|| engine.error_in_plain_body(item))?;
     engine.why_skipped(item).or_else(in_plain_body).or_else(|| budget::why_not_measured(cx, item))
 }
 
 fn skipped(cx: &Analysis<'_>, item: DefId, gap: Gap) -> Remark {
     let Remark { text, span } = spans::of_gap(cx, gap);
     let span = span.filter(|it| it.path.is_file() || gap.site.is_some_and(|site| cx.is_local(site.owner)));
-    let text = format!("`{}` is not checked in full, because {text}", member_name(cx, item));
+    let is_impl = cx.program.item(item).kind == ItemKind::Impl;
+    let name = if is_impl { "this impl".to_owned() } else { format!("`{}`", member_name(cx, item)) };
+    let text = format!("{name} is not checked in full, because {text}");
     Remark::new(text, span.or_else(|| cx.item_span(item)))
 }
 

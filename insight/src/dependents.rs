@@ -4,12 +4,12 @@
 
 use std::path::{Path, PathBuf};
 
-use opaque_solver::{DefId, Flags, ItemKind, Kind};
+use opaque_solver::{DefId, Flags, ItemKind, Kind, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Span;
 use crate::analysis::Analysis;
-use crate::terms::parts;
+use crate::terms::{parts, written_parts};
 use crate::words::{occurrences, words};
 
 /// How many mentions are followed for an editor. A common name leads to most of a workspace, and so to its evicted syntax.
@@ -32,7 +32,7 @@ type Names = FxHashMap<String, Changed>;
 
 /// The edited items and their dependents in the selected crates, nearest first.
 pub fn of(cx: &Analysis<'_>, edited: &[Span]) -> Vec<Dependent> {
-    follow(cx, edited, usize::MAX).0
+    if edited.is_empty() { Vec::new() } else { follow(cx, edited, usize::MAX).0 }
 }
 
 /// The files to check first after an edit, nearest first. The rest follow in any case, so it need not find them all.
@@ -139,9 +139,18 @@ fn passes_on(
 /// The names by which other code reaches what an item declares or defines.
 fn names_of(cx: &Analysis<'_>, item: DefId) -> Vec<String> {
     let defined = cx.engine(item).definable(item).into_iter().map(|opaque| cx.owner(opaque));
-    let own = match cx.program.item(item).kind {
-        ItemKind::Impl => cx.program.impl_header(item).args[0].def(),
-        _ => Some(item),
-    };
+    let own = if cx.program.item(item).kind == ItemKind::Impl { ways_to_impl(cx, item) } else { vec![item] };
     own.into_iter().chain(defined).map(|def| cx.name(def)).filter(|name| !name.is_empty()).collect()
+}
+
+/// An impl is reached through the project's types in its header. One that has none is reached through its trait.
+fn ways_to_impl(cx: &Analysis<'_>, impl_def: DefId) -> Vec<DefId> {
+    let header = cx.program.impl_header(impl_def);
+    let named = header.args.into_iter().flat_map(written_parts).filter_map(Ty::def);
+    let local = Vec::from_iter(named.filter(|&def| cx.is_local(def)));
+    if !local.is_empty() {
+        return local;
+    }
+    let members = cx.program.members(header.trait_def.unwrap_or(impl_def));
+    header.trait_def.into_iter().chain(members.iter().map(|member| member.def)).collect()
 }

@@ -16,8 +16,9 @@ pub struct Options {
     pub solver: Option<Solver>,
     /// Run the other solver too, and warn where it differs from the active one.
     pub compare_solvers: bool,
-    /// Check the borrows of bodies with no opaque or future in them too. An error there only makes the body skipped.
-    pub checks_plain_bodies: bool,
+    /// Also check the items with no body, and the borrows of bodies with no opaque or future in them. An error there
+    /// only makes the item skipped.
+    pub is_thorough: bool,
     pub rules: Rules,
     /// In bytes. A larger future gets a warning. 0 is no limit.
     pub max_future_size: u64,
@@ -75,7 +76,7 @@ impl Default for Options {
         Self {
             solver: None,
             compare_solvers: true,
-            checks_plain_bodies: false,
+            is_thorough: false,
             rules: Rules::Auto,
             max_future_size: 16 << 10,
             lints: Levels::default(),

@@ -163,6 +163,12 @@ impl Generics {
         (0..).zip(&self.params).map(as_arg).collect()
     }
 
+    /// Whether `ty` is one of these parameters, and stands for a type.
+    pub fn has_type_parameter(&self, ty: Ty) -> bool {
+        let Kind::Param(param) = ty.kind() else { return false };
+        self.params.get(param.index as usize).is_some_and(|it| it.kind != ParamKind::Const)
+    }
+
     /// The parameters that a [`Kind::FnDef`] has arguments for.
     pub fn early(&self) -> &[GenericParam] {
         let late = self.params.iter().rev().take_while(|param| param.kind == ParamKind::LateLifetime).count();

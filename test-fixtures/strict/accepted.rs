@@ -37,3 +37,10 @@ impl Marked for u8 {} impl Marked for u16 {}
 impl Pair { const ONE: u8 = 1; } impl Pair { const TWO: u8 = 2; }
 impl Job for str { fn run(&self, _: u8) {} }
 pub struct InALength([u8; { fn once(name: String) -> impl Debug { name } 1 }]);
+struct AsStrict<T: Copy + 'static>(T); impl<U: Clone + Copy + 'static> Drop for AsStrict<U> { fn drop(&mut self) {} }
+struct Borrows<'a, T: ?Sized, const N: usize>(&'a T); impl<'a, T: ?Sized + 'a, const N: usize> Drop for Borrows<'a, T, N> { fn drop(&mut self) {} }
+struct Bounded<T: Cheap>(Copies<T>, Box<dyn for<'a> Fn(Copies<&'a T>)>);
+struct InAClause<T>(T) where T: Takes<u8>;
+type NeverUsed = Copies<String>;
+trait Bodiless { type Part: Copy; fn give(&self) -> Copies<Self::Part>; async fn later(&self) -> Copies<u8>; }
+struct Named<T: Source>(T); impl<T: Source<Item = U>, U> Drop for Named<T> { fn drop(&mut self) {} }

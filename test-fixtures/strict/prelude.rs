@@ -26,3 +26,5 @@ const FIVE: u8 = 5;
 unsafe fn risky() {}
 fn plain() -> u8 { 1 }
 fn scoped<'e>(_: impl for<'s> FnOnce(&'s Scope<'s, 'e>)) {}
+pub struct Copies<T: Copy>(T);
+pub trait Takes<T: Copy> {}

@@ -54,3 +54,13 @@ impl Job for [u8] { fn run<T>(&self, _: u8) {} }
 impl Job for [u16] { unsafe fn run(&self, _: u8) {} }
 impl Job for [u32] { fn run(_: &Self, _: u8) {} }
 pub struct InALength([u8; { fn twice(name: String) { drop(name); drop(name) } 1 }]);
+struct Stricter<T>(T); impl<T: Send> Drop for Stricter<T> { fn drop(&mut self) {} }
+struct Longer<T>(T); impl<T: 'static> Drop for Longer<T> { fn drop(&mut self) {} }
+struct Special<T>(T); impl Drop for Special<u8> { fn drop(&mut self) {} }
+struct Unbounded<T>(Copies<T>);
+enum Concrete { One(Vec<Copies<String>>) }
+struct InAClause<T>(T) where T: Takes<String>;
+impl<T> Takes<u8> for Copies<T> {}
+impl<T> Iterator for Copies<&T> { type Item = Copies<Vec<T>>; fn next(&mut self) -> Option<Self::Item> { None } }
+trait Bodiless { fn give(&self) -> Copies<String>; }
+fn a_parameter_is_no_type(_: &Copies<String>) {}

@@ -2,7 +2,6 @@
 
 use opaque_solver::{
     DefId, DefiningAnchor, Flags, InferCtxt, ItemKind, Kind, Lang, Mode, Predicate, PredicateKind, Region, Site, Ty,
-    Verdict,
 };
 
 use crate::scope::is_alias;
@@ -167,40 +166,6 @@ impl Engine<'_> {
         let written = bounds.iter().flat_map(|bound| bound.args.into_iter().skip(1));
         let plain = written.filter(|&ty| self.culprit_in(ty).is_none());
         self.requirements(Ty::tuple(plain).erase_regions(), Flags::TYPE_PARAM)
-    }
-
-    /// Whether rustc rejects a function's signature, whatever its opaques have to do with that.
-    pub(crate) fn error_in_signature(&self, item: DefId) -> bool {
-        if self.program.item(item).kind != ItemKind::Fn
-            || !self.knows_where_clauses(item)
-            || !self.problems(item).is_empty()
-        {
-            return false;
-        }
-        let (inputs, output) = self.body_signature(item);
-        let types = Ty::tuple(inputs.into_iter().chain([output])).erase_regions();
-        let mut infcx = InferCtxt::new(self.cx(), self.env(item), Mode::new(DefiningAnchor::Error));
-        let mut goals =
-            self.requirements(types, Flags::TYPE_PARAM).into_iter().filter(|it| !it.args.has(Flags::OPAQUE));
-        let is_unmet = |goal| infcx.probe(|infcx| infcx.evaluate(goal).verdict) == Verdict::Fails;
-        goals.any(is_unmet) || self.has_another_form(item) || self.unlikeness(item).is_some()
-    }
-
-    /// What must hold for the parts of `ty` that have `flags` to be types at all.
-    pub(crate) fn requirements(&self, ty: Ty, flags: Flags) -> Vec<Predicate> {
-        let mut goals = Vec::new();
-        ty.visit(flags, |part| {
-            let def = match part.kind() {
-                _ if part.binders_needed() > 0 => return,
-                Kind::Opaque(def) if is_alias(self.program, def) => def,
-                Kind::Adt(def) | Kind::Projection(def) => def,
-                _ => return,
-            };
-            let clauses = self.program.predicates(def);
-            let bounds = clauses.iter().filter(|clause| clause.kind != PredicateKind::Outlives);
-            goals.extend(bounds.map(|clause| clause.subst(&part.args())));
-        });
-        goals
     }
 }
 

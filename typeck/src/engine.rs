@@ -11,9 +11,11 @@ use opaque_solver::{
 use crate::body::Body;
 use crate::borrowck::{self, BorrowCheck};
 use crate::check::{FirstPass, check_body};
+use crate::items::left_to_rustc;
 use crate::memoized::memoized_method;
 use crate::mir::{self, Mir};
 use crate::regions::{SecondPass, infer_lifetimes};
+use crate::tree::ExprKind;
 use crate::{BodySummary, CheckedBody, Explanation, SourceProgram};
 
 /// Completes "unknown, because …".
@@ -44,6 +46,12 @@ impl<'p> Engine<'p> {
     /// It may have to be worked out again. Prefer [`Self::summary`] for a body that is not the one asked about.
     pub fn checked_body(&self, owner: DefId) -> Arc<CheckedBody> {
         self.first_pass(owner).map(|first| Arc::clone(&first.checked)).unwrap_or_default()
+    }
+
+    /// The type of each function, method and constant that a body names, in the order checked.
+    pub fn items_used(&self, owner: DefId) -> Vec<Ty> {
+        let Some(first) = self.first_pass(owner) else { return Vec::new() };
+        first.tree.exprs.iter().filter(|it| matches!(it.kind, ExprKind::Item(_))).map(|it| it.ty).collect()
     }
 
     /// Checks a body again, recording proof trees.
@@ -144,16 +152,15 @@ impl<'p> Engine<'p> {
     /// Nothing else needs the MIR of such a body, so none of it is kept.
     pub(crate) fn check_plain_body(&self, owner: DefId) -> Option<Gap> {
         let first = self.first_pass(owner).filter(|_| self.is_sound(owner) && !self.has_mir(owner))?;
-        let (node, limit) = limits::tracked(|| {
+        left_to_rustc(owner, || {
             self.guarded(|| {
                 let mir = mir::build(self, owner, &*self.body(owner)?, &first.tree);
                 let second = infer_lifetimes(self, owner, &first, &mir);
                 let errors = borrowck::check(self, owner, &mir, &second);
                 let of_ours = errors.problems.iter().chain(&second.problems).map(|it| it.site.node);
                 errors.left_to_rustc.iter().copied().chain(of_ours).next()
-            })
-        });
-        limit.or(node.flatten().map(|node| Gap::new(LEFT_TO_RUSTC, Site { owner, node })))
+            })?
+        })
     }
 
     pub(crate) fn summarize(&self, owner: DefId) -> Arc<BodySummary> {

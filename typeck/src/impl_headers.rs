@@ -1,30 +1,37 @@
 //! An impl must be there only once, and give what its trait asks: members, supertraits, where-clauses, and the bounds
-//! of its associated types.
+//! of its associated types. An impl of `Drop` must cover its whole type.
 
-use opaque_solver::{
-    DefId, DefiningAnchor, Flags, Gap, Head, InferCtxt, ItemKind, Kind, Member, MemberKind, Mode, ParamKind, Predicate,
-    PredicateKind, Site, Ty,
-};
+use opaque_solver::{DefId, Env, Flags, Head, Kind, Lang, Member, MemberKind, Predicate, PredicateKind, Region, Ty};
 use rustc_hash::FxHashSet;
 
 use crate::Engine;
 use crate::declarations::any_part;
-use crate::engine::LEFT_TO_RUSTC;
 use crate::regions::Outlives;
 
 impl Engine<'_> {
-    pub(crate) fn is_impl(&self, item: DefId) -> bool {
-        self.program.item(item).kind == ItemKind::Impl
-    }
-
-    pub(crate) fn check_impl_header(&self, impl_def: DefId) -> Option<Gap> {
+    pub(crate) fn error_in_impl(&self, impl_def: DefId) -> bool {
         let header = self.program.impl_header(impl_def);
         let is_understood = !header.args.has(Flags::UNKNOWN | Flags::OPAQUE)
-            && header.trait_def.is_some() == self.program.implements_a_trait(impl_def)
-            && self.knows_where_clauses(impl_def);
-        let falls_short = |def| self.lacks_a_member(impl_def, def) || self.misses_a_bound(impl_def, def);
-        let is_wrong = || self.repeats(impl_def) || header.trait_def.is_some_and(falls_short);
-        (is_understood && !header.is_negative && is_wrong()).then(|| Gap::new(LEFT_TO_RUSTC, Site::item(impl_def)))
+            && header.trait_def.is_some() == self.program.implements_a_trait(impl_def);
+        let falls_short = |def| {
+            self.lacks_a_member(impl_def, def)
+                || self.misses_a_bound(impl_def, def)
+                || (Some(def) == self.program.lang_item(Lang::Drop) && self.is_narrower_than_its_type(impl_def))
+        };
+        is_understood && !header.is_negative && (self.repeats(impl_def) || header.trait_def.is_some_and(falls_short))
+    }
+
+    fn is_narrower_than_its_type(&self, impl_def: DefId) -> bool {
+        let (program, ty) = (self.program, self.program.impl_header(impl_def).args[0]);
+        let Kind::Adt(adt) = ty.kind() else { return false };
+        let is_parameter = |arg: &Ty| matches!(arg.kind(), Kind::Param(_) | Kind::Region(Region::Param(_)));
+        let distinct = FxHashSet::from_iter(ty.args().into_iter().filter(is_parameter));
+        let given = Vec::from_iter(program.predicates(adt).iter().map(|it| it.subst(&ty.args())));
+        let env = Env::new(self.cx(), program.impl_scope(impl_def), given);
+        let asks_more = || program.predicates(impl_def).iter().any(|&clause| self.surely_fails(clause, env));
+        // One more parameter can only be a name for an associated type.
+        let is_comparable = self.knows_where_clauses(adt) && program.generics(impl_def).params.len() == distinct.len();
+        distinct.len() < ty.args().len() || (is_comparable && asks_more())
     }
 
     /// Whether the impl, or one of its members, is there twice. Impls that overlap only in part are not found.
@@ -70,10 +77,9 @@ impl Engine<'_> {
 
     fn misses_a_bound(&self, impl_def: DefId, trait_def: DefId) -> bool {
         let args = self.program.impl_header(impl_def).args;
-        let mut infcx = InferCtxt::new(self.cx(), self.env(impl_def), Mode::new(DefiningAnchor::Error));
         self.asked_by(trait_def).into_iter().map(|it| it.subst(&args)).any(|clause| match clause.kind {
             PredicateKind::Outlives => self.has_unbounded_parameter(clause.self_ty(), impl_def),
-            _ => !self.follows(&mut infcx, clause) && !self.may_be_abridged(clause),
+            _ => self.surely_fails(clause, self.env(impl_def)),
         })
     }
 
@@ -95,13 +101,9 @@ impl Engine<'_> {
 
     /// Whether `ty` holds a type parameter that nothing in the impl bounds by any lifetime.
     fn has_unbounded_parameter(&self, ty: Ty, impl_def: DefId) -> bool {
-        let is_type = |part: &Ty| match part.kind() {
-            Kind::Param(param) => self.program.generics(impl_def).params[param.index as usize].kind != ParamKind::Const,
-            _ => false,
-        };
-        self.outer_components(ty).into_iter().filter(is_type).any(|param| {
-            let given = self.outlives_given(impl_def, Ty::tuple(self.program.impl_header(impl_def).args));
-            !given.iter().any(|&(longer, _): &Outlives| any_part(longer, &|it| it == param))
-        })
+        let generics = self.program.generics(impl_def);
+        let given = self.outlives_given(impl_def, Ty::tuple(self.program.impl_header(impl_def).args));
+        let is_bounded = |param| given.iter().any(|&(longer, _): &Outlives| any_part(longer, &|it| it == param));
+        self.outer_components(ty).into_iter().any(|part| generics.has_type_parameter(part) && !is_bounded(part))
     }
 }

@@ -104,7 +104,8 @@ impl Engine<'_> {
     }
 
     pub(crate) fn find_why_skipped(&self, owner: DefId) -> Option<Gap> {
-        let first = self.first_pass(owner)?;
+        let in_declaration = || self.error_in_declaration(owner).then_some(Node::Item);
+        let Some(first) = self.first_pass(owner) else { return left_to_rustc(owner, in_declaration) };
         if !self.is_whole(owner) {
             return Some(Gap::new("it has a syntax error", Site::item(owner)));
         }
@@ -116,14 +117,11 @@ impl Engine<'_> {
         // The bounds of an alias are checked with the alias, which has no body to count.
         let aliases = self.definable(owner).into_iter().filter_map(|opaque| self.program.item(opaque).parent);
         let limit = [owner].into_iter().chain(aliases).find_map(|item| limits::tracked(|| self.problems(item)).1);
-        let is_rejected = || {
-            let in_signature = self.error_in_signature(owner).then_some(Node::Item);
+        let rejected = || {
             let of_form = || self.first_invalid_node(owner, &first.tree);
-            let node =
-                in_signature.or_else(of_form).or_else(|| self.borrow_check(owner)?.left_to_rustc.first().copied())?;
-            Some(Gap::new(LEFT_TO_RUSTC, Site { owner, node }))
+            in_declaration().or_else(of_form).or_else(|| self.borrow_check(owner)?.left_to_rustc.first().copied())
         };
-        limit.or_else(|| self.unproved_assumption(owner, &first)).or_else(is_rejected)
+        limit.or_else(|| self.unproved_assumption(owner, &first)).or_else(|| left_to_rustc(owner, rejected))
     }
 
     pub(crate) fn is_whole(&self, body: DefId) -> bool {
@@ -210,4 +208,10 @@ impl Engine<'_> {
         let written = Ty::new(Kind::Tuple, self.program.impl_header(impl_def).args);
         self.normalized(written, impl_def).unwrap_or(written).find_opaque(|_| true)
     }
+}
+
+/// The error that a search finds, or the limit that cuts the search short.
+pub(crate) fn left_to_rustc(owner: DefId, search: impl FnOnce() -> Option<Node>) -> Option<Gap> {
+    let (node, limit) = limits::tracked(search);
+    limit.or(node.map(|node| Gap::new(LEFT_TO_RUSTC, Site { owner, node })))
 }

@@ -30,6 +30,7 @@ mod source;
 mod tree;
 mod unmodelled;
 mod validity;
+mod well_formed;
 
 pub use answers::*;
 pub use borrowck::errors::*;

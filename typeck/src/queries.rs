@@ -62,12 +62,10 @@ queries_about_an_item! {
     /// The problems of any item: those in its body, those of the opaques that it declares, and an impl's overlaps.
     #[salsa(no_eq)]
     pub fn problems -> Vec<Problem> = find_problems;
-    /// Why a body was not wholly checked. What one of its problems left unknown is no reason.
-    pub fn why_skipped -> Option<Gap> = find_why_skipped if has_body;
+    /// Why an item was not wholly checked. What one of its problems left unknown is no reason.
+    pub fn why_skipped -> Option<Gap> = find_why_skipped;
     /// What the borrow check finds in a body with no opaque or future in it, which [`Self::why_skipped`] spares that.
     pub fn error_in_plain_body -> Option<Gap> = check_plain_body if has_body;
-    /// What rustc rejects in an impl, outside its functions.
-    pub fn error_in_impl -> Option<Gap> = check_impl_header if is_impl;
 }
 
 /// An [`Engine`] without its program, as part of a query's key.

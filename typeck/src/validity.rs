@@ -8,13 +8,12 @@ mod unsafety;
 
 use opaque_solver::{DefId, Node};
 
+use crate::Engine;
 use crate::body::Body;
 use crate::tree::{ExprKind, Tree, TypedExpr};
-use crate::{Engine, SourceProgram};
 
 struct Validator<'a> {
     engine: &'a Engine<'a>,
-    program: &'a dyn SourceProgram,
     owner: DefId,
     body: &'a Body,
     tree: &'a Tree,
@@ -24,7 +23,7 @@ impl Engine<'_> {
     /// `tree` must have no gaps.
     pub(crate) fn first_invalid_node(&self, owner: DefId, tree: &Tree) -> Option<Node> {
         let body = self.body(owner)?;
-        let validator = Validator { engine: self, program: self.program, owner, body: &body, tree };
+        let validator = Validator { engine: self, owner, body: &body, tree };
         (validator.malformed())
             .or_else(|| validator.unmatched_value())
             .or_else(|| validator.unsafe_outside_a_block())

@@ -170,7 +170,7 @@ impl Common {
         Options {
             solver: self.solver,
             compare_solvers: self.solver.is_none(),
-            checks_plain_bodies: true,
+            is_thorough: true,
             rules: self.rules.unwrap_or_default(),
             chosen: chosen.into_iter().filter(|it| it.1).map(|it| it.0).collect(),
             edition: self.edition,

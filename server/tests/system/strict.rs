@@ -58,3 +58,14 @@ fn a_random_match_is_skipped_exactly_if_rustc_finds_a_value_unmatched() {
     assert_eq!(skipped, rejected);
     assert!((40..160).contains(&rejected.len()), "{} are rejected", rejected.len());
 }
+
+#[test]
+fn a_match_on_thousands_of_variants_is_judged_too() {
+    let variants = Vec::from_iter((0..3000).map(|nth| format!("V{nth}")));
+    let function = |name: &str, arms: &[String]| {
+        format!("fn {name}(it: Wide) {{ match it {{ Wide::{} => {{}} }} }}\n", arms.join(" => {} Wide::"))
+    };
+    let wide = format!("enum Wide {{ {} }}\n", variants.join(", "));
+    let (rejected, skipped, _) = verdicts(&(function("all", &variants) + &function("most", &variants[1..]) + &wide));
+    assert_eq!((rejected, skipped), (BTreeSet::from([2]), BTreeSet::from([2])));
+}

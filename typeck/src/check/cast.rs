@@ -9,20 +9,25 @@ use crate::body::ExprId;
 use crate::tree::{ExprKind, ExprRef};
 use crate::{Culprit, Operation};
 
+pub(super) struct Cast {
+    cast: ExprRef,
+    target: Ty,
+    /// The opaque that it gives a hidden type.
+    defined: Option<Culprit>,
+}
+
 impl Checker<'_> {
     pub(super) fn check_cast(&mut self, value: ExprId, written: Ty, at: ExprId) -> Typed {
         let target = self.written_type(written, at);
-        if let Some(&opaque @ Culprit::Opaque(_)) = self.expectation_causes.get(&at) {
-            self.defining_casts.insert(value.into(), opaque);
-        }
+        let defined = self.expectation_causes.get(&at).copied().filter(|it| matches!(it, Culprit::Opaque(_)));
         let value = self.check(value, Expect::Cast(target));
         // Fallback is a stronger hint than a cast, so the cast waits for it.
         self.tree.wrap(value, target, |inner| ExprKind::Plain(vec![inner]));
-        self.casts.push((value, target));
+        self.casts.push(Cast { cast: value, target, defined });
         (ExprKind::Ascribe { written, value }, target)
     }
 
-    pub(super) fn finish_cast(&mut self, cast: ExprRef, target: Ty) {
+    pub(super) fn finish_cast(&mut self, Cast { cast, target, defined }: Cast) {
         let ExprKind::Plain(ref operands) = self.tree[cast].kind else { return };
         let (value, at) = (operands[0], self.tree[cast].origin);
         let (source, target) = (self.known(self.ty(value), at), self.current(target, at));
@@ -34,7 +39,7 @@ impl Checker<'_> {
                 self.report_unsupported(Operation::CastToUnsized, source, at);
             }
             _ if matches!(target.kind(), Kind::FnPtr(_) | Kind::Adt(_)) => {
-                self.report_unsupported(Operation::Cast, source, at);
+                self.report_unsupported_in(defined, Operation::Cast, source, at);
             }
             (Some((from, _)), Some((to, _))) if matches!(target.kind(), Kind::Ptr(_)) => {
                 let element = if from.kind() == Kind::Array && !to.is_var() { from.args()[0] } else { from };
@@ -44,7 +49,7 @@ impl Checker<'_> {
                 let is_castable =
                     |ty: Ty| !ty.is_alias() && !matches!(ty.kind(), Kind::Param(_) | Kind::Tuple | Kind::Array);
                 if let Some(ty) = [source, target].into_iter().find(|&ty| !is_castable(ty)) {
-                    self.report_unsupported(Operation::Cast, ty, at);
+                    self.report_unsupported_in(defined, Operation::Cast, ty, at);
                 } else if !self.converts(source, target) {
                     self.leave_to_rustc(at);
                 }

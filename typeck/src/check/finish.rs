@@ -13,8 +13,8 @@ impl Checker<'_> {
         self.apply_definitions_to_other_uses();
         self.taint_goals_with_unknowns();
         self.fall_back();
-        for (value, target) in std::mem::take(&mut self.casts) {
-            self.finish_cast(value, target);
+        for cast in std::mem::take(&mut self.casts) {
+            self.finish_cast(cast);
         }
         self.select();
         self.infer_captures();

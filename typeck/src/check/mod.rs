@@ -123,9 +123,7 @@ struct Checker<'a> {
     diverging: Vec<Ty>,
     variadic_calls: Vec<ExprId>,
     /// The casts that wait for fallback.
-    casts: Vec<(ExprRef, Ty)>,
-    /// The operands of the casts that give an opaque its hidden type.
-    defining_casts: FxHashMap<Node, Culprit>,
+    casts: Vec<cast::Cast>,
     /// The opaques that calls return with lifetimes of their own.
     call_results: Vec<(Ty, ExprId)>,
 
@@ -177,7 +175,6 @@ pub(crate) fn check_body(engine: &Engine<'_>, owner: DefId, body: &Body, records
         diverging: Vec::new(),
         variadic_calls: Vec::new(),
         casts: Vec::new(),
-        defining_casts: FxHashMap::default(),
         call_results: Vec::new(),
         expectation_causes: FxHashMap::default(),
         instantiated: FxHashMap::default(),

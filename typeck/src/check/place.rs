@@ -6,9 +6,9 @@ use opaque_solver::{AdtKind, Gap, IntTy, Kind, Lang, Predicate, Symbol, Ty, Verd
 use super::Checker;
 use super::expectation::Expect;
 use super::expr::Typed;
-use crate::Operation;
 use crate::body::{ExprId, ScopeId};
 use crate::tree::{ExprKind, ExprRef};
+use crate::{Culprit, Operation, ProblemKind};
 
 #[derive(Clone, Copy)]
 pub(super) struct DerefStep {
@@ -107,6 +107,12 @@ impl Checker<'_> {
         });
         match found {
             Ok((index, ty)) => (ExprKind::Field { base, index }, self.normalize(ty, at)),
+            Err(last) if name.as_str() == "await" && self.edition < 2018 && !last.is_unknown() => {
+                let (site, ty) = (self.site(at), self.infcx.resolve(self.ty(base)));
+                let kind = Some(ProblemKind::Unsupported { operation: Operation::Field(name), ty });
+                let unknown = self.report(site, Some(Culprit::Async(site)), ty, kind, "`.await` needs edition 2018");
+                (ExprKind::Plain(vec![base]), unknown)
+            }
             Err(last) => (ExprKind::Plain(vec![base]), self.nothing_found(Operation::Field(name), base, last, at)),
         }
     }

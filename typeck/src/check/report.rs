@@ -121,13 +121,22 @@ impl Checker<'_> {
     }
 
     pub(super) fn report_unsupported(&mut self, operation: Operation, ty: Ty, at: impl Into<Node>) -> Ty {
+        self.report_unsupported_in(None, operation, ty, at)
+    }
+
+    /// `around` is the culprit if `ty` has none.
+    pub(super) fn report_unsupported_in(
+        &mut self,
+        around: Option<Culprit>,
+        operation: Operation,
+        ty: Ty,
+        at: impl Into<Node>,
+    ) -> Ty {
         let (ty, site) = (self.infcx.resolve(ty), self.site(at));
-        let is_await = matches!(operation, Operation::Field(name) if name.as_str() == "await") && self.edition < 2018;
-        let culprit = is_await.then_some(Culprit::Async(site)).or_else(|| self.culprit_in(ty));
-        let culprit = culprit.or(self.defining_casts.get(&site.node).copied().filter(|_| operation == Operation::Cast));
+        let culprit = self.culprit_in(ty).or(around);
         // An abridged std may lack the method, or the impl of an operator for one of its own types.
         let is_method = matches!(operation, Operation::Method(_));
-        let needs_no_impl = is_await || (operation == Operation::Cast && matches!(ty.kind(), Kind::FnDef(_)));
+        let needs_no_impl = operation == Operation::Cast && matches!(ty.kind(), Kind::FnDef(_));
         let is_of_abridged = !needs_no_impl && self.engine.is_of_abridged_std(ty);
         let may_be_abridged = is_of_abridged || (is_method && self.engine.is_std_abridged());
         // A trait of any crate can add a method, or an operator for its own right-hand side. All else is up to the type's.

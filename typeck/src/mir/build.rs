@@ -19,13 +19,12 @@ use super::{
 use crate::body::{ExprId, LocalId};
 use crate::place::Projection;
 use crate::tree::{CapturedPlace, ExprKind, ExprRef, PatRef, Tree};
-use crate::{CaptureMode, Engine, SourceProgram};
+use crate::{CaptureMode, Engine};
 use scopes::Scopes;
 
 /// What all the graphs of one item share.
 struct Source<'a> {
     engine: &'a Engine<'a>,
-    program: &'a dyn SourceProgram,
     owner: DefId,
     body: &'a crate::body::Body,
     tree: &'a Tree,
@@ -59,7 +58,6 @@ pub(crate) fn build<'a>(engine: &'a Engine<'a>, owner: DefId, body: &'a crate::b
     let program = engine.program;
     let mut source = Source {
         engine,
-        program,
         owner,
         body,
         tree,

@@ -73,17 +73,12 @@ impl RegionChecker<'_> {
             let is_declared = || self.engine.lifetime_bounds(part).iter().any(may_outlive);
             match part.kind() {
                 _ if part.is_region() || is_assumed || is_declared() => None,
-                Kind::Param(param) => self.is_type_parameter(param.index).then_some(part),
+                Kind::Param(_) => self.engine.program.generics(self.owner).has_type_parameter(part).then_some(part),
                 Kind::Opaque(_) => in_any(&part.args()),
                 Kind::Projection(_) if self.engine.culprit_of(part).is_some() => in_any(&part.args()),
                 _ => in_any(&part.args()).map(|_| part),
             }
         })
-    }
-
-    fn is_type_parameter(&self, index: u32) -> bool {
-        let generics = self.engine.program.generics(self.owner);
-        generics.params.get(index as usize).is_some_and(|param| param.kind != opaque_solver::ParamKind::Const)
     }
 }
 

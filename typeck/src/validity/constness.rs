@@ -7,7 +7,7 @@ use crate::tree::ExprKind;
 
 impl Validator<'_> {
     pub(super) fn call_at_compile_time(&self) -> Option<Node> {
-        let program = self.program;
+        let program = self.engine.program;
         let runs_later = |def| program.item(def).kind == ItemKind::Fn && !program.is_const_fn(def);
         if runs_later(self.owner) {
             return None;

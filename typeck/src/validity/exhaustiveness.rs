@@ -3,15 +3,15 @@
 //! Patterns form the rows of a table. Its first column is split by the cases of its type, and the rows that remain for
 //! each case must cover the other columns. A named constant is taken to cover all that it might.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use opaque_solver::{IntTy, Kind, Node, Scalar, Ty};
+use opaque_solver::{Gap, IntTy, Kind, Node, Scalar, Ty, limits};
 
 use super::Validator;
 use crate::body::{Expr, Literal, Pat, PatId};
 use crate::tree::{ExprKind, PatKind, PatRef, TypedExpr, TypedStatement};
 
-/// How many rows one `match` may look at. One that needs more counts as exhaustive.
+/// How many rows one `match` may look at.
 const MAX_ROWS: usize = 1 << 20;
 /// How deep a type is searched for a part that has no value.
 const MAX_DEPTH: u32 = 4;
@@ -19,16 +19,8 @@ const MAX_DEPTH: u32 = 4;
 /// A pattern for each column, the first one last. `None` is a wildcard.
 type Row = Vec<Option<PatRef>>;
 
-#[derive(Clone, Copy)]
-enum Case {
-    Variant(usize),
-    /// It stands for the numbers up to the next that some pattern tells apart.
-    Number(i64),
-    /// The greatest also stands for all longer slices.
-    Length(usize),
-    /// What no pattern can name.
-    Other,
-}
+/// The index of a variant, a number or the length of a slice. It also stands for those above it, up to the next case.
+type Case = i64;
 
 /// The value of a literal that is a number, a character or a truth value.
 pub(super) fn number(expr: &Expr) -> Option<i64> {
@@ -80,16 +72,32 @@ impl Validator<'_> {
         if split.iter().any(|(head, rest)| head.is_none() && rest.is_empty()) {
             return true;
         }
-        let heads = Vec::from_iter(split.iter().filter_map(|row| row.0));
+        let (naming, others): (Vec<_>, Vec<_>) = split.iter().partition(|row| row.0.is_some());
+        let heads = Vec::from_iter(naming.iter().filter_map(|row| row.0));
         let cases = self.cases(&heads);
-        *rows_left = rows_left.saturating_sub(cases.len() * split.len());
+        let positions = |&head: &PatRef| {
+            let (cases, matched) = (cases.as_ref()?, self.matched_cases(head)?);
+            Some(cases.partition_point(|it| it < matched.start())..cases.partition_point(|it| it <= matched.end()))
+        };
+        let positions = Vec::from_iter(heads.iter().map(|head| positions(head).unwrap_or_default()));
+        let copies =
+            positions.iter().map(Range::len).sum::<usize>() + cases.as_ref().map_or(0, Vec::len) * others.len();
+        *rows_left = rows_left.saturating_sub(split.len() + copies);
         if *rows_left == 0 {
+            limits::reached(Gap::new("a `match` in it has too many cases to go through", None));
             return true;
         }
-        let is_unnamed = |&case: &Case| heads.iter().all(|&head| self.parts(head, case).is_none());
+        let mut by_case = Vec::from_iter(cases.iter().flatten().map(|&case| (case, Vec::new())));
+        for (&row, positions) in naming.iter().zip(positions) {
+            positions.for_each(|at| by_case[at].1.push(row));
+        }
         // The rows that cover an unnamed case cover the named ones too.
-        let cases = cases.iter().copied().find(is_unnamed).map_or(cases, |unnamed| vec![unnamed]);
-        !split.is_empty() && cases.into_iter().all(|case| self.cover_all(self.rows_for(case, &split), rows_left))
+        if cases.is_none() || by_case.iter().any(|(_, rows)| rows.is_empty()) {
+            return !others.is_empty() && self.cover_all(others.iter().map(|row| row.1.clone()).collect(), rows_left);
+        }
+        by_case.into_iter().all(|(case, rows)| {
+            *rows_left == 0 || self.cover_all(self.rows_for(case, rows.iter().chain(&others).copied()), rows_left)
+        })
     }
 
     /// The patterns that test something and are no `|`, or `None` for one that matches anything.
@@ -125,18 +133,20 @@ impl Validator<'_> {
         }
     }
 
-    /// Those that have a value.
-    fn cases(&self, heads: &[PatRef]) -> Vec<Case> {
-        let Some(ty) = heads.first().map(|&head| self.tree[head].ty) else { return vec![Case::Other] };
-        match ty.kind() {
+    /// Those that have a value, in order. `None` if the type has a value that no pattern names.
+    fn cases(&self, heads: &[PatRef]) -> Option<Vec<Case>> {
+        let ty = self.tree[*heads.first()?].ty;
+        Some(match ty.kind() {
             Kind::Adt(def) => {
-                let (program, adt) = (self.program, self.program.adt(def));
-                let is_open = program.item(def).krate != program.item(self.owner).krate && program.is_open_enum(def);
-                let variants = (0..adt.variants.len()).filter(|&it| !self.variant_may_be_empty(ty, it, 0));
-                variants.map(Case::Variant).chain(is_open.then_some(Case::Other)).collect()
+                let program = self.engine.program;
+                if program.item(def).krate != program.item(self.owner).krate && program.is_open_enum(def) {
+                    return None;
+                }
+                let variants = 0..program.adt(def).variants.len();
+                variants.filter(|&it| !self.variant_may_be_empty(ty, it, 0)).map(|it| it as Case).collect()
             }
-            Kind::Tuple => Vec::from_iter((!self.may_be_empty(ty, 0)).then_some(Case::Variant(0))),
-            Kind::Array | Kind::Slice => self.lengths(heads, ty).map(Case::Length).collect(),
+            Kind::Tuple => Vec::from_iter((!self.may_be_empty(ty, 0)).then_some(0)),
+            Kind::Array | Kind::Slice => self.lengths(heads, ty).map(|it| it as Case).collect(),
             _ if let Some(all) = numbers_of(ty) => {
                 let ranges = heads.iter().filter_map(|&head| self.numbers(head));
                 let starts = ranges.flat_map(|it| [*it.start(), it.end().saturating_add(1)]);
@@ -144,11 +154,11 @@ impl Validator<'_> {
                 let mut starts = Vec::from_iter(starts.filter(|start| all.iter().any(|it| it.contains(start))));
                 starts.sort_unstable();
                 starts.dedup();
-                starts.into_iter().map(Case::Number).collect()
+                starts
             }
-            _ if self.is_one_of_many(heads[0]) => vec![Case::Other],
+            _ if self.is_one_of_many(heads[0]) => return None,
             _ => Vec::new(),
-        }
+        })
     }
 
     fn lengths(&self, heads: &[PatRef], ty: Ty) -> RangeInclusive<usize> {
@@ -171,26 +181,32 @@ impl Validator<'_> {
         exact.unwrap_or(of_array)..=exact.unwrap_or(of_array)
     }
 
-    /// The patterns inside `head`, each with its field or position, if `head` matches the case.
-    fn parts(&self, head: PatRef, case: Case) -> Option<Vec<(usize, PatRef)>> {
-        match (&self.tree[head].kind, case) {
-            (PatKind::Fields { variant, fields, .. }, Case::Variant(wanted)) => {
-                (*variant == wanted).then(|| fields.clone())
+    fn matched_cases(&self, head: PatRef) -> Option<RangeInclusive<Case>> {
+        match &self.tree[head].kind {
+            &PatKind::Fields { variant, .. } => Some(variant as Case..=variant as Case),
+            PatKind::Slice { elements, rest, .. } => {
+                Some(elements.len() as Case..=rest.map_or(elements.len() as Case, |_| Case::MAX))
             }
-            (PatKind::Test, Case::Number(wanted)) => self.numbers(head)?.contains(&wanted).then(Vec::new),
-            (PatKind::Slice { elements, prefix, rest }, Case::Length(length)) => {
-                let skipped = length.checked_sub(elements.len()).filter(|&it| it == 0 || rest.is_some())?;
-                let position = |at: usize| if at < *prefix { at } else { at + skipped };
-                Some(elements.iter().enumerate().map(|(at, &inner)| (position(at), inner)).collect())
-            }
-            _ => None,
+            _ => self.numbers(head),
         }
     }
 
-    /// The rows that match a case, with a column for each part of it that some pattern names.
-    fn rows_for(&self, case: Case, split: &[(Option<PatRef>, Row)]) -> Vec<Row> {
-        let parts = |head: Option<PatRef>| head.map_or(Some(Vec::new()), |head| self.parts(head, case));
-        let matching = Vec::from_iter(split.iter().filter_map(|(head, rest)| Some((parts(*head)?, rest))));
+    /// The patterns inside `head`, each with its field or position.
+    fn parts(&self, head: PatRef, case: Case) -> Vec<(usize, PatRef)> {
+        match &self.tree[head].kind {
+            PatKind::Fields { fields, .. } => fields.clone(),
+            PatKind::Slice { elements, prefix, .. } => {
+                let position = |at: usize| if at < *prefix { at } else { at + case as usize - elements.len() };
+                elements.iter().enumerate().map(|(at, &inner)| (position(at), inner)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Rows that match a case, with a column for each part of it that some pattern names.
+    fn rows_for<'r>(&self, case: Case, rows: impl Iterator<Item = &'r (Option<PatRef>, Row)>) -> Vec<Row> {
+        let parts = |head: Option<PatRef>| head.map_or(Vec::new(), |head| self.parts(head, case));
+        let matching = Vec::from_iter(rows.map(|(head, rest)| (parts(*head), rest)));
         let mut columns = Vec::from_iter(matching.iter().flat_map(|(parts, _)| parts.iter().map(|part| part.0)));
         columns.sort_unstable();
         columns.dedup();
@@ -210,7 +226,7 @@ impl Validator<'_> {
             }
             Kind::Tuple | Kind::Array => ty.args().into_iter().any(|part| self.may_be_empty(part, depth + 1)),
             Kind::Adt(def) => {
-                (0..self.program.adt(def).variants.len()).all(|it| self.variant_may_be_empty(ty, it, depth))
+                (0..self.engine.program.adt(def).variants.len()).all(|it| self.variant_may_be_empty(ty, it, depth))
             }
             _ => false,
         }
@@ -218,7 +234,7 @@ impl Validator<'_> {
 
     fn variant_may_be_empty(&self, adt: Ty, variant: usize, depth: u32) -> bool {
         adt.def().is_some_and(|def| {
-            let declared = self.program.adt(def);
+            let declared = self.engine.program.adt(def);
             declared.variants[variant]
                 .fields
                 .iter()

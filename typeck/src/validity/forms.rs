@@ -22,9 +22,12 @@ impl Validator<'_> {
             (&ExprKind::Assign { target, .. }, _) => cannot_be_assigned(target),
             (ExprKind::Operator { form: OperatorForm::Assignment, operands, .. }, _) => cannot_be_assigned(operands[0]),
             (&ExprKind::Borrow { mutability: Mutability::Mut, place }, _) => self.is_in_shared_static(place),
-            (ExprKind::Item(item), _) => {
-                self.program.item(item.def).parent.is_some_and(|it| Some(it) == self.program.lang_item(Lang::Drop))
-            }
+            (ExprKind::Item(item), _) => self
+                .engine
+                .program
+                .item(item.def)
+                .parent
+                .is_some_and(|it| Some(it) == self.engine.program.lang_item(Lang::Drop)),
             (ExprKind::Aggregate { fields, .. }, Expr::Struct { .. }) => repeats_a_field(fields),
             // A cast of the result has the same origin.
             (ExprKind::Plain(operands), Expr::Neg(_)) if self.tree[operands[0]].origin != expr.origin => {
@@ -39,7 +42,7 @@ impl Validator<'_> {
     }
 
     fn is_in_shared_static(&self, place: ExprRef) -> bool {
-        let is_shared = |it: &TypedExpr| matches!(it.kind, ExprKind::Static(def) if self.program.is_shared(def));
+        let is_shared = |it: &TypedExpr| matches!(it.kind, ExprKind::Static(def) if self.engine.program.is_shared(def));
         self.with_wholes(&self.tree[place]).any(is_shared)
     }
 
@@ -47,7 +50,7 @@ impl Validator<'_> {
         let Node::Pat(id) = pat.origin else { return false };
         let lacks_a_field = |variant: usize, count: usize| match pat.ty.kind() {
             Kind::Adt(def) => {
-                let adt = self.program.adt(def);
+                let adt = self.engine.program.adt(def);
                 adt.kind != AdtKind::Union && count < adt.variants[variant].fields.len()
             }
             _ => false,

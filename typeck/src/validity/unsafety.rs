@@ -9,7 +9,7 @@ use crate::tree::{ExprKind, TypedExpr};
 
 impl Validator<'_> {
     pub(super) fn unsafe_outside_a_block(&self) -> Option<Node> {
-        let (program, tree) = (self.program, self.tree);
+        let (program, tree) = (self.engine.program, self.tree);
         if program.item(self.owner).kind == ItemKind::Fn && program.signature(self.owner).header.is_unsafe {
             return None;
         }

@@ -15,7 +15,7 @@ use crate::tree::{CallVia, CapturedPlace, Conversion, ExprKind, ExprRef, Operato
 impl Builder<'_, '_> {
     /// Evaluates an expression into `target`. Each branch writes there itself.
     pub(super) fn lower(&mut self, expr: ExprRef, target: &Place) {
-        self.source.program.unwind_if_cancelled();
+        self.source.engine.program.unwind_if_cancelled();
         let (tree, ty, origin) = (self.tree, self.tree[expr].ty, self.tree[expr].origin);
         self.note_gap(expr);
         match &tree[expr].kind {
@@ -58,7 +58,7 @@ impl Builder<'_, '_> {
                 }
             }),
         }
-        let has_no_variant = |def| self.source.program.adt(def).variants.is_empty();
+        let has_no_variant = |def| self.source.engine.program.adt(def).variants.is_empty();
         let is_call = matches!(tree[expr].kind, ExprKind::Call { .. });
         if ty.is_never() || (is_call && matches!(ty.kind(), Kind::Adt(def) if has_no_variant(def))) {
             self.frontier.clear();
@@ -85,7 +85,7 @@ impl Builder<'_, '_> {
     fn may_unwind(&self, expr: ExprRef) -> bool {
         match &self.tree[expr].kind {
             ExprKind::Call { callee, .. } => !matches!(self.tree[*callee].kind,
-                ExprKind::Item(item) if self.source.program.item(item.def).kind == ItemKind::Variant),
+                ExprKind::Item(item) if self.source.engine.program.item(item.def).kind == ItemKind::Variant),
             // Arithmetic on integers checks for overflow.
             ExprKind::Operator { form, operands, .. } => {
                 !self.is_built_in(operands)
@@ -191,7 +191,7 @@ impl Builder<'_, '_> {
     fn take_other_fields(&mut self, base: ExprRef, fields: &mut Vec<(usize, Operand)>) {
         let (ty, path) = (self.tree[base].ty, self.path(base, Mutability::Shared));
         let Kind::Adt(def) = ty.kind() else { return };
-        let adt = self.source.program.adt(def);
+        let adt = self.source.engine.program.adt(def);
         let declared = adt.variants.iter().filter(|_| adt.kind == AdtKind::Struct).flat_map(|it| &it.fields);
         for (index, field) in declared.enumerate() {
             if fields.iter().all(|given| given.0 != index)
@@ -221,7 +221,7 @@ impl Builder<'_, '_> {
             }
         };
         let written = self.source.body.locals[variable.0 as usize];
-        let name = spell(self.source.program, written.as_str(), self.tree[variable], projections);
+        let name = spell(self.source.engine.program, written.as_str(), self.tree[variable], projections);
         let is_mut = is_mut || captured.place.is_indirect();
         (operand, Upvar { name, origin: captured.origin.into(), is_by_ref: captured.is_by_ref(), is_mut })
     }

@@ -1,6 +1,6 @@
 //! Places, temporaries and borrows.
 
-use opaque_solver::{Args, DefiningAnchor, InferCtxt, ItemKind, Kind, Lang, Mode, Mutability, Predicate, Scalar, Ty};
+use opaque_solver::{Args, ItemKind, Kind, Lang, Mutability, Predicate, Scalar, Ty};
 
 use super::Builder;
 use crate::body::{ExprId, LocalId};
@@ -101,14 +101,8 @@ impl Builder<'_, '_> {
     fn lends_mutably(&self, base: ExprRef, index: Option<ExprRef>) -> bool {
         let (engine, needed) = (self.source.engine, if index.is_some() { Lang::IndexMut } else { Lang::DerefMut });
         let args = Args::from_iter([base].into_iter().chain(index).map(|it| self.tree[it].ty));
-        engine.program.lang_item(needed).is_none_or(|def| {
-            let goal = Predicate::implements(def, args);
-            let mut infcx =
-                InferCtxt::new(engine.cx(), engine.env(self.source.owner), Mode::new(DefiningAnchor::Error));
-            engine.follows(&mut infcx, goal)
-                || engine.may_be_abridged(goal)
-                || !engine.knows_where_clauses(self.source.owner)
-        })
+        let is_lacking = |def| engine.surely_fails(Predicate::implements(def, args), engine.env(self.source.owner));
+        !engine.program.lang_item(needed).is_some_and(is_lacking) || !engine.knows_where_clauses(self.source.owner)
     }
 
     fn overloaded_place(&mut self, expr: ExprRef, base: ExprRef, index: Option<ExprRef>, access: Mutability) -> Path {
@@ -173,7 +167,7 @@ impl Builder<'_, '_> {
 
     /// Whether a borrow of `expr` points into a constant.
     fn is_constant(&self, expr: ExprRef) -> bool {
-        let (tree, program) = (self.tree, self.source.program);
+        let (tree, program) = (self.tree, self.source.engine.program);
         let all = |exprs: &[ExprRef]| exprs.iter().all(|&expr| self.is_constant(expr));
         match &tree[expr].kind {
             _ if self.source.extended_by_constants.contains(&tree[expr].origin) => true,
