@@ -5,6 +5,7 @@
 //! same values and in the same order ([`lockstep`]). The one exception is the [`Intent`], which the fix's title names.
 //! A body with a type error has no MIR to go by, so there the edit may only add types and boxes ([`outline`]).
 
+mod callees;
 pub(crate) mod inactive;
 mod lockstep;
 mod machine;
@@ -14,6 +15,7 @@ mod value;
 
 use opaque_solver::Node;
 
+pub(crate) use self::callees::Callees;
 pub(crate) use self::program::Program;
 
 /// What an edit is meant to change.

@@ -2,13 +2,14 @@
 
 use opaque_insight::print::member_name;
 use opaque_insight::{Analysis, Cancelled, Problem, Severity, Span};
+use opaque_solver::DefId;
 
 use super::health::{Health, Surveyed, survey};
 use super::proposal::Proposal;
 use super::verdict::{Outcome, Verdict};
 use super::{Trial, are_alike};
 use crate::patch::Patch;
-use crate::proof::{self, Doubt, Program};
+use crate::proof::{self, Callees, Doubt, Program};
 
 impl Trial<'_, '_> {
     /// `patch` ends with `proposal`.
@@ -99,19 +100,27 @@ impl Trial<'_, '_> {
     }
 }
 
-/// The items that a proposal has edited, as they are now. `step` leads here from the text that it was made for.
-fn edited_items(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch) -> Vec<Option<opaque_solver::DefId>> {
-    let now = |Span { path, range }: &Span| cx.source.item_at(path, step.forward(path, range.start));
-    proposal.edited.iter().map(|(name, _)| now(name)).collect()
+/// The item that had its name there in the text that a proposal was made for. `step` leads here from that text.
+fn item_now(cx: &Analysis<'_>, name: &Span, step: &Patch) -> Option<DefId> {
+    cx.source.item_at(&name.path, step.forward(&name.path, name.range.start))
 }
 
 pub(super) fn prove(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch) -> Result<(), Doubt> {
-    for (item, (_, before)) in edited_items(cx, proposal, step).into_iter().zip(&proposal.edited) {
-        let item = item.ok_or("an edited item is not found again")?;
-        if let Some(gap) = cx.engine(item).why_skipped(item) {
-            return Err(format!("`{}` is not checked in full, because {}", member_name(cx, item), gap.reason));
+    let checked_in_full = |name: &Span| {
+        let item = item_now(cx, name, step).ok_or("an item is not found again")?;
+        match cx.engine(item).why_skipped(item) {
+            Some(gap) => Err(format!("`{}` is not checked in full, because {}", member_name(cx, item), gap.reason)),
+            None => Ok(item),
         }
-        proof::prove(before, &Program::of(cx, item), &proposal.candidate.intent)?;
+    };
+    for (name, before) in &proposal.edited {
+        proof::prove(before, &Program::of(cx, checked_in_full(name)?), &proposal.candidate.intent)?;
+    }
+    for (name, before) in &proposal.users {
+        let item = checked_in_full(name)?;
+        if *before != Callees::of(cx, item) {
+            return Err(format!("a call in `{}` would reach another function", member_name(cx, item)));
+        }
     }
     Ok(())
 }
@@ -119,7 +128,7 @@ pub(super) fn prove(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch) -> Res
 /// A function with a culprit that no fix removes must be rewritten by hand, so half a fix is of no sure use there.
 fn culprit_left(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch, outcome: &Outcome) -> Option<Doubt> {
     let Outcome::Lessens { rest, .. } = outcome else { return None };
-    let edited = edited_items(cx, proposal, step);
+    let edited = Vec::from_iter(proposal.edited.iter().map(|(name, _)| item_now(cx, name, step)));
     let mut guilty = rest.guilty_spans().filter_map(|span| cx.source.item_at(&span.path, span.range.start));
     let item = guilty.find(|&item| edited.contains(&Some(item)))?;
     Some(format!("another culprit is left in `{}`", member_name(cx, item)))

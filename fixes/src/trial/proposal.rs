@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use opaque_insight::size::budget;
-use opaque_insight::{Analysis, Edit, Problem, Span, hangs, problems};
-use opaque_solver::DefId;
+use opaque_insight::{Analysis, Edit, Problem, Span, dependents, hangs, problems};
+use opaque_solver::{DefId, ItemKind};
 use rustc_hash::FxHashMap;
 
 use super::are_alike;
@@ -12,7 +12,7 @@ use super::verdict::Verdict;
 use crate::candidate::{Candidate, each};
 use crate::context::Context;
 use crate::kinds;
-use crate::proof::{Doubt, Program, inactive};
+use crate::proof::{Callees, Doubt, Program, inactive};
 
 /// The alternatives of each fix.
 pub(super) type Proposals = Vec<Vec<Proposal>>;
@@ -21,6 +21,8 @@ pub(super) struct Proposal {
     pub candidate: Candidate,
     /// The items that it edits, each by its name's place.
     pub edited: Vec<(Span, Rc<Program>)>,
+    /// The bodies that may use an impl that it edits, each by its name's place.
+    pub users: Vec<(Span, Callees)>,
     inactive_code: Option<Doubt>,
     /// If it has been judged [together](super::together) with others.
     pub verdict: Option<Verdict>,
@@ -81,5 +83,9 @@ fn propose(
         Some((cx.item_span(item)?, programs.entry(item).or_insert_with(|| Rc::new(Program::of(cx, item))).clone()))
     };
     let edited = by_item.iter().map(with_program).collect::<Option<_>>()?;
-    Some(Proposal { candidate, edited, inactive_code, verdict: None })
+    let impls = by_item.iter().filter(|(item, _)| cx.program.item(*item).kind == ItemKind::Impl);
+    let in_impls = Vec::from_iter(impls.flat_map(|(_, edits)| edits).map(|edit| edit.span.clone()));
+    let users = dependents::of(cx, &in_impls).into_iter().map(|it| it.item).filter(|&it| cx.program.has_body(it));
+    let users = users.map(|item| Some((cx.item_span(item)?, Callees::of(cx, item)))).collect::<Option<_>>()?;
+    Some(Proposal { candidate, edited, users, inactive_code, verdict: None })
 }

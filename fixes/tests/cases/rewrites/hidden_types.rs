@@ -28,3 +28,31 @@ pub fn second_of_two(_a: &u8, b: &u8) -> /*^*/impl Sized + Send + 'static {
 pub fn lifetime_without_a_name(a: &u8, b: &u8) -> /*^*/impl Sized + Send {
     (a, b)
 }
+
+pub trait Named {
+    fn name(&self) -> u8 {
+        0
+    }
+}
+
+pub struct Alias;
+impl Named for Alias {}
+impl Named for &Alias {}
+
+impl Alias {
+    pub fn name(&self) -> u8 {
+        1
+    }
+}
+
+pub fn has_its_own_method() -> /*^*/impl Named + Send {
+    Alias
+}
+
+pub fn points_to_one() -> /*^*/impl Named + Send {
+    &Alias
+}
+
+pub fn promises_no_method() -> /*^*/impl Sized + Send {
+    Alias
+}
