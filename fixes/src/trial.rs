@@ -4,6 +4,7 @@
 //! is less well understood. Where it leaves part of the problem, or causes another, the fixes of that are tried on top
 //! of it. It is preferred if each of those steps is proved, and is otherwise a guess that says why.
 
+mod anchor;
 mod health;
 mod judge;
 mod proposal;
@@ -17,6 +18,7 @@ use opaque_insight::prose::join;
 use opaque_insight::{Cancelled, Fix, Problem, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::anchor::Anchor;
 use self::health::Health;
 use self::proposal::{Proposal, Proposals, proposals};
 use self::verdict::{Outcome, Verdict};
@@ -43,8 +45,8 @@ struct Trial<'t, 'w> {
     problem: Problem,
     is_outside_targets: bool,
     wants_guesses: bool,
-    /// Each item as it was, by its place.
-    before: FxHashMap<(PathBuf, usize), Health>,
+    /// Each item as it was.
+    before: FxHashMap<Anchor, Health>,
     drafts_left: usize,
     tried: Vec<Patch>,
 }

@@ -202,6 +202,10 @@ impl SourceProgram for Database {
         matches!(self.as_db().def(function), Def::Fn(id) if FunctionSignature::of(self, id).is_const())
     }
 
+    fn derives_over_fields(&self, def: DefId) -> Vec<DefId> {
+        adt::derives_over_fields(self, def)
+    }
+
     fn is_open_enum(&self, adt: DefId) -> bool {
         attributes::is_non_exhaustive_enum(self, adt)
     }

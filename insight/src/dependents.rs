@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Span;
 use crate::analysis::Analysis;
+use crate::items::container;
 use crate::terms::{parts, written_parts};
 use crate::words::{occurrences, words};
 
@@ -55,14 +56,15 @@ fn follow(cx: &Analysis<'_>, edited: &[Span], mut most_places: usize) -> (Vec<De
         let mut next = Names::default();
         for (path, offset, named) in places {
             cx.program.unwind_if_cancelled();
-            let Some(item) = cx.source.item_at(&path, offset) else {
-                next.extend(renamed_at(cx, &path, offset).zip(named));
+            let here = cx.source.items_made_at(&path, offset);
+            let Some(&item) = here.first() else {
+                let names = renamed_at(cx, &path, offset).into_iter().chain(macro_before(cx, &path, offset));
+                next.extend(names.filter_map(|name| Some(name).zip(named)));
                 continue;
             };
             let changed = cx.guarded(|| passes_on(cx, item, offset, named, &followed)).flatten();
             next.extend(changed.into_iter().flat_map(|it| names_of(cx, item).into_iter().map(move |name| (name, it))));
-            let members = cx.program.members(item);
-            let items = [item].into_iter().chain(members.iter().map(|member| member.def));
+            let items = here.into_iter().flat_map(|it| checked_with(cx, it));
             dependents.extend(items.filter(|&it| seen.insert(it)).map(|item| Dependent { item, path: path.clone() }));
         }
         next.retain(|name, changed| followed.get(name).is_none_or(|earlier| earlier < changed));
@@ -108,6 +110,19 @@ fn renamed_at(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<String> {
     let line = text.get(offset..)?.lines().next()?;
     let mut following = words(line).map(|(_, word)| word).filter(|word| !word.is_empty()).skip(1);
     (following.next()? == "as").then_some(following.next()?.to_owned())
+}
+
+/// The last `macro_rules!` before a place that is in no item, and so may be in its rules.
+fn macro_before(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<String> {
+    let text = cx.text(path)?;
+    let start = occurrences(text.get(..offset)?, "macro_rules").last()?;
+    words(&text[start..offset]).map(|(_, word)| word).filter(|word| !word.is_empty()).nth(1).map(str::to_owned)
+}
+
+/// An item with its members. The bounds of an associated type are checked with its impl.
+fn checked_with(cx: &Analysis<'_>, item: DefId) -> Vec<DefId> {
+    let of_type = container(cx, item, ItemKind::Impl).filter(|_| cx.program.item(item).kind == ItemKind::TypeAlias);
+    [item].into_iter().chain(cx.program.members(item).iter().map(|member| member.def)).chain(of_type).collect()
 }
 
 /// `named` tells of the name at `offset`, and is `None` where the edit itself is.

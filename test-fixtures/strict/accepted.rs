@@ -44,3 +44,5 @@ struct InAClause<T>(T) where T: Takes<u8>;
 type NeverUsed = Copies<String>;
 trait Bodiless { type Part: Copy; fn give(&self) -> Copies<Self::Part>; async fn later(&self) -> Copies<u8>; }
 struct Named<T: Source>(T); impl<T: Source<Item = U>, U> Drop for Named<T> { fn drop(&mut self) {} }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)] struct Derived<'a, T: Source>(&'a str, T::Item, for<'b> fn(&'b T));
+#[derive(Default)] enum Starts { #[default] Empty, Then(Point) }

@@ -64,3 +64,6 @@ impl<T> Takes<u8> for Copies<T> {}
 impl<T> Iterator for Copies<&T> { type Item = Copies<Vec<T>>; fn next(&mut self) -> Option<Self::Item> { None } }
 trait Bodiless { fn give(&self) -> Copies<String>; }
 fn a_parameter_is_no_type(_: &Copies<String>) {}
+#[derive(Debug)] struct Pending(Pin<Box<dyn Future<Output = ()>>>);
+#[derive(Clone)] enum Lent<'a, T> { Nothing, Uniquely(&'a mut T) }
+#[derive(Eq)] struct NeverCompared;

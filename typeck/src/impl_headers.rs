@@ -1,7 +1,9 @@
 //! An impl must be there only once, and give what its trait asks: members, supertraits, where-clauses, and the bounds
-//! of its associated types. An impl of `Drop` must cover its whole type.
+//! of its associated types. An impl of `Drop` must cover its whole type, and a derive needs its trait on each field.
 
-use opaque_solver::{DefId, Env, Flags, Head, Kind, Lang, Member, MemberKind, Predicate, PredicateKind, Region, Ty};
+use opaque_solver::{
+    Args, DefId, Env, Flags, Head, Kind, Lang, Member, MemberKind, Predicate, PredicateKind, Region, Ty,
+};
 use rustc_hash::FxHashSet;
 
 use crate::Engine;
@@ -19,6 +21,17 @@ impl Engine<'_> {
                 || (Some(def) == self.program.lang_item(Lang::Drop) && self.is_narrower_than_its_type(impl_def))
         };
         is_understood && !header.is_negative && (self.repeats(impl_def) || header.trait_def.is_some_and(falls_short))
+    }
+
+    pub(crate) fn error_in_derive(&self, derive: DefId) -> bool {
+        let header = self.program.impl_header(derive);
+        let (Some(trait_def), Some(adt)) = (header.trait_def, header.args[0].def()) else { return false };
+        let lacks_it = |ty: Ty| {
+            let goal = Predicate::implements(trait_def, Args::from_iter(header.args.into_iter().map(|_| ty)));
+            !ty.has(Flags::OPAQUE) && self.surely_fails(goal, self.env(derive))
+        };
+        self.program.adt(adt).variants.iter().flat_map(|it| &it.fields).any(|field| lacks_it(field.ty))
+            || self.misses_a_bound(derive, trait_def)
     }
 
     fn is_narrower_than_its_type(&self, impl_def: DefId) -> bool {

@@ -85,6 +85,9 @@ pub trait SourceProgram: Program + salsa::Database {
 
     fn is_const_fn(&self, function: DefId) -> bool;
 
+    /// The impls that built-in derives give a type, of those that ask their trait of each field.
+    fn derives_over_fields(&self, adt: DefId) -> Vec<DefId>;
+
     /// Whether a type is an enum with `#[non_exhaustive]`.
     fn is_open_enum(&self, adt: DefId) -> bool;
 

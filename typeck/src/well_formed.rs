@@ -12,6 +12,7 @@ impl Engine<'_> {
         let by_kind = || match self.program.item(item).kind {
             ItemKind::Fn => self.has_another_form(item) || self.unlikeness(item).is_some(),
             ItemKind::Impl => self.error_in_impl(item),
+            ItemKind::Adt => self.program.derives_over_fields(item).into_iter().any(|it| self.error_in_derive(it)),
             _ => false,
         };
         self.knows_where_clauses(item) && self.problems(item).is_empty() && (self.is_ill_formed(item) || by_kind())

@@ -4,6 +4,7 @@ use opaque_insight::leaks::leak_paths;
 use opaque_insight::{Analysis, Problem, Span, dependents, problems};
 use opaque_solver::{DefId, Gap};
 
+use super::anchor::Anchor;
 use super::are_alike;
 
 #[derive(Clone, Default)]
@@ -18,7 +19,7 @@ pub(super) struct Health {
 
 /// An item in a draft.
 pub(super) struct Surveyed {
-    pub name: Span,
+    pub anchor: Anchor,
     pub whole: Span,
     pub health: Health,
 }
@@ -54,7 +55,7 @@ pub(super) fn survey(cx: &Analysis<'_>, first: DefId, edited: &[Span]) -> Option
     let others = dependents::of(cx, edited).into_iter().map(|dependent| dependent.item).filter(|&item| item != first);
     let surveyed = |item| {
         let whole = cx.source.item_range_with_attributes(item)?.into();
-        Some(Surveyed { name: cx.item_span(item)?, whole, health: Health::of(cx, item) })
+        Some(Surveyed { anchor: Anchor::of(cx, item)?, whole, health: Health::of(cx, item) })
     };
     [first].into_iter().chain(others).map(surveyed).collect()
 }

@@ -2,8 +2,8 @@
 
 use opaque_insight::print::member_name;
 use opaque_insight::{Analysis, Cancelled, Problem, Severity, Span};
-use opaque_solver::DefId;
 
+use super::anchor::Anchor;
 use super::health::{Health, Surveyed, survey};
 use super::proposal::Proposal;
 use super::verdict::{Outcome, Verdict};
@@ -48,10 +48,10 @@ impl Trial<'_, '_> {
         let (problem, mut outcome) = (self.problem.clone(), Outcome::Passes);
         let moved = patch.forward(&problem.span.path, problem.span.range.start);
         let gravest_allowed = if is_guess { Severity::Warning } else { problem.severity };
-        for (index, Surveyed { name, health: after, .. }) in
+        for (index, Surveyed { anchor, health: after, .. }) in
             items.iter().enumerate().filter(|it| !it.1.health.is_clean())
         {
-            let before = self.health_before(name, patch)?;
+            let before = self.health_before(anchor.before(patch))?;
             if after.unchecked > before.unchecked {
                 return Ok(Outcome::Fails(after.skipped.clone().unwrap_or_else(|| "less is understood".into())));
             }
@@ -89,35 +89,30 @@ impl Trial<'_, '_> {
         before.like(&self.problem).filter(is_on_it).count()
     }
 
-    fn health_before(&mut self, name: &Span, patch: &Patch) -> Result<Health, Cancelled> {
-        let place = (name.path.clone(), patch.back(&name.path, name.range.start));
-        if !self.before.contains_key(&place) {
+    fn health_before(&mut self, anchor: Anchor) -> Result<Health, Cancelled> {
+        if !self.before.contains_key(&anchor) {
             self.draft.show(&Patch::default());
-            let health = self.ask(|cx| cx.source.item_at(&place.0, place.1).map(|item| Health::of(cx, item)))?;
-            self.before.insert(place.clone(), health.unwrap_or_default());
+            let health = self.ask(|cx| anchor.item(cx).map(|item| Health::of(cx, item)))?;
+            self.before.insert(anchor.clone(), health.unwrap_or_default());
         }
-        Ok(self.before[&place].clone())
+        Ok(self.before[&anchor].clone())
     }
 }
 
-/// The item that had its name there in the text that a proposal was made for. `step` leads here from that text.
-fn item_now(cx: &Analysis<'_>, name: &Span, step: &Patch) -> Option<DefId> {
-    cx.source.item_at(&name.path, step.forward(&name.path, name.range.start))
-}
-
+/// `step` leads here from the text that the proposal was made for.
 pub(super) fn prove(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch) -> Result<(), Doubt> {
-    let checked_in_full = |name: &Span| {
-        let item = item_now(cx, name, step).ok_or("an item is not found again")?;
+    let checked_in_full = |anchor: &Anchor| {
+        let item = anchor.after(step).item(cx).ok_or("an item is not found again")?;
         match cx.engine(item).why_skipped(item) {
             Some(gap) => Err(format!("`{}` is not checked in full, because {}", member_name(cx, item), gap.reason)),
             None => Ok(item),
         }
     };
-    for (name, before) in &proposal.edited {
-        proof::prove(before, &Program::of(cx, checked_in_full(name)?), &proposal.candidate.intent)?;
+    for (anchor, before) in &proposal.edited {
+        proof::prove(before, &Program::of(cx, checked_in_full(anchor)?), &proposal.candidate.intent)?;
     }
-    for (name, before) in &proposal.users {
-        let item = checked_in_full(name)?;
+    for (anchor, before) in &proposal.users {
+        let item = checked_in_full(anchor)?;
         if *before != Callees::of(cx, item) {
             return Err(format!("a call in `{}` would reach another function", member_name(cx, item)));
         }
@@ -128,7 +123,7 @@ pub(super) fn prove(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch) -> Res
 /// A function with a culprit that no fix removes must be rewritten by hand, so half a fix is of no sure use there.
 fn culprit_left(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch, outcome: &Outcome) -> Option<Doubt> {
     let Outcome::Lessens { rest, .. } = outcome else { return None };
-    let edited = Vec::from_iter(proposal.edited.iter().map(|(name, _)| item_now(cx, name, step)));
+    let edited = Vec::from_iter(proposal.edited.iter().map(|(anchor, _)| anchor.after(step).item(cx)));
     let mut guilty = rest.guilty_spans().filter_map(|span| cx.source.item_at(&span.path, span.range.start));
     let item = guilty.find(|&item| edited.contains(&Some(item)))?;
     Some(format!("another culprit is left in `{}`", member_name(cx, item)))

@@ -7,6 +7,7 @@ use opaque_insight::{Analysis, Edit, Problem, Span, dependents, hangs, problems}
 use opaque_solver::{DefId, ItemKind};
 use rustc_hash::FxHashMap;
 
+use super::anchor::Anchor;
 use super::are_alike;
 use super::verdict::Verdict;
 use crate::candidate::{Candidate, each};
@@ -19,10 +20,10 @@ pub(super) type Proposals = Vec<Vec<Proposal>>;
 
 pub(super) struct Proposal {
     pub candidate: Candidate,
-    /// The items that it edits, each by its name's place.
-    pub edited: Vec<(Span, Rc<Program>)>,
-    /// The bodies that may use an impl that it edits, each by its name's place.
-    pub users: Vec<(Span, Callees)>,
+    /// The items that it edits.
+    pub edited: Vec<(Anchor, Rc<Program>)>,
+    /// The bodies that may use an impl that it edits.
+    pub users: Vec<(Anchor, Callees)>,
     inactive_code: Option<Doubt>,
     /// If it has been judged [together](super::together) with others.
     pub verdict: Option<Verdict>,
@@ -80,12 +81,12 @@ fn propose(
     }
     let inactive_code = by_item.iter().find_map(|(item, edits)| inactive::doubt(&cx.body(*item)?, edits));
     let with_program = |&(item, _): &(DefId, _)| {
-        Some((cx.item_span(item)?, programs.entry(item).or_insert_with(|| Rc::new(Program::of(cx, item))).clone()))
+        Some((Anchor::of(cx, item)?, programs.entry(item).or_insert_with(|| Rc::new(Program::of(cx, item))).clone()))
     };
     let edited = by_item.iter().map(with_program).collect::<Option<_>>()?;
     let impls = by_item.iter().filter(|(item, _)| cx.program.item(*item).kind == ItemKind::Impl);
     let in_impls = Vec::from_iter(impls.flat_map(|(_, edits)| edits).map(|edit| edit.span.clone()));
     let users = dependents::of(cx, &in_impls).into_iter().map(|it| it.item).filter(|&it| cx.program.has_body(it));
-    let users = users.map(|item| Some((cx.item_span(item)?, Callees::of(cx, item)))).collect::<Option<_>>()?;
+    let users = users.map(|item| Some((Anchor::of(cx, item)?, Callees::of(cx, item)))).collect::<Option<_>>()?;
     Some(Proposal { candidate, edited, users, inactive_code, verdict: None })
 }

@@ -3,11 +3,10 @@
 //! A verdict stands if the candidate affects no item that another in the draft does, and needs no further step. Any other
 //! is left to the problem's own trial.
 
-use std::path::PathBuf;
-
 use opaque_insight::{Cancelled, Edit, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::anchor::Anchor;
 use super::health::{Surveyed, survey};
 use super::judge::prove;
 use super::proposal::Proposal;
@@ -41,7 +40,7 @@ pub(super) fn judge(draft: &mut Draft<'_>, cases: &mut [&mut Case]) -> Result<()
             open.retain(|entrant| {
                 entrant.proposal(cases).is_some_and(|proposal| {
                     proposal.candidate.edits.iter().all(|edit| draft.allows(edit))
-                        && proposal.edited.iter().all(|(name, _)| edited.insert(place(name)))
+                        && proposal.edited.iter().all(|(anchor, _)| edited.insert(anchor.clone()))
                 })
             });
             let verdicts = judge_in_one_draft(draft, cases, &open)?;
@@ -71,10 +70,10 @@ fn judge_in_one_draft(
     let observed = entrants.iter().map(|&(case, proposal)| observe(draft, case, proposal, &patch));
     let Some(observed) = observed.collect::<Result<Option<Vec<_>>, _>>()? else { return Ok(Vec::new()) };
 
-    let mut claims: FxHashMap<(PathBuf, usize), usize> = FxHashMap::default();
-    observed.iter().flat_map(|it| &it.items).for_each(|item| *claims.entry(place(&item.name)).or_default() += 1);
+    let mut claims: FxHashMap<Anchor, usize> = FxHashMap::default();
+    observed.iter().flat_map(|it| &it.items).for_each(|item| *claims.entry(item.anchor.clone()).or_default() += 1);
     let verdict = |((case, proposal), Observed { items, doubt }): ((&Case, &Proposal), Observed)| {
-        if items.iter().any(|item| claims[&place(&item.name)] > 1) {
+        if items.iter().any(|item| claims[&item.anchor] > 1) {
             return Ok(None);
         }
         let (mut trial, is_guess) = (Trial::new(draft, case, true), proposal.candidate.guess.is_some());
@@ -107,8 +106,4 @@ impl Entrant {
     fn proposal<'c>(self, cases: &'c [&mut Case]) -> Option<&'c Proposal> {
         cases[self.case].proposed.get(self.fix)?.get(self.alternative)
     }
-}
-
-fn place(name: &Span) -> (PathBuf, usize) {
-    (name.path.clone(), name.range.start)
 }

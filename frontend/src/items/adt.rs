@@ -5,10 +5,13 @@ use std::sync::Arc;
 use opaque_solver::{
     Adt, AdtKind, DefId, Field, Flags, ImplHeader, Kind, Lang, ParamKind, Predicate, Shape, Ty, Variant,
 };
+use opaque_typeck::memoized;
+use ra_ap_hir_def::ModuleId;
 use ra_ap_hir_def::attrs::AttrFlags;
 use ra_ap_hir_def::builtin_derive::BuiltinDeriveImplTrait;
 use ra_ap_hir_def::item_tree::FieldsShape;
 use ra_ap_hir_def::{AdtId, BuiltinDeriveImplId, FieldId, VariantId};
+use rustc_hash::FxHashMap;
 
 use crate::db::{Db, DefKey};
 use crate::def::Def;
@@ -69,6 +72,23 @@ pub(super) fn field_types(db: &dyn Db, adt: DefId) -> Vec<Ty> {
     db.adt(adt).variants.iter().flat_map(|variant| &variant.fields).map(|field| field.ty).collect()
 }
 
+/// The built-in derives of a type that ask their trait of each field.
+pub(crate) fn derives_over_fields(db: &dyn Db, adt: DefId) -> Vec<DefId> {
+    let module = db.def(adt).module(db);
+    let by_type = memoized!(derives_of_module, [returns(ref)], |db: &dyn Db, module: ModuleId| -> FxHashMap<DefId, Vec<DefId>> {
+        let mut by_type = FxHashMap::<_, Vec<_>>::default();
+        for derive in module.def_map(db)[module].scope.builtin_derive_impls().filter(|&it| !picks_a_variant(db, it)) {
+            by_type.entry(db.id(derive.loc(db).adt)).or_default().push(db.id(Def::Derive(derive)));
+        }
+        by_type
+    });
+    by_type.get(&adt).cloned().unwrap_or_default()
+}
+
+fn picks_a_variant(db: &dyn Db, derive: BuiltinDeriveImplId) -> bool {
+    matches!((derive.loc(db).adt, derive.loc(db).trait_), (AdtId::EnumId(_), BuiltinDeriveImplTrait::Default))
+}
+
 pub(super) fn derived_trait(db: &dyn Db, derive: BuiltinDeriveImplId) -> Option<DefId> {
     match derive.loc(db).trait_ {
         // These have a second, larger type as the trait's argument, which no stable code can ask for.
@@ -93,8 +113,7 @@ fn derived_bound(db: &dyn Db, derive: BuiltinDeriveImplId, trait_def: DefId, sel
 pub(super) fn derived_predicates(db: &dyn Db, derive: BuiltinDeriveImplId) -> Arc<[Predicate]> {
     let loc = derive.loc(db);
     let adt = db.id(loc.adt);
-    let is_default_variant = matches!((loc.adt, loc.trait_), (AdtId::EnumId(_), BuiltinDeriveImplTrait::Default));
-    let Some(trait_def) = derived_trait(db, derive).filter(|_| !is_default_variant) else {
+    let Some(trait_def) = derived_trait(db, derive).filter(|_| !picks_a_variant(db, derive)) else {
         return db.predicates(adt);
     };
     let params = params(db, adt);

@@ -64,6 +64,16 @@ impl Snapshot<'_> {
         items.iter().rfind(is_exact).or(items.last()).copied()
     }
 
+    /// The [innermost item](Self::item_at), and then the others that a macro has made of the text there.
+    pub fn items_made_at(&self, path: &Path, offset: usize) -> Vec<DefId> {
+        let innermost = self.item_at(path, offset);
+        let is_generated = |&item: &DefId| {
+            let whole = || self.item_range(item).is_some_and(|it| it.is_generated);
+            Some(item) != innermost && self.is_made_by_macro(item) && whole()
+        };
+        innermost.into_iter().chain(self.items_at(Cursor { path, offset }).into_iter().filter(is_generated)).collect()
+    }
+
     pub fn pointed_at(&self, path: &Path, offset: usize) -> Option<Pointed> {
         let cursor = Cursor { path, offset };
         self.items_at(cursor).into_iter().rev().find_map(|item| {
