@@ -108,7 +108,7 @@ fn mentions(cx: &Analysis<'_>, file: &Path, names: &Names) -> Vec<(PathBuf, usiz
 fn renamed_at(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<String> {
     let text = cx.text(path)?;
     let line = text.get(offset..)?.lines().next()?;
-    let mut following = words(line).map(|(_, word)| word).filter(|word| !word.is_empty()).skip(1);
+    let mut following = words(line).map(|(_, word)| word).skip(1);
     (following.next()? == "as").then_some(following.next()?.to_owned())
 }
 
@@ -116,7 +116,7 @@ fn renamed_at(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<String> {
 fn macro_before(cx: &Analysis<'_>, path: &Path, offset: usize) -> Option<String> {
     let text = cx.text(path)?;
     let start = occurrences(text.get(..offset)?, "macro_rules").last()?;
-    words(&text[start..offset]).map(|(_, word)| word).filter(|word| !word.is_empty()).nth(1).map(str::to_owned)
+    words(&text[start..offset]).nth(1).map(|(_, name)| name.to_owned())
 }
 
 /// An item with its members. The bounds of an associated type are checked with its impl.

@@ -75,6 +75,15 @@ pub fn own_bounds(cx: &Analysis<'_>, opaque: Ty) -> impl Iterator<Item = Predica
     declared.into_iter().filter(is_own).map(move |bound| bound.subst(&opaque.args()))
 }
 
+/// The traits that some bounds name, and their supertraits.
+pub fn traits_of(cx: &Analysis<'_>, bounds: impl IntoIterator<Item = Predicate>) -> Vec<DefId> {
+    let of_bound = |bound: Predicate| match bound.kind {
+        PredicateKind::Trait(def) => with_supertraits(cx, def),
+        _ => Vec::new(),
+    };
+    bounds.into_iter().flat_map(of_bound).collect()
+}
+
 /// Whether `heir` is `ancestor`, or has it among its supertraits.
 pub(crate) fn inherits(cx: &Analysis<'_>, heir: DefId, ancestor: DefId) -> bool {
     with_supertraits(cx, heir).contains(&ancestor)

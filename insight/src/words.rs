@@ -4,6 +4,7 @@
 pub(crate) fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let code = text.lines().filter(|line| !is_comment(line));
     code.flat_map(|line| line.split(|c| !is_in_a_word(c)))
+        .filter(|word| !word.is_empty())
         .map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
 }
 

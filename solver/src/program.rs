@@ -247,6 +247,13 @@ pub struct Adt {
     pub is_packed: bool,
 }
 
+impl Adt {
+    /// Those of all variants.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.variants.iter().flat_map(|variant| &variant.fields)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AdtKind {
     Struct,

@@ -11,7 +11,6 @@ use opaque_solver::{
 use crate::body::Body;
 use crate::borrowck::{self, BorrowCheck};
 use crate::check::{FirstPass, check_body};
-use crate::items::left_to_rustc;
 use crate::memoized::memoized_method;
 use crate::mir::{self, Mir};
 use crate::regions::{SecondPass, infer_lifetimes};
@@ -23,6 +22,12 @@ pub const PANICKED: &str =
     "opaque-lsp panicked here; please report it, with this code and the log from `OPAQUE_LSP_LOG=debug`";
 
 pub(crate) const LEFT_TO_RUSTC: &str = "of an error that rustc reports";
+
+/// The error that a search finds, or the limit that cuts the search short.
+pub(crate) fn left_to_rustc(owner: DefId, search: impl FnOnce() -> Option<Node>) -> Option<Gap> {
+    let (node, limit) = limits::tracked(search);
+    limit.or(node.map(|node| Gap::new(LEFT_TO_RUSTC, Site { owner, node })))
+}
 
 /// A panic while checking a body makes that body unknown. Cancellation unwinds through.
 #[derive(Clone, Copy)]

@@ -30,8 +30,7 @@ impl Engine<'_> {
             let goal = Predicate::implements(trait_def, Args::from_iter(header.args.into_iter().map(|_| ty)));
             !ty.has(Flags::OPAQUE) && self.surely_fails(goal, self.env(derive))
         };
-        self.program.adt(adt).variants.iter().flat_map(|it| &it.fields).any(|field| lacks_it(field.ty))
-            || self.misses_a_bound(derive, trait_def)
+        self.program.adt(adt).fields().any(|field| lacks_it(field.ty)) || self.misses_a_bound(derive, trait_def)
     }
 
     fn is_narrower_than_its_type(&self, impl_def: DefId) -> bool {

@@ -4,7 +4,7 @@ use opaque_solver::{
     DefId, Flags, Gap, ItemKind, Kind, Node, OpaqueOrigin, Predicate, PredicateKind, Site, Ty, limits,
 };
 
-use crate::engine::LEFT_TO_RUSTC;
+use crate::engine::left_to_rustc;
 use crate::remap::differ;
 use crate::scope::is_alias;
 use crate::{BodySummary, Engine, LeakStep, Misuse, Problem, ProblemKind, Via};
@@ -208,10 +208,4 @@ impl Engine<'_> {
         let written = Ty::new(Kind::Tuple, self.program.impl_header(impl_def).args);
         self.normalized(written, impl_def).unwrap_or(written).find_opaque(|_| true)
     }
-}
-
-/// The error that a search finds, or the limit that cuts the search short.
-pub(crate) fn left_to_rustc(owner: DefId, search: impl FnOnce() -> Option<Node>) -> Option<Gap> {
-    let (node, limit) = limits::tracked(search);
-    limit.or(node.map(|node| Gap::new(LEFT_TO_RUSTC, Site { owner, node })))
 }

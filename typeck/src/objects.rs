@@ -17,7 +17,7 @@ impl Engine<'_> {
             ItemKind::Impl => declared(Ty::tuple(program.impl_header(item).args)),
             ItemKind::Adt => {
                 let adt = program.adt(item);
-                adt.variants.iter().flat_map(|it| &it.fields).map(|field| (Site::item(field.def), field.ty)).collect()
+                adt.fields().map(|field| (Site::item(field.def), field.ty)).collect()
             }
             _ => Vec::new(),
         };

@@ -45,7 +45,7 @@ impl Engine<'_> {
                 let (inputs, output) = self.body_signature(item);
                 inputs.into_iter().chain([output]).collect()
             }
-            ItemKind::Adt => program.adt(item).variants.iter().flat_map(|it| &it.fields).map(|it| it.ty).collect(),
+            ItemKind::Adt => program.adt(item).fields().map(|it| it.ty).collect(),
             ItemKind::Impl => program.impl_header(item).args.to_vec(),
             ItemKind::TypeAlias if program.item(item).parent.is_some() => Vec::from_iter(program.declared_type(item)),
             _ => Vec::new(),

@@ -1,10 +1,10 @@
 //! `-> impl Copy` becomes `-> (u8, char)`.
 
-use opaque_insight::items::{follows_a_trait, own_bounds, with_supertraits};
+use opaque_insight::items::{follows_a_trait, own_bounds, traits_of};
 use opaque_insight::print::{self, phrase};
 use opaque_insight::terms::{param_index, parts};
 use opaque_insight::{captures, hidden};
-use opaque_solver::{DefId, Flags, Head, Kind, MemberKind, OpaqueOrigin, PredicateKind, Region, Ty};
+use opaque_solver::{DefId, Flags, Head, Kind, MemberKind, OpaqueOrigin, Region, Ty};
 
 use crate::candidate::Candidate;
 use crate::context::Context;
@@ -30,11 +30,8 @@ pub(super) fn name_it(cx: &Context<'_, '_>, opaque: DefId) -> Option<Candidate> 
 /// Whether a caller of a method of the bounds could get an inherent method of that name in its place.
 fn shadows_a_method(cx: &Context<'_, '_>, opaque: DefId, hidden: Ty) -> bool {
     let methods = |def| cx.program.members(def).to_vec().into_iter().filter(|it| it.kind == MemberKind::Method);
-    let traits = own_bounds(cx, cx.identity(opaque)).flat_map(|bound| match bound.kind {
-        PredicateKind::Trait(def) => with_supertraits(cx, def),
-        _ => Vec::new(),
-    });
-    let promised = Vec::from_iter(traits.flat_map(methods).map(|method| method.name));
+    let traits = traits_of(cx, own_bounds(cx, cx.identity(opaque)));
+    let promised = Vec::from_iter(traits.into_iter().flat_map(methods).map(|method| method.name));
     let pointee = |ty: &Ty| match ty.kind() {
         Kind::Ref(_) => Some(ty.referent()),
         _ => ty.args().into_iter().find(|arg| !arg.is_region()).filter(|_| is_plain_pointer(cx, *ty)),

@@ -2,10 +2,10 @@
 //! `T: Job + Send`, or gets `where T::Future: Send`.
 
 use opaque_insight::dependents;
-use opaque_insight::items::{container, with_supertraits};
+use opaque_insight::items::{container, traits_of};
 use opaque_insight::print::{self, member_name, phrase};
 use opaque_insight::terms::{ELIDED, param_index, parts};
-use opaque_solver::{DefId, Flags, ItemKind, Kind, ParamKind, Predicate, PredicateKind, Region, Ty, Verdict};
+use opaque_solver::{DefId, Flags, ItemKind, Kind, ParamKind, Predicate, Region, Ty, Verdict};
 use ra_ap_syntax::{AstNode, SyntaxNode, ast};
 
 use super::{bounds, naming};
@@ -94,11 +94,8 @@ fn subject_code(cx: &Context<'_, '_>, subject: Ty, item: DefId) -> Option<String
 
 fn is_sole_of_its_name(cx: &Context<'_, '_>, associated: DefId, param: Ty, item: DefId) -> bool {
     let clauses = cx.program.predicates(item);
-    let traits = clauses.iter().filter(|it| it.args.first() == Some(&param)).filter_map(|clause| match clause.kind {
-        PredicateKind::Trait(def) => Some(def),
-        _ => None,
-    });
-    let members = traits.flat_map(|def| with_supertraits(cx, def)).flat_map(|def| cx.program.members(def).to_vec());
+    let traits = traits_of(cx, clauses.iter().copied().filter(|it| it.args.first() == Some(&param)));
+    let members = traits.into_iter().flat_map(|def| cx.program.members(def).to_vec());
     let generics = cx.program.generics(associated);
     generics.params.len() == generics.parent_count
         && members.filter(|member| member.name == cx.program.item(associated).name).count() <= 1

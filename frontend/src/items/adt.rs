@@ -69,7 +69,7 @@ fn lower_variant(db: &dyn Db, adt: AdtId, variant: VariantId) -> Variant {
 }
 
 pub(super) fn field_types(db: &dyn Db, adt: DefId) -> Vec<Ty> {
-    db.adt(adt).variants.iter().flat_map(|variant| &variant.fields).map(|field| field.ty).collect()
+    db.adt(adt).fields().map(|field| field.ty).collect()
 }
 
 /// The built-in derives of a type that ask their trait of each field.

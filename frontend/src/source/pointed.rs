@@ -47,7 +47,10 @@ impl Snapshot<'_> {
     /// The innermost item around an offset.
     pub fn item_at(&self, path: &Path, offset: usize) -> Option<DefId> {
         let cursor = Cursor { path, offset };
-        let items = self.items_at(cursor);
+        self.innermost(&self.items_at(cursor), cursor)
+    }
+
+    fn innermost(&self, items: &[DefId], cursor: Cursor<'_>) -> Option<DefId> {
         // An attribute macro may begin or end an item with tokens of its own, and keeps at least its name and its block.
         let is_exact = |&&item: &&DefId| {
             let block = || {
@@ -66,12 +69,14 @@ impl Snapshot<'_> {
 
     /// The [innermost item](Self::item_at), and then the others that a macro has made of the text there.
     pub fn items_made_at(&self, path: &Path, offset: usize) -> Vec<DefId> {
-        let innermost = self.item_at(path, offset);
+        let cursor = Cursor { path, offset };
+        let items = self.items_at(cursor);
+        let innermost = self.innermost(&items, cursor);
         let is_generated = |&item: &DefId| {
             let whole = || self.item_range(item).is_some_and(|it| it.is_generated);
             Some(item) != innermost && self.is_made_by_macro(item) && whole()
         };
-        innermost.into_iter().chain(self.items_at(Cursor { path, offset }).into_iter().filter(is_generated)).collect()
+        innermost.into_iter().chain(items.into_iter().filter(is_generated)).collect()
     }
 
     pub fn pointed_at(&self, path: &Path, offset: usize) -> Option<Pointed> {
@@ -95,7 +100,7 @@ impl Snapshot<'_> {
 fn pointed_name(db: &dyn Db, item: DefId, cursor: Cursor<'_>) -> Option<Pointed> {
     let name_of = |def| locate(db, Site::item(def)).filter(|name| cursor.touches(name));
     match db.def(item) {
-        Def::Adt(_) => db.adt(item).variants.iter().flat_map(|variant| &variant.fields).find_map(|field| {
+        Def::Adt(_) => db.adt(item).fields().find_map(|field| {
             Some(Pointed { location: name_of(field.def)?, target: Target::Type { owner: item, ty: field.ty } })
         }),
         Def::Alias(_) | Def::Const(_) | Def::Static(_) => {

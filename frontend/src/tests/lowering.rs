@@ -68,7 +68,7 @@ pub(super) fn describe(snapshot: &Snapshot<'_>, item: DefId, aspect: &str) -> St
         }),
         "captures" => list(&*opaques, |&opaque| print.ty(program.opaque(opaque).identity)),
         "origins" => list(&*opaques, |&opaque| format!("{:?}", program.opaque(opaque).origin)),
-        "fields" => list(program.adt(item).variants.iter().flat_map(|it| &it.fields), |field| print.ty(field.ty)),
+        "fields" => list(program.adt(item).fields(), |field| print.ty(field.ty)),
         "variances" => list(&*program.variances(item), |variance| format!("{variance:?}")),
         "body" => print.body(&program.body(item).unwrap()),
         "half typed" => program.body(item).unwrap().has_syntax_errors.to_string(),

@@ -6,7 +6,7 @@ use opaque_typeck::{Leak, LeakStep};
 use super::facts::{self, Facts, LANGS, captured, place_in};
 use super::subjects::Subject;
 use crate::analysis::Analysis;
-use crate::items::{holds, own_bounds, with_supertraits};
+use crate::items::{holds, own_bounds, traits_of};
 use crate::print::phrase;
 use crate::prose::{self, join};
 use crate::terms::{param_index, parts};
@@ -191,12 +191,8 @@ impl Pair<'_, '_> {
     /// Whether the type has a trait that the snapshot knows only by name, perhaps through another bound or an impl.
     fn implements(&self, name: &str) -> Option<bool> {
         let (cx, Subject { ty, within, .. }) = (self.cx, self.subject);
-        let declared =
-            self.subject.opaque.iter().flat_map(|_| own_bounds(cx, *ty)).filter_map(|bound| match bound.kind {
-                PredicateKind::Trait(def) => Some(with_supertraits(cx, def)),
-                _ => None,
-            });
-        if declared.flatten().any(|def| cx.name(def) == name) {
+        let declared = traits_of(cx, self.subject.opaque.iter().flat_map(|_| own_bounds(cx, *ty)));
+        if declared.into_iter().any(|def| cx.name(def) == name) {
             return Some(true);
         }
         let krate = cx.program.item(*within).krate;

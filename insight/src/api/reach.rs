@@ -93,7 +93,7 @@ fn handed_out_by(cx: &Analysis<'_>, item: DefId, with_hidden: bool) -> Vec<DefId
     match cx.program.item(item).kind {
         ItemKind::Adt => {
             let adt = cx.program.adt(item);
-            let fields = adt.variants.iter().flat_map(|variant| &variant.fields);
+            let fields = adt.fields();
             let public = fields.filter(|it| cx.source.visibility(it.def) == Visibility::Public && is_shown(&it.def));
             types.extend(public.map(|field| field.ty));
         }

@@ -47,7 +47,7 @@ impl Session {
         let names_its_path = path.file_name().is_some_and(|name| text.contains(&format!("{}\"", name.display())));
         let below = target.root.parent().and_then(|folder| path.strip_prefix(folder).ok());
         let module = below.and_then(|below| Path::new(below.iter().next()?).file_stem()?.to_str());
-        let words = Vec::from_iter(words(&text).map(|it| it.1).filter(|word| !word.is_empty()));
+        let words = Vec::from_iter(words(&text).map(|it| it.1));
         let declares_its_module = module.is_some_and(|module| words.windows(2).any(|pair| pair == ["mod", module]));
         let is_open = self.project.is_overridden(&target.root) && target.kind != Kind::BuildScript;
         target.root != path && (is_open || names_its_path || declares_its_module)

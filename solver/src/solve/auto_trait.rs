@@ -55,7 +55,7 @@ impl InferCtxt<'_> {
             Kind::Adt(_) if self.cx.is_lang_adt(ty, Lang::PhantomData) => args.to_vec(),
             Kind::Adt(def) => {
                 let adt = self.cx.program.adt(def);
-                adt.variants.iter().flat_map(|variant| &variant.fields).map(|field| field.ty.subst(&args)).collect()
+                adt.fields().map(|field| field.ty.subst(&args)).collect()
             }
             Kind::Ref(_) => vec![ty.referent()],
             Kind::Ptr(_) | Kind::Array | Kind::Slice => vec![args[0]],

@@ -129,7 +129,7 @@ impl<'a> LiveRegions<'a> {
                     })
                 };
                 let adt = program.adt(def);
-                let fields = adt.variants.iter().flat_map(|variant| &variant.fields);
+                let fields = adt.fields();
                 // An associated type's value would have to be found with its lifetimes. Leaving it out is lenient.
                 let owned = fields.filter(|field| !field.ty.has(Flags::PROJECTION)).map(|field| field.ty.subst(&args));
                 (args.into_iter().enumerate().filter(is_seen).map(|it| it.1).collect(), owned.collect())

@@ -158,7 +158,7 @@ impl Checker<'_> {
             return;
         };
         let origin = self.tree[base].origin;
-        for (index, field) in adt.variants.iter().flat_map(|variant| &variant.fields).enumerate() {
+        for (index, field) in adt.fields().enumerate() {
             if !given.iter().any(|field| field.0 == index) {
                 let field_ty = self.normalize(field.ty.subst(&ty.args()), origin);
                 self.use_place(

@@ -156,7 +156,7 @@ impl Engine<'_> {
                 }
                 Kind::Adt(def) => {
                     let adt = self.program.adt(def);
-                    adt.variants.iter().flat_map(|it| &it.fields).map(|field| field.ty.subst(&ty.args())).collect()
+                    adt.fields().map(|field| field.ty.subst(&ty.args())).collect()
                 }
                 Kind::Tuple => ty.args().to_vec(),
                 Kind::Array => vec![ty.args()[0]],

@@ -27,7 +27,7 @@ impl Engine<'_> {
             Kind::Adt(_) if cx.is_lang_adt(ty, Lang::PhantomData) => unnamed(&args),
             Kind::Adt(adt) => {
                 let adt = program.adt(adt);
-                let fields = adt.variants.iter().flat_map(|variant| &variant.fields);
+                let fields = adt.fields();
                 fields.map(|field| (field.ty.subst(&args), Via::Field(field.def))).collect()
             }
             Kind::Ref(_) => unnamed(&args[1..]),

@@ -90,7 +90,7 @@ impl Engine<'_> {
             Kind::Closure(_) | Kind::AsyncClosure(_) => Vec::from_iter(ty.closure_parts().map(|it| it.captures)),
             Kind::Adt(def) => {
                 let adt = self.program.adt(def);
-                adt.variants.iter().flat_map(|it| &it.fields).map(|field| field.ty.subst(&args)).collect()
+                adt.fields().map(|field| field.ty.subst(&args)).collect()
             }
             Kind::Tuple => args.to_vec(),
             Kind::Array => vec![args[0]],

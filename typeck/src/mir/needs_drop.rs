@@ -51,7 +51,7 @@ impl<'a> Destructors<'a> {
         let cx = self.infcx.cx;
         let adt = cx.program.adt(def);
         let owns_fields = adt.kind != AdtKind::Union && cx.lang_of(def) != Some(Lang::ManuallyDrop);
-        let fields = adt.variants.iter().flat_map(|it| &it.fields).filter(|_| owns_fields);
+        let fields = adt.fields().filter(|_| owns_fields);
         fields.map(|field| self.normalized(field.ty.subst(&args))).collect()
     }
 

@@ -71,7 +71,7 @@ impl Engine<'_> {
         let clauses = self.program.predicates(def);
         let declared = clauses.iter().filter(|clause| clause.kind == PredicateKind::Outlives);
         let mut found: Vec<Outlives> = declared.map(|clause| clause.sides()).collect();
-        for field in self.program.adt(def).variants.iter().flat_map(|variant| &variant.fields) {
+        for field in self.program.adt(def).fields() {
             self.collect_implied(field.ty, Flags::REGION_PARAM, &mut found);
         }
 

@@ -22,12 +22,10 @@ impl Validator<'_> {
             (&ExprKind::Assign { target, .. }, _) => cannot_be_assigned(target),
             (ExprKind::Operator { form: OperatorForm::Assignment, operands, .. }, _) => cannot_be_assigned(operands[0]),
             (&ExprKind::Borrow { mutability: Mutability::Mut, place }, _) => self.is_in_shared_static(place),
-            (ExprKind::Item(item), _) => self
-                .engine
-                .program
-                .item(item.def)
-                .parent
-                .is_some_and(|it| Some(it) == self.engine.program.lang_item(Lang::Drop)),
+            (ExprKind::Item(item), _) => {
+                let program = self.engine.program;
+                program.item(item.def).parent.is_some_and(|it| Some(it) == program.lang_item(Lang::Drop))
+            }
             (ExprKind::Aggregate { fields, .. }, Expr::Struct { .. }) => repeats_a_field(fields),
             // A cast of the result has the same origin.
             (ExprKind::Plain(operands), Expr::Neg(_)) if self.tree[operands[0]].origin != expr.origin => {
