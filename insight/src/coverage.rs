@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use opaque_solver::{DefId, Gap, ItemKind, Site};
+use opaque_solver::{DefId, Gap, Site};
 use opaque_typeck::PANICKED;
 
 use crate::analysis::Analysis;
-use crate::print::member_name;
 use crate::size::budget;
-use crate::{Coverage, Remark, Solver, spans};
+use crate::{Coverage, Remark, Solver, prose, spans};
 
 pub(crate) fn of_file(cx: &Analysis<'_>, file: &Path) -> Coverage {
     let mut coverage = Coverage::default();
@@ -34,9 +33,7 @@ fn why_skipped(cx: &Analysis<'_>, item: DefId) -> Option<Gap> {
 fn skipped(cx: &Analysis<'_>, item: DefId, gap: Gap) -> Remark {
     let Remark { text, span } = spans::of_gap(cx, gap);
     let span = span.filter(|it| it.path.is_file() || gap.site.is_some_and(|site| cx.is_local(site.owner)));
-    let is_impl = cx.program.item(item).kind == ItemKind::Impl;
-    let name = if is_impl { "this impl".to_owned() } else { format!("`{}`", member_name(cx, item)) };
-    let text = format!("{name} is not checked in full, because {text}");
+    let text = format!("{} is not checked in full, because {text}", prose::item(cx, item));
     Remark::new(text, span.or_else(|| cx.item_span(item)))
 }
 

@@ -11,7 +11,7 @@ use self::steps::ProofTreeBuilder;
 use self::subject::Subject;
 use crate::analysis::Analysis;
 use crate::items::is_left_to_impls;
-use crate::print::{member_name, phrase};
+use crate::print::phrase;
 use crate::problems::wording;
 use crate::terms::gap_in;
 use crate::{Explanation, Outcome, Proof, Solver, difference, hidden, prose, spans};
@@ -95,8 +95,8 @@ fn verdict_without_problems(cx: &Analysis<'_>, subject: &Subject, solver: Solver
         (Some(hidden), None) => (Outcome::Holds, format!("accepts, with the hidden type `{hidden}`")),
         (hidden, Some((item, gap))) => {
             let found = hidden.map(|hidden| format!("finds the hidden type `{hidden}`, but ")).unwrap_or_default();
-            let name = member_name(cx, item);
-            (Outcome::Ambiguous, format!("{found}does not check `{name}` in full, because {}", gap.reason))
+            let name = prose::item(cx, item);
+            (Outcome::Ambiguous, format!("{found}does not check {name} in full, because {}", gap.reason))
         }
     }
 }

@@ -10,6 +10,14 @@ use crate::items::{alias_naming, expr_at, is_async_fn_body};
 use crate::print::{member_name, phrase};
 use crate::terms::{ELIDED, param_index, parts};
 
+/// "`Queue::flush`", or "this impl", which has no name.
+pub fn item(cx: &Analysis<'_>, item: DefId) -> String {
+    match cx.program.item(item).kind {
+        ItemKind::Impl => "this impl".to_owned(),
+        _ => format!("`{}`", member_name(cx, item)),
+    }
+}
+
 /// An opaque as the subject of a sentence: "`Tokens`", "the `impl Debug` of `thread`", "the future of `crawl`".
 pub(crate) fn opaque(cx: &Analysis<'_>, opaque: DefId) -> String {
     let owner = member_name(cx, cx.owner(opaque));

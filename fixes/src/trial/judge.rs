@@ -1,7 +1,7 @@
 //! What one more candidate makes of a draft.
 
 use opaque_insight::print::member_name;
-use opaque_insight::{Analysis, Cancelled, Problem, Severity, Span};
+use opaque_insight::{Analysis, Cancelled, Problem, Severity, Span, prose};
 
 use super::anchor::Anchor;
 use super::health::{Health, Surveyed, survey};
@@ -104,7 +104,7 @@ pub(super) fn prove(cx: &Analysis<'_>, proposal: &Proposal, step: &Patch) -> Res
     let checked_in_full = |anchor: &Anchor| {
         let item = anchor.after(step).item(cx).ok_or("an item is not found again")?;
         match cx.engine(item).why_skipped(item) {
-            Some(gap) => Err(format!("`{}` is not checked in full, because {}", member_name(cx, item), gap.reason)),
+            Some(gap) => Err(format!("{} is not checked in full, because {}", prose::item(cx, item), gap.reason)),
             None => Ok(item),
         }
     };

@@ -109,7 +109,8 @@ impl Checker<'_> {
             Ok((index, ty)) => (ExprKind::Field { base, index }, self.normalize(ty, at)),
             Err(last) if name.as_str() == "await" && self.edition < 2018 && !last.is_unknown() => {
                 let (site, ty) = (self.site(at), self.infcx.resolve(self.ty(base)));
-                let kind = Some(ProblemKind::Unsupported { operation: Operation::Field(name), ty });
+                let is_sure = self.knows_its_surroundings() && self.engine.missing_impls_of_types(ty).is_none();
+                let kind = is_sure.then_some(ProblemKind::Unsupported { operation: Operation::Field(name), ty });
                 let unknown = self.report(site, Some(Culprit::Async(site)), ty, kind, "`.await` needs edition 2018");
                 (ExprKind::Plain(vec![base]), unknown)
             }

@@ -76,7 +76,7 @@ impl Checker<'_> {
         }
     }
 
-    fn knows_its_surroundings(&self) -> bool {
+    pub(super) fn knows_its_surroundings(&self) -> bool {
         !self.body.has_unexpanded_macros && self.engine.knows_where_clauses(self.owner)
     }
 
